@@ -1,0 +1,85 @@
+"""A problem as the methods receive it: read, checked, and with one sample a row."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from stepwise.arithmetic import ONE, ZERO, Matrix, Real
+from stepwise.errors import Message
+
+Sign = Literal["last", "first", "largest"]
+Within = Literal["scatter", "covariance", "sample-covariance", "prior", "pooled"]
+Between = Literal["difference", "size", "prior", "plain"]
+
+
+@dataclass(frozen=True)
+class Given:
+    """Statistics that an exercise states in place of data. Vectors are columns."""
+
+    covariance: Matrix | None = None
+    class_means: tuple[Matrix, ...] | None = None
+    class_sizes: tuple[int, ...] | None = None
+    class_scatter: tuple[Matrix, ...] | None = None
+    within_scatter: Matrix | None = None
+    between_scatter: Matrix | None = None
+    kernel_matrix: Matrix | None = None
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The fields that share a name with an option mean what `docs/options.md` says.
+
+    `None` stands for a default that depends on the data, which the method settles.
+    """
+
+    method: Literal["pca", "lda", "klt", "kpca", "eigen"]
+    title: str | None = None
+
+    data: Matrix | None = None
+    samples: Literal["rows", "columns"] = "columns"  # how the user wrote it, and so how it prints
+    labels: tuple[str, ...] | None = None
+    given: Given = field(default_factory=Given)
+    new: Matrix | None = None
+
+    feature_names: tuple[str, ...] = ()
+    sample_names: tuple[str, ...] = ()
+    new_names: tuple[str, ...] = ()
+    image_shape: tuple[int, int] | None = None  # height and width, where the samples are images
+    written_in_decimals: bool = False
+    reading_notes: tuple[Message, ...] = ()  # what the reader left out or assumed
+
+    components: int | None = None
+    variance: Real | None = None
+    divisor: Literal["n", "n-1", "1"] = "n"
+    standardize: bool = False
+    project: Literal["centered", "raw"] | None = None
+    route: Literal["auto", "covariance", "gram", "svd"] = "auto"
+    sign: Sign = "last"
+    loadings: bool = False
+    reconstruct: bool = False
+
+    within: Within = "scatter"
+    between: Between | None = None
+    priors: tuple[Real, ...] | None = None
+    threshold: Literal["midpoint", "weighted"] = "midpoint"
+    ridge: Real = ZERO
+
+    matrix: Literal["covariance", "autocorrelation", "within"] = "covariance"
+    rank: Literal["largest", "smallest", "separability"] = "largest"
+
+    kernel: Literal["linear", "poly", "rbf"] = "linear"
+    gamma: Real = ONE
+    coef0: Real = ONE
+    degree: int = 2
+    center_kernel: bool = True
+
+    digits: int = 4
+    detail: Literal["brief", "normal", "full"] = "normal"
+    compare: bool = False
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The class names, in order of first appearance."""
+        if self.labels is not None:
+            return tuple(dict.fromkeys(self.labels))
+        per_class = self.given.class_means or self.given.class_scatter or self.given.class_sizes
+        return tuple(str(number) for number in range(1, len(per_class or ()) + 1))
