@@ -1,0 +1,18 @@
+"""The sizes past which input is refused. `docs/limits.md` states them for users."""
+
+FILE_BYTES = 100_000_000
+CELLS = 5_000_000
+TYPED_CHARACTERS = 2_000_000
+
+NUMBER_DIGITS = 200
+EXPONENT = 400
+EXPRESSION_DIGITS = 2_000
+SQUARE_ROOTS = 6  # each further one doubles the terms of an exact value
+NESTING = 30
+
+PRINTED_DIGITS = 100
+KERNEL_DEGREE = 20
+
+PAIRED_SAMPLES = 2_000  # where a samples × samples matrix is formed
+PAIRED_FEATURES = 2_000  # where a features × features matrix is formed
+EIGEN_ORDER = 64
