@@ -1,0 +1,78 @@
+"""Decimals in which every digit is right."""
+
+from decimal import Decimal
+
+from flint import arb
+
+from stepwise.arithmetic.real import Rational, Real
+from stepwise.errors import InputError
+
+# A ball that straddles a rounding boundary is rounded by its middle once it is this many times
+# narrower than the last place: the value may sit exactly on the boundary.
+NEGLIGIBLE = 1000
+
+
+def rounded(value: Real, places: int) -> Decimal:
+    """The value to `places` decimal places, or to fewer where floating point supports no more.
+
+    A value that would round to zero gets that many significant digits instead.
+    """
+    if isinstance(value, Rational):
+        middle, radius, scale = value.numerator, 0, value.denominator
+        return _round(middle, radius, scale, _places_to_show(middle, scale, places))[0]
+    for ball in value.enclosures():
+        if not ball.is_finite():
+            continue
+        middle, radius, scale = _over_common_scale(ball)
+        apart_from_zero = abs(middle) > radius
+        shown = _places_to_show(middle, scale, places) if apart_from_zero else places
+        decimal, certain = _round(middle, radius, scale, shown)
+        if certain and (apart_from_zero or not radius):
+            return decimal
+    if not ball.is_finite():
+        raise InputError(
+            "Floating point cannot determine this result. "
+            "Keep fewer components, or bring the features to a similar scale."
+        )
+    while not (
+        certain or radius * NEGLIGIBLE * 10 ** max(shown, 0) <= scale * 10 ** max(-shown, 0)
+    ):
+        shown -= 1
+        decimal, certain = _round(middle, radius, scale, shown)
+    return decimal
+
+
+def terminating(value: Real, most_places: int) -> Decimal | None:
+    """The decimal that equals the value exactly, if it has one of at most `most_places` places."""
+    if isinstance(value, Rational) and 10**most_places % value.denominator == 0:
+        places = next(p for p in range(most_places + 1) if 10**p % value.denominator == 0)
+        return _round(value.numerator, 0, value.denominator, places)[0]
+    return None
+
+
+def _over_common_scale(ball: arb) -> tuple[int, int, int]:
+    (middle, middle_power), (radius, radius_power) = ball.mid().man_exp(), ball.rad().man_exp()
+    power = int(min(middle_power, radius_power, 0))
+    return (
+        int(middle) << int(middle_power) - power,
+        int(radius) << int(radius_power) - power,
+        1 << -power,
+    )
+
+
+def _places_to_show(numerator: int, denominator: int, places: int) -> int:
+    size = abs(numerator)
+    if not size or 2 * size * 10**places >= denominator:
+        return places
+    first_digit = max(places, (denominator.bit_length() - size.bit_length() - 1) * 3 // 10)
+    while size * 10**first_digit < denominator:
+        first_digit += 1
+    return first_digit + max(places, 1) - 1
+
+
+def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, bool]:
+    """Round (middle ± radius)/scale, halves away from zero, and say whether both ends agree."""
+    up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
+    low, units, high = ((up * (abs(middle) + e) + down) // (2 * down) for e in (-radius, 0, radius))
+    sign = "-" if middle < 0 and units else ""
+    return Decimal(f"{sign}{units}E{-places}"), low == high

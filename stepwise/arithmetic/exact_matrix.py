@@ -1,0 +1,167 @@
+"""Matrices of fractions, held by SymPy in bulk, and matrices held entry by entry."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from flint import arb_mat, fmpq_mat
+from sympy.polys.domains import QQ
+from sympy.polys.matrices import DomainMatrix
+from sympy.polys.matrices.dfm import DFM
+
+from stepwise.arithmetic.matrix import Matrix
+from stepwise.arithmetic.polynomial import Polynomial
+from stepwise.arithmetic.real import Exactness, Rational, Real, as_real, dot
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def tabulate(rows: list[list[Any]]) -> Matrix:
+    """The most exact kind of matrix that holds these `Real` or whole numbers."""
+    try:
+        fractions = [[e if type(e) is int else e.fraction for e in row] for row in rows]
+    except AttributeError:
+        return EntryMatrix([list(map(as_real, row)) for row in rows])
+    return RationalMatrix.of_fractions(fractions)
+
+
+def _hold(rows: list[list[Any]]) -> DomainMatrix:
+    return DomainMatrix.from_rep(DFM(rows, (len(rows), len(rows[0])), QQ))
+
+
+class RationalMatrix(Matrix):
+    exactness = Exactness.RATIONAL
+
+    def __init__(self, held: DomainMatrix) -> None:
+        self._held = held
+        self.shape = held.shape
+
+    @staticmethod
+    def of_fractions(rows: list[list[Any]]) -> RationalMatrix:
+        return RationalMatrix(_hold(rows))
+
+    @cached_property
+    def _flint(self) -> fmpq_mat:
+        return self._held.to_dfm().rep
+
+    @cached_property
+    def _enclosures(self) -> dict[int, arb_mat]:
+        return {}
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return Rational(self._flint[position])
+
+    def rows(self) -> list[list[Real]]:
+        return [list(map(Rational, row)) for row in self._flint.tolist()]
+
+    def take_rows(self, indices: Sequence[int]) -> Matrix:
+        columns = range(self.width)
+        return self.of_fractions([[self._flint[i, j] for j in columns] for i in indices])
+
+    @classmethod
+    def _convert(cls, matrix: Matrix) -> Self:
+        assert isinstance(matrix, cls)
+        return matrix
+
+    def _transposed(self) -> Matrix:
+        return RationalMatrix(self._held.transpose())
+
+    def _plus(self, other: Self) -> Matrix:
+        return RationalMatrix(self._held.add(other._held))
+
+    def _times(self, other: Self) -> Matrix:
+        return RationalMatrix(self._held.matmul(other._held))
+
+    def _scaled(self, factor: Real) -> Matrix:
+        assert isinstance(factor, Rational)
+        return RationalMatrix(self._held.mul(factor.fraction))
+
+    def is_zero(self) -> bool:
+        return not self._flint
+
+    def characteristic_polynomial(self) -> Polynomial:
+        return Polynomial(map(Rational, self._held.to_dfm().charpoly()))
+
+    def determinant(self) -> Real:
+        return Rational(self._held.det())
+
+    def echelon_form(self) -> tuple[Matrix, tuple[int, ...]]:
+        reduced, rank = self._flint.rref()
+        rows = reduced.tolist()
+        pivots = tuple(next(j for j, entry in enumerate(row) if entry) for row in rows[:rank])
+        return self.of_fractions(rows), pivots
+
+    def rank(self) -> int:
+        return int(self._flint.rank())
+
+    def inverse(self) -> Matrix:
+        return self.of_fractions(self._flint.inv().tolist())
+
+    def enclose(self, bits: int) -> arb_mat:
+        if bits not in self._enclosures:
+            self._enclosures[bits] = arb_mat(self._flint)
+        return self._enclosures[bits]
+
+    def to_array(self) -> NDArray[Any]:
+        import numpy
+
+        quotients = (int(entry.p) / int(entry.q) for entry in self._flint.entries())
+        return numpy.fromiter(quotients, float).reshape(self.shape)
+
+
+class WholeArray(RationalMatrix):
+    """Stays a NumPy array until exact arithmetic needs it, which with many images it never does."""
+
+    def __init__(self, array: NDArray[Any]) -> None:
+        self._array = array
+        self.shape = array.shape
+
+    @cached_property
+    def _held(self) -> DomainMatrix:
+        return _hold(self._array.tolist())
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return Rational(int(self._array[position]))
+
+    def _transposed(self) -> Matrix:
+        return WholeArray(self._array.T)
+
+    def to_array(self) -> NDArray[Any]:
+        return self._array.astype(float)
+
+
+class EntryMatrix(Matrix):
+    def __init__(self, rows: list[list[Real]]) -> None:
+        self._rows = rows
+        self.shape = (len(rows), len(rows[0]))
+        self.exactness = max(entry.exactness for row in rows for entry in row)
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return self._rows[position[0]][position[1]]
+
+    def rows(self) -> list[list[Real]]:
+        return self._rows
+
+    def take_rows(self, indices: Sequence[int]) -> Matrix:
+        return tabulate([self._rows[i] for i in indices])
+
+    @classmethod
+    def _convert(cls, matrix: Matrix) -> Self:
+        return matrix if isinstance(matrix, cls) else cls(matrix.rows())
+
+    def _transposed(self) -> Matrix:
+        return EntryMatrix([list(column) for column in zip(*self._rows, strict=True)])
+
+    def _plus(self, other: Self) -> Matrix:
+        pairs = zip(self._rows, other._rows, strict=True)
+        return tabulate([[a + b for a, b in zip(*pair, strict=True)] for pair in pairs])
+
+    def _times(self, other: Self) -> Matrix:
+        columns = list(zip(*other._rows, strict=True))
+        return tabulate([[dot(row, column) for column in columns] for row in self._rows])
+
+    def _scaled(self, factor: Real) -> Matrix:
+        return tabulate([[entry * factor for entry in row] for row in self._rows])

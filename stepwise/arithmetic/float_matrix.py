@@ -1,0 +1,121 @@
+"""NumPy matrices that carry a bound on their own error."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from math import hypot, isfinite, sqrt
+from typing import TYPE_CHECKING, Self
+
+import numpy
+from numpy.typing import NDArray
+
+from stepwise.arithmetic.ball import Ball
+from stepwise.arithmetic.matrix import Matrix
+from stepwise.arithmetic.real import Exactness, Real
+from stepwise.errors import InputError
+
+if TYPE_CHECKING:
+    from stepwise.arithmetic.float_spectrum import Spectrum
+
+Array = NDArray[numpy.float64]
+
+EPSILON = float(numpy.finfo(float).eps)
+# Between these sizes a square neither overflows nor is lost.
+SMALLEST, LARGEST = 1e-140, 1e140
+
+
+def rounding(terms: int) -> float:
+    """The relative error of a sum of products. Its roundings add up like a random walk."""
+    return (sqrt(terms) + 1) * EPSILON
+
+
+def out_of_range() -> InputError:
+    return InputError(
+        "The numbers are too large or too small for floating point. Rescale the data."
+    )
+
+
+def middle_and_radius(value: Real) -> tuple[float, float]:
+    middle = float(value)
+    radius = float(next(value.enclosures()).rad()) if value.exactness is Exactness.FLOAT else 0.0
+    return middle, radius + EPSILON * abs(middle)
+
+
+class FloatMatrix(Matrix):
+    """`error` bounds the Frobenius norm of the difference from the true matrix."""
+
+    exactness = Exactness.FLOAT
+
+    def __init__(self, array: Array, error: float) -> None:
+        """`error` is what the operands passed on. The rounding of the entries is added here."""
+        self.array = array
+        self.shape = (array.shape[0], array.shape[1])
+        with numpy.errstate(all="ignore"):
+            self.norm = float(numpy.linalg.norm(array))
+        self.error = error + EPSILON * self.norm
+        if not (isfinite(self.error) and self.norm < LARGEST):
+            raise out_of_range()
+        if self.norm < SMALLEST and array.any():
+            raise out_of_range()
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return Ball.around(float(self.array[position]), self.error)
+
+    def take_rows(self, indices: Sequence[int]) -> Matrix:
+        return FloatMatrix(self.array[list(indices)], self.error)
+
+    @classmethod
+    def _convert(cls, matrix: Matrix) -> Self:
+        if isinstance(matrix, cls):
+            return matrix
+        inexact = matrix.entries() if matrix.exactness is Exactness.FLOAT else []
+        try:
+            return cls(matrix.to_array(), hypot(*(middle_and_radius(e)[1] for e in inexact)))
+        except OverflowError:
+            raise out_of_range() from None
+
+    @classmethod
+    def _stack(cls, vectors: Sequence[Self]) -> Matrix:
+        rows = numpy.array([vector.array[:, 0] for vector in vectors])
+        return cls(rows, hypot(*(vector.error for vector in vectors)))
+
+    def _transposed(self) -> Matrix:
+        return FloatMatrix(self.array.T, self.error)
+
+    def _plus(self, other: Self) -> Matrix:
+        return FloatMatrix(self.array + other.array, self.error + other.error)
+
+    def _times(self, other: Self) -> Matrix:
+        passed_on = self.error * (other.norm + other.error) + self.norm * other.error
+        rounded = rounding(self.width) * self.norm * other.norm
+        return FloatMatrix(self.array @ other.array, passed_on + rounded)
+
+    def _scaled(self, factor: Real) -> Matrix:
+        return self.scale_columns([factor])
+
+    def scale_columns(self, factors: Sequence[Real]) -> Matrix:
+        middles, radii = numpy.array([middle_and_radius(factor) for factor in factors]).T
+        passed_on = self.error * float((abs(middles) + radii).max())
+        return FloatMatrix(self.array * middles, passed_on + self.norm * float(radii.max()))
+
+    def each_to_power(self, exponent: int) -> Matrix:
+        with numpy.errstate(all="ignore"):
+            slope = exponent * (abs(self.array).max() + self.error) ** (exponent - 1)
+            return FloatMatrix(self.array**exponent, float(slope) * self.error)
+
+    def sum_of_squares(self) -> Real:
+        norm = Ball.around(self.norm, self.error + rounding(self.array.size) * self.norm)
+        return norm * norm
+
+    def is_zero(self) -> bool:
+        return self.norm <= self.error
+
+    def to_array(self) -> Array:
+        return self.array.copy()
+
+    @cached_property
+    def spectrum(self) -> Spectrum:
+        from stepwise.arithmetic.float_spectrum import Spectrum
+
+        return Spectrum(self)

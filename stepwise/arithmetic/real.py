@@ -1,0 +1,234 @@
+"""Real numbers: what every kind can do, and the simplest kind, the fraction.
+
+An operation on two kinds is carried out by the less exact one, so the rules are written once,
+for `Real`, and a result is always as exact as its operands allow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+from functools import reduce
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+FIRST_BITS = 128
+# A value that still cannot be told from zero after this many bits have cancelled is zero.
+LAST_BITS = 4096
+
+
+class Exactness(IntEnum):
+    RATIONAL = 0
+    RADICAL = 1  # a closed form in square roots
+    ENCLOSED = 2  # no closed form, but as many digits as are asked for
+    FLOAT = 3  # only the digits that an error bound supports
+
+
+# A radical is the square root of a whole number, times any nested roots.
+Radical = tuple[int, frozenset["Real"]]
+NO_RADICAL: Radical = (1, frozenset())
+
+
+class Real:
+    __slots__ = ()
+    exactness: Exactness
+
+    @property
+    def is_exact(self) -> bool:
+        return self.exactness <= Exactness.RADICAL
+
+    @property
+    def terms(self) -> dict[Radical, fmpq]:
+        """The rational multiple of each radical in an exact value."""
+        raise TypeError("only an exact value has terms")
+
+    def enclose(self, bits: int) -> arb:
+        """A ball around the value. The caller has set flint's precision to `bits`."""
+        raise NotImplementedError
+
+    @staticmethod
+    def _sum_of_products(pairs: Sequence[tuple[Real, Real]]) -> Real:
+        raise NotImplementedError
+
+    def reciprocal(self) -> Real:
+        raise NotImplementedError
+
+    def sqrt(self) -> Real:
+        raise NotImplementedError
+
+    def _last_bits(self) -> int:
+        return LAST_BITS
+
+    def enclosures(self) -> Iterator[arb]:
+        """Ever tighter balls around the value, for as long as they can tell anything new."""
+        bits = FIRST_BITS
+        while True:
+            with ctx.workprec(bits):
+                ball = self.enclose(bits)
+            yield ball
+            if bits >= self._last_bits():
+                return
+            bits *= 2
+
+    def sign(self) -> int:
+        for ball in self.enclosures():
+            if ball.is_zero():
+                break
+            if ball > 0 or ball < 0:
+                return 1 if ball > 0 else -1
+        return 0
+
+    def __float__(self) -> float:
+        for ball in self.enclosures():
+            if ball.rel_accuracy_bits() > 60:
+                break
+        return 0.0 if 0 in ball and self.exactness < Exactness.FLOAT else float(ball)
+
+    def __add__(self, other: Real | int) -> Real:
+        return _combine(((self, ONE), (as_real(other), ONE)))
+
+    def __sub__(self, other: Real | int) -> Real:
+        return _combine(((self, ONE), (as_real(other), MINUS_ONE)))
+
+    def __mul__(self, other: Real | int) -> Real:
+        return _combine(((self, as_real(other)),))
+
+    def __truediv__(self, other: Real | int) -> Real:
+        return self * as_real(other).reciprocal()
+
+    def __radd__(self, other: int) -> Real:
+        return self + other
+
+    def __rsub__(self, other: int) -> Real:
+        return Rational(other) - self
+
+    def __rmul__(self, other: int) -> Real:
+        return self * other
+
+    def __rtruediv__(self, other: int) -> Real:
+        return self.reciprocal() * other
+
+    def __neg__(self) -> Real:
+        return self * MINUS_ONE
+
+    def __abs__(self) -> Real:
+        return -self if self.sign() < 0 else self
+
+    def __pow__(self, exponent: int) -> Real:
+        if exponent < 0:
+            return self.reciprocal() ** -exponent
+        if exponent < 2:
+            return self if exponent else ONE
+        return (self * self) ** (exponent // 2) * self ** (exponent % 2)
+
+    def __bool__(self) -> bool:
+        return self.sign() != 0
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Real | int) and not self - other)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __lt__(self, other: Real | int) -> bool:
+        return self is not other and (self - other).sign() < 0
+
+    def __gt__(self, other: Real | int) -> bool:
+        return self is not other and (self - other).sign() > 0
+
+    def __le__(self, other: Real | int) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Real | int) -> bool:
+        return not self < other
+
+
+class Rational(Real):
+    __slots__ = ("fraction",)
+    exactness = Exactness.RATIONAL
+
+    def __init__(self, numerator: Any, denominator: int = 1) -> None:
+        """`numerator` is an int, or one of flint's whole numbers or fractions."""
+        if type(numerator) is not fmpq:
+            numerator = fmpq(numerator)
+        self.fraction: fmpq = numerator if denominator == 1 else numerator / denominator
+
+    @property
+    def numerator(self) -> int:
+        return int(self.fraction.p)
+
+    @property
+    def denominator(self) -> int:
+        return int(self.fraction.q)
+
+    @property
+    def terms(self) -> dict[Radical, fmpq]:
+        return {NO_RADICAL: self.fraction} if self.fraction else {}
+
+    def enclose(self, bits: int) -> arb:
+        return arb(self.fraction)
+
+    @staticmethod
+    def _sum_of_products(pairs: Sequence[tuple[Any, Any]]) -> Real:
+        result = ZERO.fraction
+        for left, right in pairs:
+            result += left.fraction * right.fraction
+        return Rational(result)
+
+    def reciprocal(self) -> Real:
+        return Rational(1 / self.fraction)
+
+    def sqrt(self) -> Real:
+        from stepwise.arithmetic.surd import rational_sqrt
+
+        return rational_sqrt(self.fraction)
+
+    def sign(self) -> int:
+        return 1 if self.fraction > 0 else -1 if self.fraction else 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Rational | int):
+            return bool(self.fraction == getattr(other, "fraction", other))
+        return super().__eq__(other)
+
+    def __hash__(self) -> int:
+        return hash(self.fraction)
+
+    def __repr__(self) -> str:
+        return str(self.fraction)
+
+
+ZERO = Rational(0)
+ONE = Rational(1)
+MINUS_ONE = Rational(-1)
+
+
+def as_real(value: Real | int) -> Real:
+    return value if isinstance(value, Real) else Rational(value)
+
+
+def _combine(pairs: Sequence[tuple[Real, Real]]) -> Real:
+    least_exact: Real = ZERO
+    for left, right in pairs:
+        if left.exactness > least_exact.exactness:
+            least_exact = left
+        if right.exactness > least_exact.exactness:
+            least_exact = right
+    return least_exact._sum_of_products(pairs)
+
+
+def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
+    return _combine(list(zip(left, right, strict=True)))
+
+
+def total(values: Iterable[Real]) -> Real:
+    return _combine([(value, ONE) for value in values])
+
+
+def content(values: Iterable[Real]) -> Rational:
+    """The positive fraction that leaves coprime whole numbers when exact values are divided by it."""
+    fractions = [fraction for value in values for fraction in value.terms.values()]
+    numerator = reduce(fmpz.gcd, [fraction.p for fraction in fractions], fmpz(0))
+    denominator = reduce(fmpz.lcm, [fraction.q for fraction in fractions], fmpz(1))
+    return Rational(fmpq(numerator or 1, denominator))

@@ -1,0 +1,51 @@
+"""To and from SymPy's expressions, which is how Python users see exact values."""
+
+from math import prod
+
+import sympy
+
+from stepwise.arithmetic.real import ONE, Exactness, Rational, Real, total
+from stepwise.arithmetic.roots import Root
+
+ENCLOSED_DIGITS = 100
+
+
+def to_sympy(value: Real) -> sympy.Expr:
+    """The exact value or, where it has no closed form, a `Float` with only right digits."""
+    if isinstance(value, Rational):
+        return sympy.Rational(value.numerator, value.denominator)
+    if isinstance(value, Root):
+        polynomial = sympy.Poly([int(c) for c in value.minimal[::-1]], sympy.Symbol("x"))
+        return sympy.CRootOf(polynomial, value.index)
+    if value.is_exact:
+        return sympy.Add(
+            *(
+                sympy.Mul(
+                    to_sympy(Rational(fraction)),
+                    sympy.sqrt(whole),
+                    *(sympy.sqrt(to_sympy(radicand)) for radicand in nested),
+                )
+                for (whole, nested), fraction in value.terms.items()
+            )
+        )
+    for ball in value.enclosures():
+        if (digits := ball.rel_accuracy_bits() * 3 // 10 - 1) >= ENCLOSED_DIGITS:
+            break
+    if 0 in ball:
+        return sympy.Float(0) if value.exactness is Exactness.FLOAT else sympy.Integer(0)
+    digits = min(max(digits, 1), ENCLOSED_DIGITS)
+    return sympy.Float(ball.mid().str(digits, radius=False), digits)
+
+
+def from_sympy(expression: sympy.Expr) -> Real:
+    """Raises ValueError unless the expression is built from fractions and square roots."""
+    if expression.is_Rational:
+        return Rational(int(expression.p), int(expression.q))
+    if expression.is_Add:
+        return total(map(from_sympy, expression.args))
+    if expression.is_Mul:
+        return prod(map(from_sympy, expression.args), start=ONE)
+    if expression.is_Pow and expression.exp.is_Rational and expression.exp.q <= 2:
+        base = from_sympy(expression.base)
+        return (base.sqrt() if expression.exp.q == 2 else base) ** int(expression.exp.p)
+    raise ValueError("not built from fractions and square roots")
