@@ -1,0 +1,27 @@
+"""Private-use characters that carry user text and the fact of rounding through the markup."""
+
+import re
+from collections.abc import Callable
+
+ROUNDED = "\ue002"
+QUOTE_MARKS = QUOTE_START, _QUOTE_END = "\ue000", "\ue001"
+QUOTED = f"{QUOTE_START}[0-9a-fA-F]*{_QUOTE_END}"
+
+_QUOTED = re.compile(QUOTED)
+# Control characters, line separators, and the overrides that would reorder the text around them.
+_CONTROLS = dict.fromkeys(
+    [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " "
+)
+
+
+def quote(text: str) -> str:
+    """A token that is inert anywhere in the markup and prints as `text` in every format."""
+    return QUOTE_START + text.translate(_CONTROLS).encode(errors="replace").hex() + _QUOTE_END
+
+
+def unquote(text: str, escape: Callable[[str], str] = str) -> str:
+    """Drop the rounding markers, and put the escaped user text in place of each token."""
+    text = text.replace(ROUNDED, "")
+    if QUOTE_START not in text:
+        return text
+    return _QUOTED.sub(lambda token: escape(bytes.fromhex(token[0][1:-1]).decode()), text)

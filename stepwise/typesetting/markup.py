@@ -1,0 +1,126 @@
+"""Read the markup into blocks."""
+
+import re
+from collections.abc import Iterator
+
+_CELL = re.compile(r"((?:\$[^$]*\$|[^|])*)\|")
+_HEADINGS = {"#": "title", "##": "step", "##*": "step", "###": "subheading"}
+_CONTINUED = ("paragraph", "remark", "list")
+
+
+class Block:
+    """`kind` names the layout macro that sets the block.
+
+    `entries` holds the items of a list, or the formulas of displays that follow one another.
+    """
+
+    def __init__(self, kind: str, text: str = "") -> None:
+        self.kind = kind
+        self.text = text
+        self.number = 0
+        self.is_in_step = False
+        self.entries: list[str] = []
+        self.rows: list[list[str]] = []
+        self.children: list[Block] = []
+
+
+def read_blocks(markup: str) -> list[Block]:
+    blocks = _blocks(map(str.strip, markup.split("\n")), is_folded=False)
+    _place(blocks, is_in_step=False)
+    return blocks
+
+
+def split_prose(text: str) -> list[str]:
+    """Plain text at the even places, and inline formulas at the odd ones."""
+    parts = text.split("$")
+    if len(parts) % 2 == 0:
+        raise ValueError(f"An inline formula is not closed in: {text}")
+    return parts
+
+
+def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
+    blocks: list[Block] = []
+    open_kind = ""
+    for line in lines:
+        mark, _, rest = line.partition(" ")
+        rest = rest.lstrip()
+        last = blocks[-1] if open_kind else None
+        if not line:
+            open_kind = ""
+            continue
+        if line == ":::":
+            if not is_folded:
+                raise ValueError("A ::: closes nothing")
+            return blocks
+        # A line that goes on with an inline formula may well begin with - or |.
+        if last and open_kind in _CONTINUED and (last.entries or [last.text])[-1].count("$") % 2:
+            _extend(last, line)
+        elif line.startswith("$$"):
+            if not blocks or blocks[-1].kind != "display":
+                blocks.append(Block("display"))
+            blocks[-1].entries.append(_formula(line[2:], lines))
+        elif mark in _HEADINGS:
+            blocks.append(Block(_HEADINGS[mark], rest))
+            blocks[-1].number = mark == "##"
+        elif mark == ":::":
+            blocks.append(Block("fold", rest))
+            blocks[-1].children = _blocks(lines, is_folded=True)
+        elif mark == ">":
+            blocks.append(Block("remark", rest))
+        elif mark == "-":
+            if open_kind != "list":
+                blocks.append(Block("list"))
+            blocks[-1].entries.append(rest)
+        elif line.startswith("|"):
+            if open_kind != "table":
+                blocks.append(Block("table"))
+            _add_row(blocks[-1].rows, line)
+        elif last and open_kind in _CONTINUED:
+            _extend(last, line)
+        else:
+            blocks.append(Block("paragraph", line))
+        open_kind = blocks[-1].kind
+    if is_folded:
+        raise ValueError("A ::: is not closed")
+    return blocks
+
+
+def _extend(block: Block, line: str) -> None:
+    if block.entries:
+        block.entries[-1] += " " + line
+    else:
+        block.text += " " + line
+
+
+def _formula(first: str, lines: Iterator[str]) -> str:
+    formula = first
+    while "$$" not in formula:
+        if (line := next(lines, None)) is None:
+            raise ValueError(f"A display is not closed: {first}")
+        formula += " " + line
+    formula, _, rest = formula.partition("$$")
+    if rest:
+        raise ValueError(f"Text follows a display on its line: {rest}")
+    return formula
+
+
+def _add_row(rows: list[list[str]], line: str) -> None:
+    rows.append([cell.strip() for cell in _CELL.findall(line[1:])])
+    if not line.endswith("|") or len(rows[-1]) != len(rows[0]):
+        raise ValueError(f"A table row does not match its header: {line}")
+
+
+def _place(blocks: list[Block], is_in_step: bool) -> None:
+    """Number the steps, from 1 under each title, and tell each block whether one holds it."""
+    count = 0
+    for block in blocks:
+        if block.kind == "title":
+            count, is_in_step = 0, False
+        elif block.kind == "step":
+            is_in_step = True
+            if block.number:
+                count += 1
+                block.number = count
+        block.is_in_step = is_in_step
+        if block.children:
+            _place(block.children, is_in_step)

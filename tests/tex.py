@@ -1,0 +1,31 @@
+"""Compile LaTeX as a reader would, and fail on whatever would spoil the page."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+TOLERATED_OVERFLOW_PT = 5
+
+
+def compile_latex(source: str, folder: Path) -> Path:
+    """The PDF of a document, made with xelatex if its first line asks for it, else pdflatex."""
+    engine = "xelatex" if "xelatex" in source.partition("\n")[0] else "pdflatex"
+    if not shutil.which(engine) and "CI" not in os.environ:
+        pytest.skip(f"{engine} is not installed")
+    (folder / "document.tex").write_text(source, encoding="utf-8")
+    command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "document"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, timeout=120)
+    log = (folder / "document.log").read_text(encoding="utf-8", errors="replace")
+    assert run.returncode == 0, log[-2000:]
+    assert not re.findall(r"Missing character.*", log), re.findall(r"Missing character.*", log)
+    overfull = [
+        match[0]
+        for match in re.finditer(r"Overfull \\[hv]box \(([\d.]+)pt.*", log)
+        if float(match[1]) > TOLERATED_OVERFLOW_PT
+    ]
+    assert not overfull, overfull
+    return folder / "document.pdf"
