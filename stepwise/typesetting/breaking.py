@@ -79,6 +79,8 @@ def _last_visible(run: Run) -> Node:
 
 def _continuing(before: Run, part: Run) -> Run:
     """`part` as it must be written to open a line."""
+    if part[0].kind == "product":
+        return (NOTHING, TIMES, *part[1:])
     if part[0].kind in _OPERATORS:
         return (NOTHING, *part)
     is_listed = before[-1].kind == "space" and before[-1] is not THIN_SPACE
@@ -121,7 +123,8 @@ class Breaker:
         for clause in _split(run, _at_relation, _at_pause):
             parts = [clause] if self.measure(clause) <= room / 2 else _split(clause, _at_term)
             for part in parts:
-                pieces += self.wrap((NOTHING, *part) if part[0].kind == "sum" else part, room)
+                term = (NOTHING, *part) if part[0].kind == "sum" else part
+                pieces += self._pack([trim(term)], room, self.measure((QUAD,)))
         return pieces
 
     def _chain(self, statement: Statement, room: float) -> list[Line]:

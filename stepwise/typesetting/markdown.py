@@ -7,7 +7,8 @@ from itertools import groupby
 from stepwise.typesetting.breaking import Breaker, Line
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import split_prose
-from stepwise.typesetting.nodes import NOTHING, Node, Run, Text, spell, trim
+from stepwise.typesetting.nodes import NOTHING, Matrix, Node, Run, Scripted, Text, spell, trim
+from stepwise.typesetting.symbols import SYMBOLS
 from stepwise.typesetting.tables import is_numeric
 from stepwise.typesetting.tex_width import width
 
@@ -22,7 +23,7 @@ _ESCAPES = str.maketrans(
 # No escape for these works inside \text in all of GitHub, MathJax, KaTeX and pandoc.
 _FULL_WIDTH = {ord(character): ord(character) + 0xFEE0 for character in "\\{}$&#%_^~<>*`|[]"}
 _RESPELLINGS = {
-    r"\,": r"\thinspace ",
+    r"\,": "\\ ",
     r"\%": r"\text{％}",
     "<": r"\lt",
     ">": r"\gt",
@@ -80,12 +81,21 @@ def _as_prose(node: Node) -> str | None:
     return "%" if node.tex == r"\%" else None
 
 
+def _on_one_row(node: Node) -> Node:
+    """A column as a transposed row: inline, GitHub breaks rows only at \\cr, which pandoc lacks."""
+    if not isinstance(node, Matrix) or node.opener + node.closer != "[]":
+        return node
+    if len(node.rows) == 1 or len(node.rows[0]) > 1:
+        return node
+    return Scripted(Matrix("[", [[cell for (cell,) in node.rows]], "]"), (), (SYMBOLS["T"],))
+
+
 @lru_cache(maxsize=1024)
 def _inline(formula: str) -> list[tuple[bool, str]]:
     """Formulas, marked True, and the plain text between them."""
     parts = []
     for piece in _BREAKER.inline(formula, _LINE_WIDTH):
-        for text, nodes in groupby(piece, _as_prose):
+        for text, nodes in groupby(map(_on_one_row, piece), _as_prose):
             run = tuple(nodes)
             if text is not None:
                 parts.append((False, text * len(run)))
