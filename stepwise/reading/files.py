@@ -1,0 +1,99 @@
+"""Finding the files that a problem names, and getting their text."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from stepwise import limits
+from stepwise.errors import InputError
+
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "cp932", "cp949", "cp1250", "cp1251", "cp1252"),
+)
+
+# A single word, or anything that ends like a file's name, and that no typed value looks like.
+_FILE_NAME = (
+    r"(?!sqrt|根)(?:[~./\\]*[^\W\d][\w./\\:-]*|[^\n\[{]*\.[a-zA-Z][a-zA-Z0-9]{0,4}(?<!\.T))"
+)
+
+
+class Files(NamedTuple):
+    """Where a problem's relative paths start, and whether it may name files at all."""
+
+    folder: Path = Path()
+    allowed: bool = True
+
+    def existing(self, value: object) -> Path | None:
+        """The file or folder that `value` names, if there is one."""
+        if not self.allowed or not isinstance(value, str | os.PathLike) or not value:
+            return None
+        # Unlike pathlib, os.path takes any text: too long, with a null, or ~ of no known user.
+        path = self.folder / os.path.expanduser(value)  # noqa: PTH111
+        return path if os.path.exists(path) else None  # noqa: PTH110
+
+    def named(self, value: object) -> Path | None:
+        """The file or folder that `value` names, or None where it is data itself."""
+        looks_named = isinstance(value, os.PathLike) or (
+            isinstance(value, str) and len(value) < 1000 and re.fullmatch(_FILE_NAME, value.strip())
+        )
+        return self.required(value) if looks_named else self.existing(value)
+
+    def required(self, value: object) -> Path:
+        if not self.allowed:
+            raise InputError("Files cannot be read here. Give the values themselves.")
+        path = self.existing(value)
+        if path is None:
+            raise InputError(
+                'There is no such file or folder: "%(path)s". Check the name.',
+                path=self.folder / str(value),
+            )
+        return path
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return within_limit(file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
+
+
+def within_limit(content: bytes) -> bytes:
+    if len(content) > limits.FILE_BYTES:
+        raise InputError(
+            "A file may have at most %(limit)s MB. Keep fewer samples or features.",
+            limit=limits.FILE_BYTES // 10**6,
+        )
+    return content
+
+
+@contextmanager
+def read_text(path: Path) -> Iterator[str]:
+    """The file's text. A refusal raised inside names the encoding, where that was a guess."""
+    text, encoding = decode(read_bytes(path))
+    try:
+        yield text
+    except InputError as error:
+        if encoding.startswith(("ascii", "utf")):
+            raise
+        raise InputError(
+            "%(cause)s The file was read as %(encoding)s. If that is wrong, save it as UTF-8.",
+            cause=error.message,
+            encoding=encoding,
+        ) from None
+
+
+def decode(content: bytes) -> tuple[str, str]:
+    """The text in `content`, with every line ended by a plain newline, and its encoding."""
+    import chardet
+
+    found = chardet.detect(content, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)
+    encoding = found["encoding"]
+    if encoding is None:
+        raise InputError("This is not a text file. Save the data as CSV, XLSX, ODS or .npy.")
+    text = content.decode(encoding, errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding.lower()

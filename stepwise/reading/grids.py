@@ -1,0 +1,108 @@
+"""Delimited text and spreadsheets as rows of text cells. Nothing here knows what they mean."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from stepwise import limits
+from stepwise.errors import InputError
+from stepwise.reading.cells import text_of
+from stepwise.reading.files import read_bytes
+from stepwise.reading.tokens import plain
+
+SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+_DELIMITERS = [",", ";", "\t", "|", " "]
+_SAMPLE_LINES = 30
+_SAMPLE_LINE_LENGTH = 50_000
+
+
+class Row(NamedTuple):
+    number: int  # from 1, as an editor or a spreadsheet shows it
+    cells: list[str]  # stripped, and without the empty ones at the end
+
+
+def grid_of_text(text: str) -> list[Row]:
+    """The rows that are not empty."""
+    import clevercsv
+
+    lines = text.translate({0xFF0C: ",", 0xFF1B: ";", 0x3000: " "}).split("\n")
+    declared = lines[0].strip('"')[4:] if lines[0].lstrip('"').startswith("sep=") else ""
+    if declared:
+        lines[0] = ""
+    last_lines = islice(filter(str.strip, reversed(lines)), _SAMPLE_LINES)
+    sample = "\n".join(line.strip(" ")[:_SAMPLE_LINE_LENGTH] for line in last_lines)
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(declared) or _DELIMITERS)
+    if dialect is None:
+        raise InputError("The columns cannot be told apart. Separate them with commas or tabs.")
+    delimiter = dialect.delimiter or "\t"
+    check_cell_count(text.count(delimiter) if delimiter != " " else len(lines))
+    reader = csv.reader(
+        (line.strip(" ") + "\n" for line in lines),
+        delimiter=delimiter,
+        quotechar="'" if dialect.quotechar == "'" else '"',
+        skipinitialspace=True,
+    )
+    try:
+        return _grid((reader.line_num, cells) for cells in reader)
+    except csv.Error:
+        raise InputError(
+            "Row %(row)s has a cell that is too long. Look for a quote that is never closed.",
+            row=reader.line_num,
+        ) from None
+
+
+def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
+    """The visible sheets that are not empty, by name."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    grids = {}
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        for about in workbook.sheets_metadata:
+            if about.visible == SheetVisibleEnum.Visible:
+                sheet = workbook.get_sheet_by_name(about.name)
+                last_row, last_column = sheet.end or (0, 0)
+                check_cell_count((last_row + 1) * (last_column + 1))
+                rows = sheet.to_python(skip_empty_area=False)
+                grids[about.name] = _grid(enumerate((list(map(_shown, r)) for r in rows), start=1))
+    except CalamineError:
+        raise InputError(
+            "This is not a spreadsheet that can be read. Save it again, as XLSX or CSV."
+        ) from None
+    return {name: grid for name, grid in grids.items() if grid}
+
+
+def name_key(name: str) -> str:
+    """What stays of a column's name when letter case, width and spacing are set aside."""
+    return " ".join(plain(name).casefold().replace("_", " ").split())
+
+
+def check_cell_count(count: int) -> None:
+    if count > limits.CELLS:
+        raise InputError(
+            "The data may have at most %(limit)s cells. Keep fewer samples or features.",
+            limit=f"{limits.CELLS:,}",
+        )
+
+
+def _shown(cell: object) -> str:
+    """Spreadsheets show 15 digits: what they store beyond that is rounding noise."""
+    return f"{cell:.15g}" if isinstance(cell, float) else text_of(cell)
+
+
+def _grid(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
+    grid = []
+    count = 0
+    for number, written in rows:
+        count += len(written)
+        check_cell_count(count)
+        cells = list(map(str.strip, written))
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            grid.append(Row(number, cells))
+    return grid

@@ -1,0 +1,213 @@
+"""The grammar of typed vectors and matrices: MATLAB, Python, Mathematica, LaTeX, lists of points.
+
+It extends the grammar of a number: a bracket holds rows of entries, in place of one sum.
+"""
+
+from itertools import accumulate, pairwise
+
+from stepwise.errors import InputError
+from stepwise.reading.arrays import Array, Value
+from stepwise.reading.expressions import CLOSERS, ExpressionParser, multiplied
+from stepwise.reading.numbers import Number
+
+_ROW_ENDS = (";", "\n", "\\\\")
+_CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c"}
+
+
+def parse_value(text: str) -> Value:
+    """Read a number, a vector, a matrix or a list of them, with any factor in front applied."""
+    return _NotationParser(text).parse()
+
+
+class _Rows:
+    """The entries between a pair of brackets, gathered row by row."""
+
+    def __init__(self, opener: str) -> None:
+        self.opener = opener
+        self.rows: list[list[Value]] = [[]]
+        self.bars: set[int] = set()  # for each bar, the number of entries before it
+        self.rules: set[int] = set()  # the same for LaTeX's horizontal lines
+        self.count = 0
+        self.has_comma = False
+        self.has_names = False
+
+    def add(self, entry: Value) -> None:
+        self.rows[-1].append(entry)
+        self.count += 1
+
+    def value(self) -> Value:
+        rows = [row for row in self.rows if row]
+        entries = [entry for row in rows for entry in row]
+        if len(entries) == 1 and not self._wraps(entries[0]):
+            return entries[0]
+        if any(isinstance(entry, Array) for entry in entries):
+            return self._list(entries)
+        if len(rows) <= 1:
+            is_point = self.opener == "(" and not self.has_names
+            return Array(tuple(entries), _inner(self.bars, len(entries)), is_point)
+        return self._matrix(rows)
+
+    def _wraps(self, entry: Value) -> bool:
+        """Whether the brackets make a list of their only entry, or just group it."""
+        if self.opener in ("", "("):
+            return self.has_comma and self.opener == "("
+        return not isinstance(entry, Array) or entry.is_vector
+
+    def _list(self, entries: list[Value]) -> Array:
+        bars = _inner(self.bars, len(entries))
+        arrays = [entry for entry in entries if isinstance(entry, Array)]
+        if len(arrays) == len(entries) and not self.has_names:
+            if self.opener != "(" and all(array.is_point for array in arrays):
+                return Array(tuple(arrays), bars, lists_points=True)
+            if self.opener in ("", "{") and all(array.is_column for array in arrays):
+                points = tuple(array.transposed().items[0] for array in arrays)
+                return Array(points, bars, lists_points=True)
+        return Array(tuple(entries), bars)
+
+    def _matrix(self, rows: list[list[Value]]) -> Array:
+        ends = list(accumulate(map(len, rows)))
+        spans = list(pairwise([0, *ends]))
+        row_arrays = [
+            Array(tuple(row), tuple(bar for bar in range(1, len(row)) if start + bar in self.bars))
+            for row, (start, _) in zip(rows, spans, strict=True)
+        ]
+        # In [1 2; 3 4 | 5 6; 7 8] the bar ends a row. In [1 | 2; 3 | 4] it parts the columns.
+        cuts = sorted({0, *ends, *self.bars})
+        lined_up = len({(len(row.items), row.bars) for row in row_arrays}) == 1
+        if not lined_up and len({end - start for start, end in pairwise(cuts)}) == 1:
+            entries = [entry for row in rows for entry in row]
+            row_arrays = [Array(tuple(entries[start:end])) for start, end in pairwise(cuts)]
+            ends = cuts[1:]
+        ruled = self.rules if not self.rules.issuperset(ends[:-1]) else set()
+        marks = self.bars | ruled
+        bars = {count for count, end in enumerate(ends, start=1) if end in marks}
+        return Array(tuple(row_arrays), _inner(bars, len(ends)))
+
+
+def _inner(bars: set[int], count: int) -> tuple[int, ...]:
+    return tuple(sorted(bar for bar in bars if 0 < bar < count))
+
+
+class _NotationParser(ExpressionParser):
+    def parse(self) -> Value:
+        value = self._rows("", spaces_separate=True)
+        if self.token.kind != "end":
+            raise self.unexpected()
+        return value
+
+    def atom(self) -> Value:
+        if self.token.kind == "word" and self.peek(1).text == "(" and self._at_constructor():
+            self.take()
+        opener = self.token
+        if opener.text.startswith(r"\begin"):
+            return self._environment()
+        if opener.text not in CLOSERS or not self.spaces_separate:
+            return super().atom()
+        self.take()
+        value = self._rows(opener.text, spaces_separate=True)
+        self.close(opener, CLOSERS[opener.text])
+        return value
+
+    def _at_constructor(self) -> bool:
+        return self.token.text.rpartition(".")[2] in _CONSTRUCTORS
+
+    def _environment(self) -> Value:
+        opener = self.take()
+        bars = self._column_specification() if opener.text.endswith("{array}") else set()
+        value = self._rows(opener.text, spaces_separate=False)
+        self.close(opener, opener.text.replace("begin", "end", 1))
+        if not isinstance(value, Array) or not bars:
+            return value
+        rows = value.rows()
+        width = len(rows[0].items)
+        if width > 2 and bars.issuperset(range(1, width)):
+            return value  # a line between all columns is a table's grid
+        return Array(
+            tuple(row._replace(bars=_inner(bars, width)) for row in rows), value.row_bars()
+        )
+
+    def _column_specification(self) -> set[int]:
+        """Where {ccc|cc} has its bars."""
+        opener = self.token
+        if not self.accept("{"):
+            raise self.unexpected()
+        bars, columns = set(), 0
+        while self.token.text in ("|", ":") or self.token.kind == "word":
+            token = self.take()
+            if token.kind == "word":
+                columns += len(token.text)
+            else:
+                bars.add(columns)
+        self.close(opener, "}")
+        return bars
+
+    def _rows(self, opener: str, spaces_separate: bool) -> Value:
+        rows = _Rows(opener)
+        with self.nested(spaces_separate):
+            while not self._at_close():
+                if self.token.text in _ROW_ENDS:
+                    self.take()
+                    rows.rows.append([])
+                elif self.accept(r"\hline"):
+                    rows.rules.add(rows.count)
+                elif self.accept("|"):
+                    rows.bars.add(rows.count)
+                else:
+                    self._run(rows)
+        return rows.value()
+
+    def _at_close(self) -> bool:
+        token = self.token
+        return token.kind == "end" or token.text in (")", "]", "}") or token.text[:4] == r"\end"
+
+    def _run(self, rows: _Rows) -> None:
+        """Read entries up to the next row end, bar or closing bracket."""
+        start = self.token
+        by_comma = by_space = False
+        while True:
+            entry = self._entry(rows)
+            rows.add(entry)
+            comma = self.accept(",") or self.accept("&")
+            rows.has_comma |= comma
+            if self._at_close() or self.token.text in (*_ROW_ENDS, "|"):
+                break
+            if isinstance(entry, Array):
+                continue
+            if not comma and not (self.spaces_separate and self.token.spaced):
+                raise self.unexpected()
+            by_comma, by_space = by_comma or comma, by_space or not comma
+        if by_comma and by_space:
+            raise InputError(
+                "The row at %(place)s is ambiguous: both commas and spaces part its entries. "
+                "Use one of them, a semicolon between rows, and a point in decimals.",
+                place=self.place(start),
+            )
+
+    def _entry(self, rows: _Rows) -> Value:
+        if self._accept_name():
+            rows.has_names = True
+        if self.token.kind == "word" and not (self._at_constructor() and self.peek(1).text == "("):
+            return self.take().text
+        entry = self.sum()
+        if isinstance(entry, Number) and self._array_follows():
+            return multiplied(entry, self.sum())
+        return entry
+
+    def _accept_name(self) -> bool:
+        found = self.token.kind == "word" and self.peek(1).text == "="
+        self.position += 2 * found
+        while found and self.accept("\n"):
+            pass
+        return found
+
+    def _array_follows(self) -> bool:
+        """Whether the next entry is an array, of which the last one is then a factor."""
+        if self.token.text == "(":
+            # Only reading it tells (1, 1) from (1 + 1). Once is enough: outside all brackets.
+            if self.depth > 1:
+                return False
+            start = self.position
+            follows = isinstance(self.sum(), Array)
+            self.position = start
+            return follows
+        return self.token.text in CLOSERS or self.token.text.startswith(r"\begin")

@@ -1,0 +1,46 @@
+"""Help for messages that point at a place in the input."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from stepwise.errors import InputError, Message
+
+_EXCERPT_LENGTH = 40
+_LISTED_NAMES = 12
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of any refusal raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError("%(place)s: %(cause)s", place=place, cause=error.message) from None
+
+
+def excerpt(text: str) -> str:
+    """The start of `text`, on one line and free of control characters."""
+    start = text[:_EXCERPT_LENGTH] + ("…" if len(text) > _EXCERPT_LENGTH else "")
+    return "".join(char if char.isprintable() else "?" for char in " ".join(start.split()))
+
+
+def listing(names: Iterable[str]) -> str:
+    names = list(names)
+    rest = ["…"] if len(names) > _LISTED_NAMES else []
+    return ", ".join([*map(excerpt, names[:_LISTED_NAMES]), *rest])
+
+
+def unknown_key(key: str, known: Iterable[str]) -> InputError:
+    from difflib import get_close_matches
+
+    return InputError(
+        'The key "%(key)s" is unknown. The nearest known one is "%(nearest)s".',
+        key=excerpt(key),
+        nearest=get_close_matches(excerpt(key), list(known), n=1, cutoff=0)[0],
+    )
+
+
+def left_out(line: int, text: str) -> Message:
+    return Message(
+        'Row %(row)s, "%(text)s", is not a sample and is left out.', row=line, text=excerpt(text)
+    )

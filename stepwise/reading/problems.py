@@ -1,0 +1,80 @@
+"""Settings, from whichever interface, as a checked `Problem`."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from stepwise import limits
+from stepwise.errors import InputError
+from stepwise.problem import Problem
+from stepwise.reading.consistency import check_keys, check_problem
+from stepwise.reading.files import Files, decode, within_limit
+from stepwise.reading.given import check_square, read_given
+from stepwise.reading.images import holds_images, samples_of_images
+from stepwise.reading.places import located
+from stepwise.reading.points import read_new
+from stepwise.reading.samples import Selection, samples_of
+from stepwise.reading.settings import known_settings, read_method, read_options
+from stepwise.reading.sources import read_table
+
+
+def read_problem(
+    settings: Mapping[str, object], *, folder: Path | None = None, allow_files: bool = True
+) -> Problem:
+    """Read `method`, `data` or `data_file` or `given`, and the options. None means not set.
+
+    Relative paths start at `folder`. Without `allow_files`, the file system is never touched.
+    """
+    files = Files(folder or Path(), allow_files)
+    stated = known_settings(settings)
+    method = read_method(stated.get("method"))
+    fields = read_options(stated, method, files)
+    check_keys(stated)
+
+    selection = Selection(*(fields.pop(name, None) for name in Selection._fields))
+    new = fields.pop("new", None)
+    if (sigma := fields.pop("sigma", None)) is not None:
+        if sigma <= 0:
+            raise InputError("%(name)s must be positive.", name="sigma")
+        fields["gamma"] = 1 / (2 * sigma**2)
+    if "given" in stated:
+        fields["given"], fields["written_in_decimals"] = read_given(stated["given"], method, files)
+        fields["samples"] = selection.samples or "columns"
+    else:
+        data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
+        fields |= _data_fields(data, method, selection, files)
+
+    fields["method"] = method
+    problem = Problem(**fields)
+    check_problem(problem, stated)
+    if new is None:
+        return problem
+    with located("new"):
+        points, names = read_new(new, problem, files)
+    return replace(problem, new=points, new_names=names)
+
+
+def data_argument(text: str) -> dict[str, object]:
+    """The settings for a command's DATA: typed text, a file, a folder, or - for standard input."""
+    if text == "-":
+        return {"data": decode(within_limit(sys.stdin.buffer.read(limits.FILE_BYTES + 1)))[0]}
+    path = Files().named(text)
+    return {"data_file": path} if path else {"data": text}
+
+
+def _data_fields(data: object, method: str, selection: Selection, files: Files) -> dict[str, Any]:
+    path = files.named(data)
+    if path and holds_images(path) and method != "eigen":
+        return samples_of_images(path, selection)._asdict()
+    with read_table(data, files, selection.label_column) as table:
+        if method != "eigen":
+            return samples_of(table, selection)._asdict()
+        check_square(table)
+        numbers = table.numbers()
+    return {
+        "data": numbers.matrix,
+        "written_in_decimals": numbers.has_decimals,
+        "reading_notes": table.notes,
+    }

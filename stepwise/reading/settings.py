@@ -1,0 +1,163 @@
+"""The keys of a problem, and each option's value on its own."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from stepwise import limits
+from stepwise.arithmetic import Real
+from stepwise.errors import InputError
+from stepwise.options import GIVEN, METHODS, OPTIONS, Option
+from stepwise.reading.cells import is_list, number_of, text_of
+from stepwise.reading.files import Files, decode, read_bytes
+from stepwise.reading.grids import name_key
+from stepwise.reading.notation import parse_value
+from stepwise.reading.numbers import Number
+from stepwise.reading.places import excerpt, listing, located, unknown_key
+from stepwise.reading.samples import label_of
+from stepwise.reading.sources import entries_of
+from stepwise.reading.tokens import plain
+
+_KEYS = ("method", "data", "data_file", *OPTIONS)
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
+    """The settings that are set, under their proper keys, whatever their letter case."""
+    known = _known(settings, _KEYS)
+    given = known.pop("given", {})
+    if not isinstance(given, Mapping):
+        raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
+    if statistics := _known(given, GIVEN):
+        known["given"] = statistics
+    return known
+
+
+def read_method(value: object) -> str:
+    if value is None:
+        raise InputError("The method is missing. Set it to one of: %(all)s.", all=listing(METHODS))
+    with located("method"):
+        return _choice(value, METHODS)
+
+
+def read_options(settings: Mapping[str, object], method: str, files: Files) -> dict[str, Any]:
+    """The values of the options among `settings`. `new` and `given` stay as they came."""
+    values = {}
+    for name, value in settings.items():
+        if name not in OPTIONS:
+            continue
+        option = OPTIONS[name]
+        if method not in option.methods:
+            raise InputError(
+                "%(name)s does not apply to %(method)s, only to %(methods)s. Take it out.",
+                name=name,
+                method=method,
+                methods=listing(option.methods),
+            )
+        with located(name):
+            values[name] = _value(option, value, files)
+    return values
+
+
+def numbers_in(value: object) -> list[Number]:
+    return list(map(number_of, entries_of(parse_value(value) if isinstance(value, str) else value)))
+
+
+def whole_number(value: object, least: int = 1, most: int = limits.CELLS) -> int:
+    whole = number_of(value).integer
+    if whole is None or not least <= whole <= most:
+        raise InputError(
+            "This must be a whole number from %(least)s to %(most)s.", least=least, most=f"{most:,}"
+        )
+    return whole
+
+
+def _known(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
+    known = {}
+    for written, value in settings.items():
+        key = name_key(str(written).replace("-", " ")).replace(" ", "_")
+        if key not in keys:
+            raise _misplaced(key) or unknown_key(key, keys)
+        if value is None:
+            continue
+        if key in known:
+            raise InputError("%(key)s is set twice. Keep one.", key=key)
+        known[key] = value
+    return known
+
+
+def _misplaced(key: str) -> InputError | None:
+    if key in GIVEN:
+        return InputError("%(key)s belongs under given. Move it there.", key=key)
+    if key in _KEYS:
+        return InputError("%(key)s does not belong under given. Move it above [given].", key=key)
+    if key in ("k", "n_components"):
+        return unknown_key(key, ["components"])
+    return None
+
+
+def _value(option: Option, value: object, files: Files) -> object:
+    match option.kind:
+        case "choice":
+            return _choice(value, option.choices)
+        case "flag":
+            if text_of(value).casefold() not in _TRUTH:
+                raise InputError("This must be true or false.")
+            return _TRUTH[text_of(value).casefold()]
+        case "integer":
+            return whole_number(value, option.least, option.most)
+        case "number":
+            return number_of(value).value
+        case "numbers":
+            return tuple(number.value for number in numbers_in(value))
+        case "share":
+            return _share(value)
+        case "text":
+            return text_of(value)
+        case "names":
+            return _names(value, files)
+        case "points" | "mapping":
+            return value
+
+
+def _choice(value: object, choices: tuple[str, ...]) -> str:
+    written = text_of(value)
+    for choice in choices:
+        if re.sub(r"[\s_-]+", "-", name_key(written)) == choice:
+            return choice
+    raise InputError(
+        '"%(value)s" is not a choice. Choose one of: %(choices)s.',
+        value=excerpt(written),
+        choices=listing(choices),
+    )
+
+
+def _share(value: object) -> Real:
+    share = number_of(value).value
+    if not 0 < share <= 1:
+        raise InputError("A share must be above 0 and at most 1. Write it as 0.95 or as 95%%.")
+    return share
+
+
+def _names(value: object, files: Files) -> tuple[str, ...]:
+    if not is_list(value):
+        path = files.existing(value)
+        is_file = path is not None and not path.is_dir()
+        value = _split(decode(read_bytes(path))[0] if path and is_file else text_of(value))
+    names = []
+    for number, entry in enumerate(entries_of(value), start=1):
+        try:
+            names.append(label_of(entry))
+        except InputError:
+            with located(f"#{number}"):
+                raise
+    return tuple(names)
+
+
+def _split(text: str) -> list[str]:
+    """The names in 1,1,2, in A A B or in ['a', 'b']. Spaces part them only if nothing else does."""
+    text = text.strip()
+    if plain(text[:1] + text[-1:]) in ("[]", "()", "{}"):
+        text = text[1:-1].strip()
+    names = re.split(r"[,;，；、]\s*|\s*\n", text.rstrip(",;"))
+    return [name.strip().strip("'\"") for name in (names if len(names) > 1 else text.split())]

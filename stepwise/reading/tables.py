@@ -1,0 +1,88 @@
+"""The form that all data takes once it is read, whichever way its samples run."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.errors import InputError, Message
+from stepwise.reading.cells import number_of
+from stepwise.reading.places import excerpt, located
+
+
+class Numbers(NamedTuple):
+    matrix: Matrix
+    has_decimals: bool
+
+
+class Table(NamedTuple):
+    """Rectangular and not empty. The cells become numbers once the labels are taken out."""
+
+    rows: Sequence[Sequence[Any]]
+    column_names: tuple[str, ...] = ()
+    row_names: tuple[str, ...] = ()
+    name_columns: int = 0  # how many columns at the left hold names or an index
+    by_rows: bool = False  # whether its form says that each row is a sample
+    row_bars: tuple[int, ...] = ()
+    column_bars: tuple[int, ...] = ()
+    row_numbers: Sequence[int] = ()  # in the file
+    notes: tuple[Message, ...] = ()
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def value_columns(self) -> range:
+        return range(self.name_columns, self.width)
+
+    def place(self, row: int, column: int) -> Message:
+        number = self.row_numbers[row] if self.row_numbers else row + 1
+        name = self.column_names[column] if self.column_names else ""
+        if not name:
+            return Message("Row %(row)s, column %(column)s", row=number, column=column + 1)
+        return Message(
+            'Row %(row)s, column %(column)s ("%(name)s")',
+            row=number,
+            column=column + 1,
+            name=excerpt(name),
+        )
+
+    def numbers(
+        self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None
+    ) -> Numbers:
+        """The cells in these rows and columns; by default, all but the names."""
+        columns = self.value_columns if columns is None else columns
+        known: dict[str | float, Real] = {}  # real data repeats its values many times
+        has_decimals = False
+
+        def value(row: int, column: int, cell: object) -> Real:
+            nonlocal has_decimals
+            try:
+                number = number_of(cell)
+            except InputError:
+                with located(self.place(row, column)):
+                    raise
+            if not has_decimals and number.has_decimals:
+                has_decimals = number.integer is None
+            if isinstance(cell, str | float):
+                known[cell] = number.value
+            return number.value
+
+        values: list[list[Real | int]] = []
+        for row in range(self.height) if rows is None else rows:
+            cells = self.rows[row]
+            values.append(
+                [
+                    cell
+                    if type(cell := cells[column]) is int and cell.bit_length() < 64
+                    else known[cell]
+                    if type(cell) in (str, float) and cell in known
+                    else value(row, column, cell)
+                    for column in columns
+                ]
+            )
+        return Numbers(Matrix.of(values), has_decimals)
