@@ -7,7 +7,7 @@ TYPED_CHARACTERS = 2_000_000
 NUMBER_DIGITS = 200
 EXPONENT = 400
 EXPRESSION_DIGITS = 2_000
-SQUARE_ROOTS = 6  # each further one doubles the terms of an exact value
+SQUARE_ROOTS = 8  # each further one doubles the terms of an exact value
 NESTING = 30
 
 PRINTED_DIGITS = 100

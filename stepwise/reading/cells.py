@@ -1,5 +1,6 @@
 """One entry of a table, whether text, a typed number or a Python object, as a number or a name."""
 
+import re
 from numbers import Rational as PythonRational
 
 from stepwise import limits
@@ -9,6 +10,7 @@ from stepwise.reading import numbers
 from stepwise.reading.arrays import Array, as_number, not_a_number
 from stepwise.reading.expressions import parse_number
 from stepwise.reading.numbers import Number
+from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
@@ -16,7 +18,10 @@ _TOO_LONG = 10**limits.NUMBER_DIGITS
 
 
 def is_missing(cell: object) -> bool:
-    return isinstance(cell, str | float | None) and text_of(cell).casefold() in _MISSING
+    if not isinstance(cell, str | float | None):
+        return False
+    text = text_of(cell)
+    return text.casefold() in _MISSING and text != "Na"  # sodium
 
 
 def is_list(value: object) -> bool:
@@ -70,15 +75,26 @@ def is_word(cell: object) -> bool:
     return not is_missing(cell) and not is_number(cell)
 
 
+def is_name(cell: object) -> bool:
+    """Whether the cell is text on purpose, unlike a faulty number such as 1O, $5 or 12 kg."""
+    return is_word(cell) and not re.fullmatch(r"[-+$€£¥<>~≈ ]*[\d.,]+\D*", plain(text_of(cell)))
+
+
 def _from_text(text: str) -> Number:
     if number := numbers.literal(text):
         return number
     if is_missing(text):
         raise InputError("The value is missing. Fill it in, or take the sample out.")
-    if plain(text).lstrip("+-")[:1].isalpha() and not _starts_with_root(text):
+    text = plain(text).strip()
+    if re.fullmatch(r"\([\d.,]+%?\)", text):
+        raise InputError(
+            '"%(text)s" is ambiguous: accountants write negative numbers so. '
+            "Take out the brackets, and write a minus sign if it is one.",
+            text=excerpt(text),
+        )
+    # A date or a range would otherwise be worked out as a difference or a quotient.
+    is_date = re.fullmatch(r"\d+(?:-\d+)+|\d+/\d+/\d+", text)
+    is_text = text[:1].isalpha() and not re.match(r"(?i)(\w+\.)?sqrt|根", text)
+    if is_date or is_text or text[:1] == "#":
         raise not_a_number(text)
     return parse_number(text)
-
-
-def _starts_with_root(text: str) -> bool:
-    return "sqrt" in text[:12].casefold() or "根" in text[:2]

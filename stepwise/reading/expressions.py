@@ -153,12 +153,15 @@ class ExpressionParser:
         token = self.token
         if token.text == "[":
             raise InputError("Only square roots can be read. Write a decimal instead.")
-        if token.kind != "number" or len(token.text) == 1:
-            return self._radicand()
-        self.tokens[self.position] = token._replace(text=token.text[1:], start=token.start + 1)
-        if not token.text.isdigit():
-            raise self.unexpected()
-        return parse_number(token.text[0])
+        if token.kind == "number" and len(token.text) > 1:
+            if not token.text.isdigit():
+                raise self.unexpected()
+            rest = Token("number", token.text[1:], token.start + 1, spaced=False)
+            self.tokens[self.position : self.position + 1] = (
+                token._replace(text=token.text[0]),
+                rest,
+            )
+        return self._radicand()
 
     def _bracketed_sum(self) -> Value:
         opener = self.take()

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from stepwise import limits
 from stepwise.errors import InputError
@@ -17,19 +18,19 @@ SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _DELIMITERS = [",", ";", "\t", "|", " "]
 _SAMPLE_LINES = 30
-_SAMPLE_LINE_LENGTH = 50_000
+_SAMPLE_LINE_LENGTH = 1_000
 
 
 class Row(NamedTuple):
     number: int  # from 1, as an editor or a spreadsheet shows it
-    cells: list[str]  # stripped, and without the empty ones at the end
+    cells: list[str]  # stripped
 
 
 def grid_of_text(text: str) -> list[Row]:
     """The rows that are not empty."""
     import clevercsv
 
-    lines = text.translate({0xFF0C: ",", 0xFF1B: ";", 0x3000: " "}).split("\n")
+    lines = text.translate({0xFF0C: ",", 0xFF1B: ";", 0x3000: " ", 0: "\ufffd"}).split("\n")
     declared = lines[0].strip('"')[4:] if lines[0].lstrip('"').startswith("sep=") else ""
     if declared:
         lines[0] = ""
@@ -64,7 +65,7 @@ def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 last_row, last_column = sheet.end or (0, 0)
                 check_cell_count((last_row + 1) * (last_column + 1))
                 rows = sheet.to_python(skip_empty_area=False)
@@ -78,7 +79,7 @@ def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
 
 def name_key(name: str) -> str:
     """What stays of a column's name when letter case, width and spacing are set aside."""
-    return " ".join(plain(name).casefold().replace("_", " ").split())
+    return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())
 
 
 def check_cell_count(count: int) -> None:
@@ -101,8 +102,6 @@ def _grid(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
         count += len(written)
         check_cell_count(count)
         cells = list(map(str.strip, written))
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
+        if any(cells):
             grid.append(Row(number, cells))
     return grid

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stepwise.errors import InputError, Message
-from stepwise.reading.cells import is_missing, is_number, is_word, text_of
+from stepwise.reading.cells import is_missing, is_name, is_number, is_word, text_of
 from stepwise.reading.grids import Row, name_key
 from stepwise.reading.places import excerpt, left_out
 from stepwise.reading.separators import with_decimal_points
@@ -13,7 +13,8 @@ from stepwise.reading.tables import Table
 
 _INDEX_NAMES = (
     r"|#|unnamed: 0(\.\d+)?|index|idx|no\.?|nr\.?|s\.? ?no\.?|row|rownames|obs|observation"
-    r"|(\w+ )?id|sample|example|student|name|feature|variable|序[号號]|[编編][号號]|[学學][号號]|[样樣]本"
+    r"|(\w+ )?id|sample|example|student|name|feature|variable"
+    r"|[序编編学學][号號]|[样樣]本"
 )
 _SUMMARY_NAMES = {"total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均", "均值"}
 _SURVEYED_ROWS = 20
@@ -22,18 +23,21 @@ _SURVEYED_ROWS = 20
 def table_of_grid(grid: list[Row], known_name: str | None = None) -> Table:
     """`known_name` is a column's name that the user has used, which marks its row as the header."""
     rows = with_decimal_points(_without_margin([row for row in grid if not _is_rule(row)]))
-    if not rows:
-        raise no_data()
     width = _usual_width(rows)
     above, body, below = _split(rows, width, known_name)
-    header = _header(above, body, width)
+    header = _header(above, width)
+    names = _column_names(header, body, width) if header else ()
     notes = [
         left_out(row.number, " ".join(row.cells)) for row in above + below if row is not header
     ]
-    names = _column_names(header, body, width) if header else ()
-    width = len(names) or width
+    if not header and width > 2 and _counts_from(0, body[0].cells):
+        notes.append(
+            Message(
+                "Row %(row)s counts from 0 like a header, but is read as data.", row=body[0].number
+            )
+        )
     for row in body:
-        if len(row.cells) > width:
+        if any(row.cells[width:]):
             raise InputError(
                 "Row %(row)s has %(length)s cells, but the table has %(width)s columns. "
                 "Take the extra ones out.",
@@ -42,9 +46,9 @@ def table_of_grid(grid: list[Row], known_name: str | None = None) -> Table:
                 width=width,
             )
     table = Table(
-        [row.cells + [""] * (width - len(row.cells)) for row in body],
+        [row.cells[:width] + [""] * (width - len(row.cells)) for row in body],
         column_names=names,
-        by_rows=bool(header),
+        by_rows=bool(names) and "[,1]" not in names,  # R prints that over any matrix
         row_numbers=[row.number for row in body],
         notes=tuple(notes),
     )
@@ -62,8 +66,7 @@ def with_name_columns(table: Table) -> Table:
         if any(map(is_missing, cells)) or len(set(map(text_of, cells))) < len(cells):
             break
         heading = table.column_names[column] if table.column_names else None
-        words = sum(map(is_word, cells[:_SURVEYED_ROWS]))
-        if words == len(cells[:_SURVEYED_ROWS]) and not table.row_names:
+        if not table.row_names and all(map(is_name, cells)):
             table = table._replace(row_names=tuple(map(text_of, cells)))
         elif heading is None or not _is_index(heading, cells):
             break
@@ -101,7 +104,7 @@ def _is_rule(row: Row) -> bool:
 
 def _without_margin(rows: list[Row]) -> list[Row]:
     """`rows` without the columns that are empty in all of them but titles."""
-    wide = [row for row in rows if len(row.cells) > 1] or rows
+    wide = [row for row in rows if len(_filled(row)) > 1] or rows
     width = max((len(row.cells) for row in wide), default=0)
     empty = {
         column
@@ -129,91 +132,86 @@ def _split(
 ) -> tuple[list[Row], list[Row], list[Row]]:
     """The rows above the data, the data, and the rows below it."""
     end = len(rows)
-    while end > 1 and _closes(rows[end - 1], width):
+    while end > 0 and _closes(rows[end - 1], width):
         end -= 1
-    surveyed = [row.cells for row in rows[:end][-_SURVEYED_ROWS:] if len(row.cells) == width]
-    surveyed = [cells for cells in surveyed if any(map(is_number, cells))]
-    numeric = [
-        column
-        for column, cells in enumerate(zip(*surveyed, strict=True))
-        if is_number(cells[-1]) or 2 * sum(map(is_number, cells)) > len(cells)
-    ]
+    numeric = _numeric_columns(rows[:end], width)
     start = 0
     for index, row in enumerate(rows[:end]):
-        names_columns = (
-            _is_numbered_header(row, rows[index + 1 : end], known_name)
-            if not start or len(rows[start - 1].cells) < width
-            else False
-        )
-        if len(row.cells) >= width - 1 and (names_columns or _is_worded(row, numeric)):
+        cells = [row.cells[column] for column in numeric if column < len(row.cells)]
+        numbers = sum(map(is_number, cells))
+        worded = sum(map(is_name, cells)) > numbers or _is_caption(row, width)
+        following = rows[index + 1 : min(index + _SURVEYED_ROWS, end)]
+        if worded or (
+            not _header(rows[start - 1 : start], width)
+            and _heads_by_numbers(row, following, known_name)
+        ):
             start = index + 1
-        elif not _is_caption(row, width):
+        elif numbers == len(numeric) or not is_name(_filled(row)[0]):
             break
-        elif not any(map(is_number, row.cells[:1] if width == 1 else row.cells[1:])):
-            start = index + 1
     if start == end:
         raise no_data()
     return rows[:start], rows[start:end], rows[end:]
 
 
-def _is_name(cell: str) -> bool:
-    """Whether the cell is text on purpose, unlike a mistyped number such as 1O."""
-    return is_word(cell) and re.match(r"[-+]?\.?\d\S*$", cell) is None
+def _numeric_columns(rows: list[Row], width: int) -> list[int]:
+    surveyed = [
+        row.cells
+        for row in rows[-_SURVEYED_ROWS:]
+        if len(row.cells) == width and any(map(is_number, row.cells))
+    ]
+    columns = enumerate(zip(*surveyed, strict=True))
+    return [at for at, cells in columns if 2 * sum(map(is_number, cells)) >= len(cells)]
 
 
-def _is_worded(row: Row, numeric: list[int]) -> bool:
-    cells = [row.cells[column] for column in numeric if column < len(row.cells)]
-    numbers = sum(map(is_number, cells))
-    return sum(map(_is_name, cells)) > numbers
-
-
-def _is_numbered_header(row: Row, rest: list[Row], known_name: str | None) -> bool:
-    """Whether a row of numbers is a header all the same, such as pandas' ,0,1,2 or a row of years."""
-    corner = row.cells[0]
+def _heads_by_numbers(row: Row, following: list[Row], known_name: str | None) -> bool:
+    """Whether a row of numbers is a header all the same: pandas' ,0,1,2 or a row of years."""
     if known_name and is_word(known_name) and name_key(known_name) in map(name_key, row.cells[1:]):
         return True
-    if not rest or not _is_index_name(corner):
+    corner, *others = row.cells
+    if is_name(corner) and len(others) > 1 and re.fullmatch(r"(19|20)\d\d", others[0]):
+        return _counts_from(int(others[0]), others) or _is_index_name(corner)
+    if not following or not _is_index_name(corner):
         return False
-    first_column = [other.cells[0] for other in rest[:_SURVEYED_ROWS]]
-    counts_from_zero = first_column == [str(count) for count in range(len(first_column))]
-    return bool(corner) or counts_from_zero or all(map(is_word, first_column))
+    first_column = [other.cells[0] for other in following]
+    return bool(corner) or _counts_from(0, first_column) or all(map(is_name, first_column))
+
+
+def _counts_from(start: int, cells: list[str]) -> bool:
+    return all(cell == str(count) for count, cell in enumerate(cells, start))
+
+
+def _filled(row: Row) -> list[str]:
+    return [cell for cell in row.cells if cell]
 
 
 def _is_caption(row: Row, width: int) -> bool:
-    """Whether the row begins with text, and does not have the shape of the data."""
-    filled = [cell for cell in row.cells if cell]
-    return len(row.cells) != width and _is_name(filled[0])
+    """Whether the row is mostly text, and does not have the shape of the data."""
+    cells = _filled(row)
+    shaped = len(row.cells) == width and (len(cells) > 1 or width == 1)
+    return not shaped and is_name(cells[0]) and 2 * sum(map(is_name, cells)) > len(cells)
 
 
 def _closes(row: Row, width: int) -> bool:
-    if name_key(row.cells[0]).rstrip(":") in _SUMMARY_NAMES:
-        return True
-    return _is_caption(row, width) and sum(map(_is_name, row.cells)) > sum(
-        map(is_number, row.cells)
-    )
+    return name_key(row.cells[0]).rstrip(":") in _SUMMARY_NAMES or _is_caption(row, width)
 
 
-def _header(above: list[Row], body: list[Row], width: int) -> Row | None:
-    """Of the rows above the data that are wide enough, the one with the most different names."""
-    fitting = [row for row in above if len(row.cells) == width]
-    fitting = fitting or [row for row in above[-1:] if len(row.cells) == width - 1 > 1]
-    fitting = fitting or [
-        row
-        for row in above[-1:]
-        if len(row.cells) > width and any(len(other.cells) == len(row.cells) for other in body)
-    ]
-    return max(reversed(fitting), key=lambda row: len(set(row.cells) - {""}), default=None)
+def _header(above: list[Row], width: int) -> Row | None:
+    """Of the rows above the data that span it, the last with the most different names."""
+    named = [row for row in above if any(row.cells[1:]) or width == 1]
+    fitting = [row for row in named if len(row.cells) == width and 2 * len(_filled(row)) >= width]
+    fitting = fitting or [row for row in named[-1:] if len(row.cells) == width - 1]
+    return max(reversed(fitting), key=lambda row: len(set(_filled(row))), default=None)
 
 
 def _column_names(header: Row, body: list[Row], width: int) -> tuple[str, ...]:
     first, *others = header.cells
     names = (first.removeprefix("# "), *others)
-    if len(names) >= width:
+    if len(names) == width:
         return names
     # R and pandas print no name over the row names.
     first_column = [row.cells[0] for row in body]
-    counting = ([str(count) for count in range(start, start + len(body))] for start in (0, 1))
-    if all(map(is_word, first_column[:_SURVEYED_ROWS])) or first_column in counting:
+    counted = _counts_from(0, first_column) or _counts_from(1, first_column)
+    if counted or all(map(is_name, first_column)):
         return ("", *names)
     raise InputError(
         "The header in row %(row)s names %(count)s columns, but the table has %(width)s. "

@@ -8,8 +8,9 @@ from typing import Any
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
 from stepwise.reading.grids import check_cell_count
+from stepwise.reading.labels import with_bars
 from stepwise.reading.places import listing, located
-from stepwise.reading.samples import Samples, Selection, check_label_count
+from stepwise.reading.samples import Samples, Selection
 
 _ENDINGS = {
     ".png",
@@ -37,12 +38,10 @@ def samples_of_images(folder: Path, selection: Selection) -> Samples:
     images, others = _contents(folder)
     data, shape = _pixels(images)
     loose = [name for name in images if "/" not in name]
-    labels = selection.labels
-    if labels is not None:
-        check_label_count(labels, len(images))
-    elif not loose:
+    labels = with_bars(selection.labels, (), len(images))
+    if labels is None and not loose:
         labels = tuple(name.partition("/")[0] for name in images)
-    elif len(loose) < len(images):
+    elif labels is None and len(loose) < len(images):
         raise InputError(
             'The image "%(name)s" is in no person\'s subfolder. Move it into one, or out of the '
             "folder.",

@@ -6,7 +6,7 @@ It extends the grammar of a number: a bracket holds rows of entries, in place of
 from itertools import accumulate, pairwise
 
 from stepwise.errors import InputError
-from stepwise.reading.arrays import Array, Value
+from stepwise.reading.arrays import Array, Value, not_a_number
 from stepwise.reading.expressions import CLOSERS, ExpressionParser, multiplied
 from stepwise.reading.numbers import Number
 
@@ -89,6 +89,10 @@ def _inner(bars: set[int], count: int) -> tuple[int, ...]:
 
 
 class _NotationParser(ExpressionParser):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.openers: list[str] = []
+
     def parse(self) -> Value:
         value = self._rows("", spaces_separate=True)
         if self.token.kind != "end":
@@ -96,9 +100,11 @@ class _NotationParser(ExpressionParser):
         return value
 
     def atom(self) -> Value:
-        if self.token.kind == "word" and self.peek(1).text == "(" and self._at_constructor():
+        if self._at_constructor():
             self.take()
         opener = self.token
+        if opener.text == "\n" and self.openers == [""] and self.peek(-1).text == "*":
+            return self._rows("", spaces_separate=True)  # MATLAB prints 1.0e+03 * above a matrix
         if opener.text.startswith(r"\begin"):
             return self._environment()
         if opener.text not in CLOSERS or not self.spaces_separate:
@@ -109,7 +115,7 @@ class _NotationParser(ExpressionParser):
         return value
 
     def _at_constructor(self) -> bool:
-        return self.token.text.rpartition(".")[2] in _CONSTRUCTORS
+        return self.peek(1).text == "(" and self.token.text.rpartition(".")[2] in _CONSTRUCTORS
 
     def _environment(self) -> Value:
         opener = self.take()
@@ -143,8 +149,13 @@ class _NotationParser(ExpressionParser):
 
     def _rows(self, opener: str, spaces_separate: bool) -> Value:
         rows = _Rows(opener)
+        self.openers.append(opener)
+        # Inside [[ ]] a long row may wrap, as NumPy prints it.
+        wraps = self.openers[-2:] in (["[", "["], ["{", "{"])
         with self.nested(spaces_separate):
             while not self._at_close():
+                if wraps and self.accept("\n"):
+                    continue
                 if self.token.text in _ROW_ENDS:
                     self.take()
                     rows.rows.append([])
@@ -154,6 +165,7 @@ class _NotationParser(ExpressionParser):
                     rows.bars.add(rows.count)
                 else:
                     self._run(rows)
+        self.openers.pop()
         return rows.value()
 
     def _at_close(self) -> bool:
@@ -186,7 +198,9 @@ class _NotationParser(ExpressionParser):
     def _entry(self, rows: _Rows) -> Value:
         if self._accept_name():
             rows.has_names = True
-        if self.token.kind == "word" and not (self._at_constructor() and self.peek(1).text == "("):
+        if self.token.kind == "word" and not self._at_constructor():
+            if self.peek(1).text == "(":
+                raise not_a_number(self.token.text)
             return self.take().text
         entry = self.sum()
         if isinstance(entry, Number) and self._array_follows():

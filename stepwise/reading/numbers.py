@@ -24,6 +24,7 @@ class Number(NamedTuple):
     places: int = 0  # a literal's last digit is worth 10^-places: 3 for 0.821 and for 82.1%
     percent: bool = False
     size: int = 1  # a bound on the value's digits, known before the value is computed
+    roots: int = 0  # how many square roots went into it
 
     @property
     def has_decimals(self) -> bool:
@@ -66,6 +67,8 @@ def negated(number: Number) -> Number:
 
 
 def as_percent(number: Number) -> Number:
+    if number.percent:
+        raise InputError("A number may have only one percent sign.")
     return number._replace(value=number.value / 100, places=number.places + 2, percent=True)
 
 
@@ -78,7 +81,7 @@ def combined(operation: Callable[[Real, Real], Real], left: Number, right: Numbe
 def square_root(number: Number) -> Number:
     if number.value < 0:
         raise InputError("The square root of a negative number is not real.")
-    return _computed(number.value.sqrt, number.size, number)
+    return _computed(number.value.sqrt, number.size, number._replace(roots=number.roots + 1))
 
 
 def power(base: Number, exponent: Number) -> Number:
@@ -98,12 +101,18 @@ def _computed(compute: Callable[[], Real], size: int, *operands: Number) -> Numb
             "The expression would grow past %(limit)s digits. Write its value instead.",
             limit=limits.EXPRESSION_DIGITS,
         )
+    roots = sum(operand.roots for operand in operands)
+    if roots > limits.SQUARE_ROOTS:
+        raise InputError(
+            "A number may have at most %(limit)s square roots. Write a decimal instead.",
+            limit=limits.SQUARE_ROOTS,
+        )
     try:
         value = compute()
     except ZeroDivisionError:
         raise InputError("This divides by zero.") from None
     inexact = any(operand.has_decimals for operand in operands)
-    return Number(value, "computed" if inexact else "exact", size=size)
+    return Number(value, "computed" if inexact else "exact", size=size, roots=roots)
 
 
 def _exponent_too_large(exponent: str) -> InputError:

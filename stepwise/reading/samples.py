@@ -1,15 +1,14 @@
 """A table as samples: which way they run, which features they have, and their labels."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
-from stepwise.reading.cells import is_missing, is_word, number_of, text_of
+from stepwise.reading.cells import is_missing, is_name, text_of
 from stepwise.reading.grids import name_key
 from stepwise.reading.headers import name_column_note
-from stepwise.reading.numbers import SIGNED_LITERAL
+from stepwise.reading.labels import label_of, spelled_alike, with_bars
 from stepwise.reading.places import excerpt, listing, located
 from stepwise.reading.tables import Table
 
@@ -58,16 +57,26 @@ def samples_of(table: Table, selection: Selection) -> Samples:
         features = [line for line in range(first, count) if line != label_line]
     else:
         features = _chosen(selection.columns, names, count, label_line)
+    text_columns = []
+    if by_rows and names and selection.columns is None:
+        text_columns = [column for column in features if _holds_text(table, column)]
+        features = sorted({*features} - {*text_columns})
     if not features:
-        raise InputError("No feature is left beside the labels. Add a column of numbers.")
-
+        raise InputError("No feature is left. Add a column of numbers.")
     if by_rows:
         _refuse_word_columns(table, features)
     numbers = table.numbers(members, features) if by_rows else table.numbers(features, members)
     used = {*features, label_line} if by_rows else set()
     unused = [column for column in range(table.name_columns) if column not in used]
     notes = [*table.notes, *(name_column_note(table, column) for column in unused)]
-    labels = _with_bars(labels, table.row_bars or table.column_bars, len(members))
+    notes += [
+        Message('The column "%(name)s" holds no numbers and is left out.', name=names[column])
+        for column in text_columns
+    ]
+    if labels is not None:
+        labels, spelling_notes = spelled_alike(labels)
+        notes += spelling_notes
+    labels = with_bars(labels, table.row_bars or table.column_bars, len(members))
     return Samples(
         numbers.matrix if by_rows else numbers.matrix.T,
         layout,
@@ -75,29 +84,8 @@ def samples_of(table: Table, selection: Selection) -> Samples:
         feature_names=_feature_names(names, features),
         sample_names=table.row_names if by_rows else table.column_names[table.name_columns :],
         written_in_decimals=numbers.has_decimals,
-        reading_notes=(*notes, *_lookalike_notes(labels or ())),
+        reading_notes=tuple(notes),
     )
-
-
-def label_of(cell: object) -> str:
-    """Labels that are numbers are the same however they were saved: 1, 1.0 or 1.000e+00."""
-    if is_missing(cell):
-        raise InputError("The label is missing. Fill it in, or take the sample out.")
-    text = text_of(cell)
-    if "." in text and SIGNED_LITERAL.fullmatch(text):
-        whole = number_of(text).integer
-        return text if whole is None else str(whole)
-    return text
-
-
-def check_label_count(labels: Sequence[str], count: int) -> None:
-    if len(labels) != count:
-        raise InputError(
-            "The number of labels, %(labels)s, is not the number of samples, %(samples)s. "
-            "Give one label a sample.",
-            labels=len(labels),
-            samples=count,
-        )
 
 
 def _layout(table: Table, selection: Selection) -> Layout:
@@ -118,7 +106,8 @@ def _layout(table: Table, selection: Selection) -> Layout:
         return selection.samples
     if selection.label_column is not None:
         in_rows = name_key(selection.label_column) in map(name_key, table.row_names)
-        return "columns" if in_rows and is_word(selection.label_column) else "rows"
+        in_header = name_key(selection.label_column) in map(name_key, table.column_names)
+        return "columns" if in_rows and not in_header else "rows"
     if table.by_rows and not (table.row_names and width > height):
         return "rows"
     if selection.labels is not None:
@@ -196,12 +185,8 @@ def _chosen(
 def _feature_names(names: Sequence[str], features: list[int]) -> tuple[str, ...]:
     chosen = tuple(names[line] for line in features) if names else ()
     # pandas numbers columns from 0 and R prints [,1]: neither is a name.
-    unnamed = all(name.strip("[],").isdigit() for name in chosen) and chosen[:1] in [
-        ("0",),
-        ("[,1]",),
-        ("[1,]",),
-    ]
-    return () if unnamed or not all(chosen) else chosen
+    unnamed = not all(chosen) or chosen[:1] in [("0",), ("[,1]",), ("[1,]",)]
+    return () if unnamed else chosen
 
 
 def _label_at(table: Table, row: int, column: int) -> str:
@@ -212,9 +197,13 @@ def _label_at(table: Table, row: int, column: int) -> str:
             raise
 
 
+def _holds_text(table: Table, column: int) -> bool:
+    return all(is_missing(row[column]) or is_name(row[column]) for row in table.rows)
+
+
 def _refuse_word_columns(table: Table, columns: Sequence[int]) -> None:
     for column in columns:
-        if table.height > 1 and all(is_word(row[column]) for row in table.rows):
+        if table.height > 1 and all(is_name(row[column]) for row in table.rows):
             raise InputError(
                 'Column %(column)s holds words, such as "%(word)s". If they are labels, add '
                 "--label-column %(name)s; if not, choose the features with --columns.",
@@ -227,32 +216,3 @@ def _refuse_word_columns(table: Table, columns: Sequence[int]) -> None:
 def _as_argument(table: Table, column: int) -> str:
     name = table.column_names[column] if table.column_names else ""
     return name if name.isidentifier() else str(column + 1)
-
-
-def _with_bars(
-    labels: tuple[str, ...] | None, bars: tuple[int, ...], count: int
-) -> tuple[str, ...] | None:
-    spans = list(pairwise([0, *bars, count]))
-    if labels is None:
-        numbered = (str(n) for n, (start, end) in enumerate(spans, 1) for _ in range(start, end))
-        return tuple(numbered) if bars else None
-    check_label_count(labels, count)
-    changes = tuple(at for at in range(1, count) if labels[at] != labels[at - 1])
-    if bars and changes != bars:
-        raise InputError(
-            "The labels do not change where the class bars are. Keep one or the other."
-        )
-    return labels
-
-
-def _lookalike_notes(labels: Sequence[str]) -> list[Message]:
-    first_spelling: dict[str, str] = {}
-    return [
-        Message(
-            'The labels "%(first)s" and "%(second)s" count as different classes.',
-            first=first_spelling[name_key(label)],
-            second=label,
-        )
-        for label in dict.fromkeys(labels)
-        if first_spelling.setdefault(name_key(label), label) != label
-    ]

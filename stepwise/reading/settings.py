@@ -6,15 +6,15 @@ from typing import Any
 
 from stepwise import limits
 from stepwise.arithmetic import Real
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, decode, read_bytes
 from stepwise.reading.grids import name_key
+from stepwise.reading.labels import label_of
 from stepwise.reading.notation import parse_value
 from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
-from stepwise.reading.samples import label_of
 from stepwise.reading.sources import entries_of
 from stepwise.reading.tokens import plain
 
@@ -115,7 +115,9 @@ def _value(option: Option, value: object, files: Files) -> object:
         case "text":
             return text_of(value)
         case "names":
-            return _names(value, files)
+            if option.name == "labels":
+                return _labels(value, files)
+            return tuple(map(text_of, _names(value)))
         case "points" | "mapping":
             return value
 
@@ -139,19 +141,22 @@ def _share(value: object) -> Real:
     return share
 
 
-def _names(value: object, files: Files) -> tuple[str, ...]:
-    if not is_list(value):
-        path = files.existing(value)
-        is_file = path is not None and not path.is_dir()
-        value = _split(decode(read_bytes(path))[0] if path and is_file else text_of(value))
-    names = []
-    for number, entry in enumerate(entries_of(value), start=1):
+def _labels(value: object, files: Files) -> tuple[str, ...]:
+    path = files.existing(value)
+    if path is not None:
+        value, _ = decode(read_bytes(path))
+    labels = []
+    for number, entry in enumerate(_names(value), start=1):
         try:
-            names.append(label_of(entry))
+            labels.append(label_of(entry))
         except InputError:
-            with located(f"#{number}"):
+            with located(Message("sample %(number)s", number=number)):
                 raise
-    return tuple(names)
+    return tuple(labels)
+
+
+def _names(value: object) -> list[Any]:
+    return entries_of(value) if is_list(value) else _split(text_of(value))
 
 
 def _split(text: str) -> list[str]:

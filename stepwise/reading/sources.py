@@ -15,13 +15,22 @@ from stepwise.reading.files import Files, read_bytes, read_text
 from stepwise.reading.headers import no_data, table_of_grid, with_name_columns
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import located
-from stepwise.reading.tables import Table
+from stepwise.reading.tables import Table, is_whole_array
 from stepwise.reading.tokens import plain
 
-# A bracket before any word, but for "X =", a root or a constructor. R's [,1] begins a table.
-_NOTATION = (
-    r"\s*(?:#.*\s+)*(?:\w+\s*=\s*)?"
-    r"(?:[\w.]*(?:rray|atrix|tensor)\(|(?:sqrt|[^\w\n\"]|\d)*?(?:\\[a-z]|[(\[{](?!,)(?!\s*[^\W\ds])))"
+_OPENING_LENGTH = 2_000
+
+# Text of several lines is a table unless it begins as one of these does.
+_NOTATION = "|".join(
+    [
+        r"(?!sep=)\w+\s*=",
+        r"[\w.]*(?:array|[mM]atrix|tensor)\(",
+        r"(?:sqrt|[^\w\"]|\d)*\\(?:begin|left|frac|\{)",
+        # A bracket before any word, but not R's [,1] or a heading such as (cm).
+        r"(?:sqrt|[^\w\n\",;\t]|\d)*[(\[{](?!,|\s*(?!sqrt|Sqrt)[^\W\d])",
+        r"[-\d./]+(?: +[-\d./]+)+ *;\s*\n",
+        r"[\d.]+e[-+]\d+ \*\n",
+    ]
 )
 
 
@@ -112,15 +121,20 @@ def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
 
 
 def _of_text(text: str, known_name: str | None) -> Table:
-    if "\n" in text.strip() and not re.match(_NOTATION, plain(text[:500])):
+    if "\n" in text.strip() and not re.match(_NOTATION, _opening(text)):
         return table_of_grid(grids.grid_of_text(text), known_name)
     return _of_typed(parse_value(text))
+
+
+def _opening(text: str) -> str:
+    lines = plain(text[:_OPENING_LENGTH]).split("\n")
+    return "\n".join(line for line in lines if not line.startswith("# ")).lstrip()
 
 
 def _of_typed(value: object) -> Table:
     if not isinstance(value, Array):
         return Table([[value]])
-    if not value.rows()[0].items:
+    if all(isinstance(entry, str) for row in value.rows() for entry in row.items):
         raise no_data()
     return Table(
         [row.items for row in value.rows()],
@@ -135,7 +149,7 @@ def _of_object(value: Any) -> Table:
         return _of_columns(value)
     if names := getattr(getattr(value, "dtype", None), "names", None):
         return _of_columns({name: value[name] for name in names})
-    shape = getattr(value, "shape", ())
+    shape: tuple[int, ...] = getattr(value, "shape", ())
     if len(shape) > 2:
         raise InputError(
             "The array has %(count)s axes, but a matrix has two. Use reshape(len(data), -1).",
@@ -143,6 +157,8 @@ def _of_object(value: Any) -> Table:
         )
     if len(shape) == 2:
         grids.check_cell_count(shape[0] * shape[1])
+        if is_whole_array(value):
+            return Table(value)
     items = items_of(value)
     if items and all(isinstance(item, str) and item.startswith(("(", "[")) for item in items):
         return _of_typed(parse_value(", ".join(items)))

@@ -9,6 +9,11 @@ from stepwise.reading.cells import number_of
 from stepwise.reading.places import excerpt, located
 
 
+def is_whole_array(value: Any) -> bool:
+    """Whether `value` is a plain NumPy array of integers, which needs no look at each cell."""
+    return type(value).__name__ == "ndarray" and value.dtype.kind in "iu" and value.size > 0
+
+
 class Numbers(NamedTuple):
     matrix: Matrix
     has_decimals: bool
@@ -55,12 +60,20 @@ class Table(NamedTuple):
         self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None
     ) -> Numbers:
         """The cells in these rows and columns; by default, all but the names."""
+        rows = range(self.height) if rows is None else rows
         columns = self.value_columns if columns is None else columns
+        cells: Any = self.rows
+        if is_whole_array(cells):
+            return Numbers(Matrix.of_array(cells[list(rows)][:, list(columns)]), False)
         known: dict[str | float, Real] = {}  # real data repeats its values many times
         has_decimals = False
 
-        def value(row: int, column: int, cell: object) -> Real:
+        def value(row: int, column: int) -> Real:
             nonlocal has_decimals
+            cell = cells[row][column]
+            is_plain = type(cell) in (str, float, int)
+            if is_plain and cell in known:
+                return known[cell]
             try:
                 number = number_of(cell)
             except InputError:
@@ -68,21 +81,9 @@ class Table(NamedTuple):
                     raise
             if not has_decimals and number.has_decimals:
                 has_decimals = number.integer is None
-            if isinstance(cell, str | float):
+            if is_plain:
                 known[cell] = number.value
             return number.value
 
-        values: list[list[Real | int]] = []
-        for row in range(self.height) if rows is None else rows:
-            cells = self.rows[row]
-            values.append(
-                [
-                    cell
-                    if type(cell := cells[column]) is int and cell.bit_length() < 64
-                    else known[cell]
-                    if type(cell) in (str, float) and cell in known
-                    else value(row, column, cell)
-                    for column in columns
-                ]
-            )
-        return Numbers(Matrix.of(values), has_decimals)
+        matrix = Matrix.of([value(row, column) for column in columns] for row in rows)
+        return Numbers(matrix, has_decimals)

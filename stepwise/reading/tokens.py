@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from stepwise import limits
 from stepwise.errors import InputError
@@ -52,7 +52,7 @@ _TOKEN = re.compile(
     r"|(?P<sign>\\(?:begin|end)\{[a-zA-Z*]+\}|\\\\(?:\[[0-9.]+[a-z]{2}\])?|\\[a-zA-Z]+|\\.|\*\*"
     r"|sqrt|根[号號])"
     r"|(?P<word>[^\W\d](?:[^\Wᵀ]|\.(?=[a-zA-Z]))*)"
-    r"|(?P<other>(?s:.))"
+    r"|(?s:.)"
 )
 
 Kind = Literal["number", "superscript", "fraction", "word", "sign", "end"]
@@ -82,16 +82,17 @@ def tokenize(text: str) -> list[Token]:
 
 def _tokens(text: str) -> Iterator[Token]:
     spaced = False
+    environments = 0  # inside one, as everywhere in LaTeX, a line break is just a space
     for match in _TOKEN.finditer(text):
         kind, written = match.lastgroup, match[0]
-        if kind == "space":
+        environments += written.startswith("\\begin{") - written.startswith("\\end{")
+        if kind == "space" or (written == "\n" and environments):
             spaced = spaced or written[0].isspace() or written.endswith(("quad", " ", "~", "\n"))
             continue
         if written in _SYNONYMS:
             yield Token("sign", _SYNONYMS[written], match.start(), spaced)
-        elif kind in ("number", "superscript", "fraction", "word"):
-            yield Token(kind, written, match.start(), spaced)
         else:
-            sign = "\\\\" if written.startswith("\\\\") else written
-            yield Token("sign", sign, match.start(), spaced)
+            # LaTeX's \\[2pt] ends a row like any other \\.
+            written = written[:2] if written.startswith("\\\\") else written
+            yield Token(cast(Kind, kind or "sign"), written, match.start(), spaced)
         spaced = False

@@ -1,0 +1,60 @@
+"""The class of each sample, from a list, a column or class bars."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from stepwise.errors import InputError, Message
+from stepwise.reading.cells import is_missing, number_of, text_of
+from stepwise.reading.grids import name_key
+from stepwise.reading.numbers import SIGNED_LITERAL
+from stepwise.reading.tokens import plain
+
+_CODE_LENGTH = 2  # in labels this short, such as the genotypes Aa and aa, letter case matters
+
+
+def label_of(cell: object) -> str:
+    """Labels that are numbers are the same however they were saved: 1, 1.0 or 1.000e+00."""
+    if is_missing(cell):
+        raise InputError("The label is missing. Fill it in, or take the sample out.")
+    text = text_of(cell)
+    if "." in text and SIGNED_LITERAL.fullmatch(text):
+        whole = number_of(text).integer
+        return text if whole is None else str(whole)
+    return text
+
+
+def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]]:
+    """The labels with "Setosa" and "setosa." in whichever spelling comes first, and notes of it."""
+    first: dict[str, str] = {}
+    spellings = {
+        label: first.setdefault(
+            name_key(label).rstrip(".") if len(label) > _CODE_LENGTH else plain(label), label
+        )
+        for label in dict.fromkeys(labels)
+    }
+    notes = [
+        Message('The label "%(label)s" is read as "%(spelling)s".', label=label, spelling=spelling)
+        for label, spelling in spellings.items()
+        if label != spelling
+    ]
+    return tuple(spellings[label] for label in labels), notes
+
+
+def with_bars(
+    labels: tuple[str, ...] | None, bars: tuple[int, ...], count: int
+) -> tuple[str, ...] | None:
+    """The labels of `count` samples, checked against the class bars or else taken from them."""
+    if labels is None:
+        spans = enumerate(pairwise([0, *bars, count]), start=1)
+        numbered = (str(number) for number, (start, end) in spans for _ in range(start, end))
+        return tuple(numbered) if bars else None
+    if len(labels) != count:
+        raise InputError(
+            "The number of labels, %(labels)s, is not the number of samples, %(samples)s. "
+            "Give one label a sample.",
+            labels=len(labels),
+            samples=count,
+        )
+    if bars and bars != tuple(at for at in range(1, count) if labels[at] != labels[at - 1]):
+        raise InputError("The labels do not change where the class bars are. Keep only one.")
+    return labels
