@@ -1,1 +1,23 @@
+"""PCA, Fisher LDA and their relatives, worked step by step in exact arithmetic."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from stepwise.errors import InputError
+
+if TYPE_CHECKING:
+    from stepwise.api import Solution, eigen, klt, kpca, lda, pca, solve
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "Solution", "eigen", "klt", "kpca", "lda", "pca", "solve"]
+
+
+def __getattr__(name: str) -> object:
+    # SymPy loads with the first use, so that `stepwise --help` does not wait for it.
+    if name in __all__:
+        return getattr(import_module("stepwise.api"), name)
+    raise AttributeError(f"module 'stepwise' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,6 +1,7 @@
 """A problem as the methods receive it: read, checked, and with one sample a row."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from stepwise.arithmetic import ONE, ZERO, Matrix, Real
@@ -80,6 +81,42 @@ class Problem:
     def classes(self) -> tuple[str, ...]:
         """The class names, in order of first appearance."""
         if self.labels is not None:
-            return tuple(dict.fromkeys(self.labels))
+            return tuple(self.members)
         per_class = self.given.class_means or self.given.class_scatter or self.given.class_sizes
         return tuple(str(number) for number in range(1, len(per_class or ()) + 1))
+
+    @cached_property
+    def members(self) -> dict[str, list[int]]:
+        """The indices of each class's samples."""
+        members: dict[str, list[int]] = {}
+        for index, label in enumerate(self.labels or ()):
+            members.setdefault(label, []).append(index)
+        return members
+
+    @property
+    def class_sizes(self) -> tuple[int, ...]:
+        """In the order of `classes`; empty where they are not known."""
+        return tuple(map(len, self.members.values())) or self.given.class_sizes or ()
+
+    @property
+    def divisor_value(self) -> int:
+        assert self.data is not None
+        return {"n": self.data.height, "n-1": self.data.height - 1, "1": 1}[self.divisor]
+
+    @property
+    def centers(self) -> bool:
+        """Whether the mean is subtracted from a point before it is projected."""
+        if self.project is not None:
+            return self.project == "centered"
+        return self.method == "pca" or (self.method == "klt" and self.matrix == "covariance")
+
+    @property
+    def solves_gram(self) -> bool:
+        """Whether PCA's eigenproblem is the one with a row for each sample."""
+        if self.data is None or self.route in ("covariance", "gram"):
+            return self.route == "gram"
+        return self.data.width > self.data.height
+
+    @property
+    def between_convention(self) -> Between:
+        return self.between or ("difference" if len(self.classes) == 2 else "size")

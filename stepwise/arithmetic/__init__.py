@@ -4,13 +4,25 @@ from stepwise.arithmetic.ball import Ball
 from stepwise.arithmetic.decimals import rounded, terminating
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
-from stepwise.arithmetic.real import ONE, ZERO, Exactness, Rational, Real, content, dot, total
+from stepwise.arithmetic.real import (
+    ONE,
+    UNBOUNDED,
+    ZERO,
+    Exactness,
+    Rational,
+    Real,
+    confirmed,
+    content,
+    dot,
+    total,
+)
 from stepwise.arithmetic.roots import Factor, Root, factorize
 from stepwise.arithmetic.surd import Surd
 from stepwise.arithmetic.symbolic import from_sympy, to_sympy
 
 __all__ = [
     "ONE",
+    "UNBOUNDED",
     "ZERO",
     "Ball",
     "Exactness",
@@ -21,6 +33,7 @@ __all__ = [
     "Real",
     "Root",
     "Surd",
+    "confirmed",
     "content",
     "dot",
     "factorize",

@@ -10,6 +10,7 @@ from stepwise.errors import InputError
 # A ball that straddles a rounding boundary is rounded by its middle once it is this many times
 # narrower than the last place: the value may sit exactly on the boundary.
 NEGLIGIBLE = 1000
+MOST_TERMINATING_BITS = 3000
 
 
 def rounded(value: Real, places: int) -> Decimal:
@@ -42,12 +43,16 @@ def rounded(value: Real, places: int) -> Decimal:
     return decimal
 
 
-def terminating(value: Real, most_places: int) -> Decimal | None:
-    """The decimal that equals the value exactly, if it has one of at most `most_places` places."""
-    if isinstance(value, Rational) and 10**most_places % value.denominator == 0:
-        places = next(p for p in range(most_places + 1) if 10**p % value.denominator == 0)
-        return _round(value.numerator, 0, value.denominator, places)[0]
-    return None
+def terminating(value: Real) -> Decimal | None:
+    """The shortest decimal that equals the value exactly, if there is one of a sensible length."""
+    if not isinstance(value, Rational) or value.fraction.height_bits() > MOST_TERMINATING_BITS:
+        return None
+    places = value.denominator.bit_length()
+    units, remainder = divmod(value.numerator * 10**places, value.denominator)
+    if remainder:
+        return None
+    digits = str(units).rstrip("0")
+    return Decimal(f"{digits}E{len(str(units)) - len(digits) - places}" if units else 0)
 
 
 def _over_common_scale(ball: arb) -> tuple[int, int, int]:

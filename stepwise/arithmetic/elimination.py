@@ -11,9 +11,12 @@ Entry = TypeVar("Entry", Real, Polynomial)
 
 
 class RowOperation(NamedTuple):
-    """swap: row ↔ other.  scale: row ← own·row.  add: row ← own·row + multiple·other."""
+    """swap: row ↔ other.  scale: row ← own·row.  add: row ← own·row + multiple·other.
 
-    kind: Literal["swap", "scale", "add"]
+    reduce: simplify the row's polynomials with the equation that their letter satisfies.
+    """
+
+    kind: Literal["swap", "scale", "add", "reduce"]
     row: int
     other: int = 0
     own: Any = ONE

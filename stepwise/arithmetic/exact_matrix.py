@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
-from flint import arb_mat, fmpq_mat
+from flint import arb_mat, fmpq_mat, nmod_mat
 from sympy.polys.domains import QQ
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.dfm import DFM
@@ -17,6 +17,8 @@ from stepwise.arithmetic.real import Exactness, Rational, Real, as_real, dot
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+LARGE_PRIMES = (4611686018427387847, 9223372036854775783)
 
 
 def tabulate(rows: list[list[Any]]) -> Matrix:
@@ -95,7 +97,9 @@ class RationalMatrix(Matrix):
         return self.of_fractions(rows), pivots
 
     def rank(self) -> int:
-        return int(self._flint.rank())
+        whole, _ = self._flint.numer_denom()
+        # The rank modulo a prime is quick, and lower only where the prime divides every minor.
+        return max(int(nmod_mat(whole, prime).rank()) for prime in LARGE_PRIMES)
 
     def inverse(self) -> Matrix:
         return self.of_fractions(self._flint.inv().tolist())
@@ -165,3 +169,39 @@ class EntryMatrix(Matrix):
 
     def _scaled(self, factor: Real) -> Matrix:
         return tabulate([[entry * factor for entry in row] for row in self._rows])
+
+
+class ScaledColumns(EntryMatrix):
+    """A·diag(factors), left unmultiplied so that products can be taken on A's plain fractions.
+
+    Standardized data has this form, with a different square root in each column.
+    """
+
+    def __init__(self, base: Matrix, factors: Sequence[Real]) -> None:
+        self._base = base
+        self._factors = factors
+        self.shape = base.shape
+        self.exactness = max(Exactness.RADICAL, base.exactness, *(f.exactness for f in factors))
+
+    @cached_property
+    def _rows(self) -> list[list[Real]]:  # type: ignore[override]
+        return [list(map(Real.__mul__, row, self._factors)) for row in self._base.rows()]
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return self._base[position] * self._factors[position[1]]
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        if other.exactness is Exactness.FLOAT:
+            return self.in_floats @ other
+        return self._base @ other.T.scale_columns(self._factors).T
+
+    def column_products(self) -> Matrix:
+        halfway = self._base.column_products().scale_columns(self._factors)
+        return tabulate(halfway.T.scale_columns(self._factors).rows())
+
+    def row_products(self) -> Matrix:
+        squares = [factor * factor for factor in self._factors]
+        return tabulate(self._base.scale_columns(squares).rows()) @ self._base.T
+
+    def to_array(self) -> NDArray[Any]:
+        return self._base.to_array() * [float(factor) for factor in self._factors]

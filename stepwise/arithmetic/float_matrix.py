@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 from math import hypot, isfinite, sqrt
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy
 from numpy.typing import NDArray
@@ -67,13 +67,7 @@ class FloatMatrix(Matrix):
 
     @classmethod
     def _convert(cls, matrix: Matrix) -> Self:
-        if isinstance(matrix, cls):
-            return matrix
-        inexact = matrix.entries() if matrix.exactness is Exactness.FLOAT else []
-        try:
-            return cls(matrix.to_array(), hypot(*(middle_and_radius(e)[1] for e in inexact)))
-        except OverflowError:
-            raise out_of_range() from None
+        return matrix if isinstance(matrix, cls) else cast(Self, matrix.in_floats)
 
     @classmethod
     def _stack(cls, vectors: Sequence[Self]) -> Matrix:
@@ -87,9 +81,12 @@ class FloatMatrix(Matrix):
         return FloatMatrix(self.array + other.array, self.error + other.error)
 
     def _times(self, other: Self) -> Matrix:
-        passed_on = self.error * (other.norm + other.error) + self.norm * other.error
-        rounded = rounding(self.width) * self.norm * other.norm
-        return FloatMatrix(self.array @ other.array, passed_on + rounded)
+        return other.multiplied_by(self)
+
+    def multiplied_by(self, left: FloatMatrix) -> FloatMatrix:
+        passed_on = left.error * (self.norm + self.error) + left.norm * self.error
+        rounded = rounding(left.width) * left.norm * self.norm
+        return FloatMatrix(left.array @ self.array, passed_on + rounded)
 
     def _scaled(self, factor: Real) -> Matrix:
         return self.scale_columns([factor])
@@ -119,3 +116,28 @@ class FloatMatrix(Matrix):
         from stepwise.arithmetic.float_spectrum import Spectrum
 
         return Spectrum(self)
+
+
+def round_to_floats(matrix: Matrix) -> FloatMatrix:
+    if isinstance(matrix, FloatMatrix):
+        return matrix
+    inexact = matrix.entries() if matrix.exactness is Exactness.FLOAT else []
+    try:
+        return FloatMatrix(matrix.to_array(), hypot(*(middle_and_radius(e)[1] for e in inexact)))
+    except OverflowError:
+        raise out_of_range() from None
+
+
+def gaussian(left: FloatMatrix, right: FloatMatrix, gamma: Real) -> FloatMatrix:
+    """exp(−gamma‖x − y‖²) for each row x of `left` and y of `right`, both freshly rounded."""
+    squares = numpy.array([((right.array - row) ** 2).sum(axis=1) for row in left.array])
+    lengths = [numpy.linalg.norm(points.array, axis=1) for points in (left, right)]
+    slack = EPSILON * numpy.add.outer(*lengths)
+    square_errors = slack * (2 * numpy.sqrt(squares) + slack) + rounding(left.width) * squares
+    rate = float(gamma)
+    with numpy.errstate(all="ignore"):
+        errors = rate * square_errors * numpy.exp(-rate * (squares - square_errors).clip(0))
+        values = numpy.exp(-rate * squares)
+    errors[values < SMALLEST] += SMALLEST
+    values[values < SMALLEST] = 0
+    return FloatMatrix(values, float(numpy.linalg.norm(errors)))

@@ -129,6 +129,14 @@ class Matrix:
         entries = self.entries()
         return dot(entries, entries)
 
+    def column_products(self) -> Matrix:
+        """AᵀA."""
+        return self.T @ self
+
+    def row_products(self) -> Matrix:
+        """AAᵀ."""
+        return self @ self.T
+
     def map(self, function: Callable[[Real], Real]) -> Matrix:
         return Matrix.of(map(function, row) for row in self.rows())
 
@@ -136,7 +144,9 @@ class Matrix:
         return self.map(lambda entry: entry**exponent)
 
     def scale_columns(self, factors: Sequence[Real]) -> Matrix:
-        return Matrix.of(map(Real.__mul__, row, factors) for row in self.rows())
+        from stepwise.arithmetic.exact_matrix import ScaledColumns
+
+        return ScaledColumns(self, factors)
 
     def minus_from_rows(self, vector: Matrix) -> Matrix:
         """Subtract the vector from every row."""
@@ -208,10 +218,11 @@ class Matrix:
 
         return numpy.array([[float(entry) for entry in row] for row in self.rows()])
 
+    @cached_property
     def in_floats(self) -> FloatMatrix:
-        from stepwise.arithmetic.float_matrix import FloatMatrix
+        from stepwise.arithmetic.float_matrix import round_to_floats
 
-        return FloatMatrix._convert(self)
+        return round_to_floats(self)
 
     def __add__(self, other: Matrix) -> Matrix:
         kind = _kind(max(self.exactness, other.exactness))

@@ -125,17 +125,22 @@ class Real:
     def __bool__(self) -> bool:
         return self.sign() != 0
 
+    def _compare(self, other: Real | int) -> int:
+        if self is other or self is UNBOUNDED or other is UNBOUNDED:
+            return (self is UNBOUNDED) - (other is UNBOUNDED)
+        return self.sign() if isinstance(other, int) and not other else (self - other).sign()
+
     def __eq__(self, other: object) -> bool:
-        return self is other or (isinstance(other, Real | int) and not self - other)
+        return isinstance(other, Real | int) and self._compare(other) == 0
 
     def __hash__(self) -> int:
         return id(self)
 
     def __lt__(self, other: Real | int) -> bool:
-        return self is not other and (self - other).sign() < 0
+        return self._compare(other) < 0
 
     def __gt__(self, other: Real | int) -> bool:
-        return self is not other and (self - other).sign() > 0
+        return self._compare(other) > 0
 
     def __le__(self, other: Real | int) -> bool:
         return not self > other
@@ -199,6 +204,23 @@ class Rational(Real):
         return str(self.fraction)
 
 
+class _Unbounded(Real):
+    """Larger than every number, as a ratio with no spread below it is. It has no arithmetic."""
+
+    __slots__ = ()
+    exactness = Exactness.RATIONAL
+
+    def sign(self) -> int:
+        return 1
+
+    def __float__(self) -> float:
+        return float("inf")
+
+    def __repr__(self) -> str:
+        return "oo"
+
+
+UNBOUNDED = _Unbounded()
 ZERO = Rational(0)
 ONE = Rational(1)
 MINUS_ONE = Rational(-1)
@@ -224,6 +246,16 @@ def dot(left: Iterable[Real], right: Iterable[Real]) -> Real:
 
 def total(values: Iterable[Real]) -> Real:
     return _combine([(value, ONE) for value in values])
+
+
+def confirmed(computed: Real, expected: Real) -> Real:
+    """The value that a theorem gives, once the computed one is seen to agree with it.
+
+    This spares a ball that is truly zero from being refined to the last bit.
+    """
+    if computed.is_exact or 0 not in next((computed - expected).enclosures()):
+        return computed
+    return expected
 
 
 def content(values: Iterable[Real]) -> Rational:

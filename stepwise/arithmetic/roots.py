@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from flint import arb, ctx, fmpq_poly, fmpz_poly
+from flint import arb, ctx, fmpq_poly
 from sympy.polys.domains import QQ
 from sympy.polys.factortools import dup_factor_list
 
@@ -69,7 +69,8 @@ class Root(Ball):
 
     def __repr__(self) -> str:
         """The value in SymPy's notation."""
-        polynomial = str(fmpz_poly(self.minimal)).replace("^", "**")
+        terms = [f"{c}*x**{power}" for power, c in enumerate(self.minimal) if c]
+        polynomial = " + ".join(reversed(terms)).replace("+ -", "- ").removesuffix("*x**0")
         return f"CRootOf({polynomial}, {self.index})"
 
 

@@ -4,7 +4,7 @@ from math import prod
 
 import sympy
 
-from stepwise.arithmetic.real import ONE, Exactness, Rational, Real, total
+from stepwise.arithmetic.real import ONE, UNBOUNDED, Exactness, Rational, Real, total
 from stepwise.arithmetic.roots import Root
 
 ENCLOSED_DIGITS = 100
@@ -12,6 +12,8 @@ ENCLOSED_DIGITS = 100
 
 def to_sympy(value: Real) -> sympy.Expr:
     """The exact value or, where it has no closed form, a `Float` with only right digits."""
+    if value is UNBOUNDED:
+        return sympy.oo
     if isinstance(value, Rational):
         return sympy.Rational(value.numerator, value.denominator)
     if isinstance(value, Root):

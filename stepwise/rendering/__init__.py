@@ -1,0 +1,1 @@
+"""A step log in; documents, JSON and Python values out. Rendering works nothing out."""

@@ -1,0 +1,45 @@
+"""The eigen steps that every method shares, and the method that consists of them alone."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stepwise.arithmetic import Real
+from stepwise.problem import Problem
+from stepwise.rules.eigenvalues import characteristic_polynomial, eigenvalues
+from stepwise.rules.eigenvectors import Eigenproblem, Vectors, normalize, raw_eigenvectors
+from stepwise.rules.numerical import numerical_eigenvalues, numerical_eigenvectors
+from stepwise.steps import Worksheet, stated
+
+
+class Eigensystem(NamedTuple):
+    values: Sequence[Real]
+    vectors: Vectors
+
+
+def eigen(sheet: Worksheet, problem: Problem) -> None:
+    assert problem.data is not None
+    matrix = sheet.apply("matrix", stated(problem.data))
+    solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign))
+
+
+def solve_eigenproblem(sheet: Worksheet, problem: Eigenproblem) -> Eigensystem:
+    values = find_eigenvalues(sheet, problem, "eigenvalues")
+    raw = find_eigenvectors(sheet, problem, values, "raw_eigenvectors")
+    orthogonal = problem.metric is not None or problem.is_symmetric
+    vectors = sheet.apply("eigenvectors", normalize(raw, problem.sign, problem.metric, orthogonal))
+    return Eigensystem(values, vectors)
+
+
+def find_eigenvalues(sheet: Worksheet, problem: Eigenproblem, key: str) -> Sequence[Real]:
+    matrix, scales = problem.matrix, problem.scales
+    if not problem.is_exact:
+        return sheet.apply(key, numerical_eigenvalues(problem))
+    polynomial = sheet.apply("characteristic_polynomial", characteristic_polynomial(matrix, scales))
+    return sheet.apply(key, eigenvalues(polynomial, matrix, scales))
+
+
+def find_eigenvectors(
+    sheet: Worksheet, problem: Eigenproblem, values: Sequence[Real], key: str
+) -> Vectors:
+    solver = raw_eigenvectors if problem.is_exact else numerical_eigenvectors
+    return sheet.apply(key, solver(problem, values))

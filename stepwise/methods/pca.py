@@ -1,0 +1,125 @@
+"""Principal component analysis."""
+
+from collections.abc import Sequence
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.errors import InputError
+from stepwise.methods import reduction
+from stepwise.methods.eigen import (
+    Eigensystem,
+    find_eigenvalues,
+    find_eigenvectors,
+    solve_eigenproblem,
+)
+from stepwise.methods.reduction import Frame, Truncation
+from stepwise.problem import Problem
+from stepwise.rules import comparison, components, routes, statistics
+from stepwise.rules.eigenvectors import Eigenproblem, normalize
+from stepwise.steps import Worksheet, stated
+
+
+def pca(sheet: Worksheet, problem: Problem) -> None:
+    if problem.given.covariance is not None:
+        return _from_covariance(sheet, problem, problem.given.covariance)
+
+    data, divisor = reduction.state_data(sheet, problem), problem.divisor_value
+    mean = sheet.apply("mean", statistics.mean(data))
+    centered = samples = sheet.apply("centered", statistics.center(data, mean))
+    deviations = None
+    if problem.standardize:
+        names = problem.feature_names
+        deviations = sheet.apply("deviations", statistics.deviations(centered, divisor, names))
+        samples = sheet.apply("standardized", statistics.standardize(centered, deviations))
+
+    if problem.solves_gram:
+        matrix, system = _through_gram(sheet, problem, samples)
+    else:
+        key = "correlation" if problem.standardize else "covariance"
+        matrix = sheet.apply(key, statistics.covariance(samples, divisor))
+        system = _axes_of(sheet, problem, matrix, deviations)
+        if problem.standardize:
+            covariance = statistics.covariance(centered, divisor)
+            sheet.extra(lambda extra: extra.apply("covariance", covariance), shown=False)
+    if problem.route == "svd":
+        values = sheet.apply("singular_values", routes.singular_values(system.values, divisor))
+        sheet.apply("singular_vectors", routes.singular_vectors(samples, system.vectors, values))
+
+    kept = _choose(sheet, problem, matrix, system)
+    frame = Frame(mean if problem.centers else None, deviations)
+    points = samples if problem.centers else frame.prepare(sheet, "prepared", data)
+    scores = sheet.apply("projection", components.project(points, system.vectors, kept))
+    check = components.score_covariance(scores, system.values, kept, divisor, problem.centers)
+    sheet.show("score_covariance", check)
+
+    _offer_loadings(sheet, problem, system, kept)
+    truncation = Truncation(data, frame, system, kept, scores, divisor, problem.centers)
+    sheet.extra(truncation.reconstruct, shown=problem.reconstruct or problem.detail == "full")
+    if problem.new is not None:
+        new_scores = reduction.project_new(sheet, problem, frame, system.vectors, kept)
+        reduction.find_neighbors(sheet, problem, scores, new_scores)
+    if problem.compare:
+        values, axes = system.values[: len(kept)], system.vectors[: len(kept)]
+        step = comparison.compare_pca(values, axes, samples, divisor, problem.standardize)
+        sheet.show("comparison", step)
+    return None
+
+
+def _from_covariance(sheet: Worksheet, problem: Problem, given: Matrix) -> None:
+    matrix, deviations = sheet.apply("covariance", stated(given)), None
+    if problem.standardize:
+        deviations = sheet.apply("deviations", statistics.diagonal_deviations(matrix))
+        matrix = sheet.apply("correlation", statistics.correlation(matrix, deviations))
+    system = _axes_of(sheet, problem, matrix, deviations)
+    kept = _choose(sheet, problem, matrix, system)
+    _offer_loadings(sheet, problem, system, kept)
+    if not problem.standardize:
+        error = components.expected_error(reduction.dropped_eigenvalues(system, kept))
+        sheet.extra(lambda s: s.apply("mean_squared_error", error), shown=problem.reconstruct)
+    if problem.compare:
+        sheet.show("comparison", comparison.no_counterpart())
+
+
+def _axes_of(
+    sheet: Worksheet, problem: Problem, matrix: Matrix, deviations: Sequence[Real] | None
+) -> Eigensystem:
+    reduction.require_spread(matrix)
+    reduction.require_at_most(matrix.height, problem)
+    return solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, scales=deviations))
+
+
+def _through_gram(
+    sheet: Worksheet, problem: Problem, samples: Matrix
+) -> tuple[Matrix, Eigensystem]:
+    gram = sheet.apply("gram", routes.gram(samples))
+    reduction.require_spread(gram)
+    divided = sheet.apply("divided_gram", routes.divided_gram(gram, problem.divisor_value))
+    small = Eigenproblem(divided, problem.sign)
+    every_value = find_eigenvalues(sheet, small, "gram_eigenvalues")
+    values = sheet.apply("eigenvalues", routes.nonzero_eigenvalues(every_value))
+    if (problem.components or 0) > len(values):
+        raise InputError(
+            "components = %(asked)s is too many: the samples vary along %(most)s, and the Gram "
+            "matrix gives no other axes. Ask for 1 to %(most)s.",
+            asked=problem.components,
+            most=len(values),
+        )
+    small_vectors = find_eigenvectors(sheet, small, values, "gram_eigenvectors")
+    raw = sheet.apply("raw_eigenvectors", routes.lift(samples, small_vectors, values, problem.sign))
+    vectors = sheet.apply("eigenvectors", normalize(raw, problem.sign, None, orthogonal=True))
+    return divided, Eigensystem(values, vectors)
+
+
+def _choose(
+    sheet: Worksheet, problem: Problem, matrix: Matrix, system: Eigensystem
+) -> Sequence[int]:
+    shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
+    default = components.positive_count(system.values)
+    return reduction.choose_components(sheet, problem, shares, default)
+
+
+def _offer_loadings(
+    sheet: Worksheet, problem: Problem, system: Eigensystem, kept: Sequence[int]
+) -> None:
+    step = components.loadings(system.vectors, system.values, kept)
+    shown = problem.loadings or problem.detail == "full"
+    sheet.extra(lambda extra: extra.apply("loadings", step), shown=shown)

@@ -1,0 +1,132 @@
+"""Matrices in LaTeX: a common factor in front, and the middle of a long one left out."""
+
+from collections.abc import Sequence
+from functools import reduce
+from math import gcd, prod
+from typing import NamedTuple
+
+from stepwise.arithmetic import ONE, Exactness, Matrix, Rational, Real, content
+from stepwise.arithmetic.surd import Surd, height_in_bits
+from stepwise.rendering.numbers import MOST_BITS, NumberStyle, digit_count
+
+LONGEST_SIDE = 20  # printed whole, if the other side is short
+LONGEST_SQUARE_SIDE = 8
+HEAD, TAIL = 3, 2
+MOST_ROOT_DIGITS = 260  # in one matrix of closed forms
+
+
+def visible(length: int, other_side: int = 1) -> Sequence[int | None]:
+    """The indices to print, with None for the gap."""
+    if length <= (LONGEST_SIDE if other_side <= HEAD + TAIL + 1 else LONGEST_SQUARE_SIDE):
+        return range(length)
+    return [*range(HEAD), None, *range(length - TAIL, length)]
+
+
+def environment(rows: Sequence[Sequence[str]], name: str = "bmatrix") -> str:
+    return rf"\begin{{{name}}} {_cells(rows)} \end{{{name}}}"
+
+
+def augmented(rows: Sequence[Sequence[str]]) -> str:
+    half = "c" * (len(rows[0]) // 2)
+    return rf"\left[\begin{{array}}{{{half}|{half}}} {_cells(rows)} \end{{array}}\right]"
+
+
+def _cells(rows: Sequence[Sequence[str]]) -> str:
+    return r" \\ ".join(" & ".join(row) for row in rows)
+
+
+def in_rows(texts: Sequence[str], width: int) -> list[Sequence[str]]:
+    return [texts[start : start + width] for start in range(0, len(texts), width)]
+
+
+def common_factor(entries: Sequence[Real]) -> Real:
+    """The roots that all the entries share, times the fraction that then leaves whole numbers."""
+    radicals = [radical for entry in entries for radical in entry.terms]
+    if not radicals:
+        return ONE
+    shared = reduce(frozenset.__and__, (nested for _, nested in radicals))
+    if not shared:
+        root = Rational(gcd(*(whole for whole, _ in radicals))).sqrt()
+        return root * content(entry / root for entry in entries)
+    root = Surd({(1, shared): ONE.fraction})
+    square = prod(shared, start=ONE)
+    rest = [entry * root for entry in entries]
+    scale = content(rest)
+    below = sum(height_in_bits(entry / scale) for entry in rest)
+    inverse = square.reciprocal()
+    rest = [entry * inverse for entry in rest]
+    if below <= sum(height_in_bits(entry / content(rest)) for entry in rest):
+        return root * inverse * scale
+    return root * content(rest)
+
+
+class Factored(NamedTuple):
+    factor: str  # empty for 1
+    entries: list[str]
+    value: Real = ONE
+
+
+class Excerpt:
+    """The entries of a matrix that get printed."""
+
+    def __init__(self, matrix: Matrix, style: NumberStyle) -> None:
+        self._style = style
+        self._exactness = matrix.exactness
+        self._rows = visible(matrix.height, matrix.width)
+        self._columns = visible(matrix.width, matrix.height)
+        self.entries = [
+            matrix[i, j]
+            for i in self._rows
+            if i is not None
+            for j in self._columns
+            if j is not None
+        ]
+
+    def arrange(self, texts: Sequence[str]) -> str:
+        following = iter(texts)
+        gaps = {(True, False): r"\vdots", (False, True): r"\cdots", (True, True): r"\ddots"}
+        return environment(
+            [
+                [gaps.get((i is None, j is None)) or next(following) for j in self._columns]
+                for i in self._rows
+            ]
+        )
+
+    def best_form(self) -> Factored:
+        """With a factor in front where a person would write one."""
+        style, entries = self._style, self.entries
+        if self._exactness is Exactness.RATIONAL:
+            fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
+            if style.prefers_decimals or fractions <= 4:
+                return Factored("", style.alike(entries))
+        if factored := self.factored():
+            return factored
+        texts = style.alike(entries)
+        if self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS:
+            texts = self.decimals()
+        return Factored("", texts)
+
+    def factored(self) -> Factored | None:
+        """None where the result would be too long to help."""
+        style, entries = self._style, self.entries
+        if not all(e.is_exact and height_in_bits(e) <= MOST_BITS for e in entries):
+            return None
+        factor = common_factor(entries)
+        if isinstance(factor, Rational):
+            factor = Rational(1, factor.denominator)
+        inverse = factor.reciprocal()
+        front, texts = style.exact(factor), [style.exact(entry * inverse) for entry in entries]
+        if front is None or None in texts:
+            return None
+        printed = [text or "" for text in texts]
+        longest = max(map(digit_count, printed))
+        if self._exactness is Exactness.RATIONAL:
+            too_long = longest + digit_count(front) - 1 > min(style.patience, 8)
+        else:
+            too_long = (
+                longest > style.patience + 2 or digit_count("".join(printed)) > MOST_ROOT_DIGITS
+            )
+        return None if too_long else Factored("" if front == "1" else front, printed, factor)
+
+    def decimals(self) -> list[str]:
+        return list(map(self._style.decimal, self.entries))

@@ -1,0 +1,123 @@
+"""Tells the step log in words and formulas, through one template for each rule."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import cache
+from typing import Any
+
+import jinja2
+
+from stepwise.errors import Message
+from stepwise.problem import Problem
+from stepwise.quantities import QUANTITIES, RESULTS
+from stepwise.rendering.matrices import LONGEST_SIDE
+from stepwise.rendering.numbers import NumberStyle
+from stepwise.rendering.printer import Printer
+from stepwise.rules.eigenvectors import Eigenproblem
+from stepwise.steps import Step
+from stepwise.typesetting import environment, quote
+
+PATIENCE_BY_HAND, PATIENCE_OTHERWISE = 14, 5
+_TOKEN = re.compile(r"@([A-Za-z]+)([_^]?)")
+
+# Filters are shared by all documents, while digits and symbols belong to one.
+_narrator: ContextVar["Narrator"] = ContextVar("narrator")
+
+
+def printer_for(problem: Problem) -> Printer:
+    by_hand = problem.data is None or max(problem.data.shape) <= LONGEST_SIDE
+    decimals = problem.written_in_decimals
+    patience = PATIENCE_BY_HAND if by_hand and not decimals else PATIENCE_OTHERWISE
+    return Printer(NumberStyle(problem.digits, decimals, patience), problem.samples == "rows")
+
+
+class Narrator:
+    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
+        self.printer = printer_for(problem)
+        self._log = log
+        self._keys = {
+            id(step.value): key for key, step in reversed(log.items()) if key in QUANTITIES
+        }
+        self._symbols = {quantity.token: quantity.symbol for quantity in QUANTITIES.values()}
+        if "ridged_within" not in log:
+            self._symbols["Sr"] = "@Sw"
+        self._shared = {
+            "task": problem,
+            "log": log,
+            "full": problem.detail == "full",
+            "in_rows": problem.samples == "rows",
+        }
+
+    def narrate(self, template: str, **values: object) -> str:
+        """The markup of a whole document."""
+        token = _narrator.set(self)
+        try:
+            return self._resolve(self._render(template, values))
+        finally:
+            _narrator.reset(token)
+
+    def tell(self, step: Step[Any], key: str = "", **context: object) -> str:
+        values = {**step.inputs, **step.working, "value": step.value, "key": key, **context}
+        return self._render(f"steps/{step.rule}.jinja", values)
+
+    def symbol(self, value: object) -> str:
+        """The symbol of a quantity, given its key or the very object that its step produced."""
+        if isinstance(value, Eigenproblem):
+            value = value.matrix
+        return "@" + QUANTITIES[value if isinstance(value, str) else self._keys[id(value)]].token
+
+    def _render(self, template: str, values: Mapping[str, object]) -> str:
+        return _environment().get_template(template).render(self._shared, **values)
+
+    def _resolve(self, markup: str) -> str:
+        def replace(match: re.Match[str]) -> str:
+            symbol, script = self._symbols[match[1]], match[2]
+            if "@" in symbol:
+                symbol = self._resolve(symbol)
+            clashes = script and (script in symbol or (script == "^" and "'" in symbol))
+            return f"{{{symbol}}}{script}" if clashes else symbol + script
+
+        return _TOKEN.sub(replace, markup)
+
+
+def _latex(value: object) -> str:
+    return value if type(value) is str else _narrator.get().printer.latex(value)
+
+
+def _gettext(text: str, /, **values: object) -> str:
+    return text % {name: _latex(value) for name, value in values.items()}
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    return _gettext(singular if count == 1 else plural, **{"num": count, **values})
+
+
+def _worded(message: Message) -> str:
+    return quote(str(message))
+
+
+def _of_printer(method: Callable[..., object]) -> Callable[..., object]:
+    return lambda *arguments, **named: method(_narrator.get().printer, *arguments, **named)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    steps = environment().overlay(finalize=_latex, keep_trailing_newline=True)
+    steps.policies["ext.i18n.trimmed"] = True
+    steps.filters = steps.filters | {
+        "quote": quote,
+        "worded": _worded,
+        "ordinal": lambda index: str(index + 1),
+    }
+    steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
+    steps.filters["symbol"] = lambda value: _narrator.get().symbol(value)
+    steps.globals = steps.globals | {
+        "gettext": _gettext,
+        "ngettext": _ngettext,
+        "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
+        "zip": zip,
+        "quantities": QUANTITIES,
+        "results": RESULTS,
+    }
+    return steps

@@ -1,0 +1,217 @@
+"""The filters with which step templates put values into formulas."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from stepwise.arithmetic import Factor, Matrix, Polynomial, Real
+from stepwise.arithmetic.elimination import RowOperation
+from stepwise.rendering import matrices
+from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows, visible
+from stepwise.rendering.numbers import NumberStyle, as_base, as_operand, is_sum, join_terms, times
+from stepwise.steps import OnDemand
+from stepwise.typesetting import ROUNDED
+
+LONGEST_POLYNOMIAL = 7
+LETTER = "@lambda"
+
+Cell = Real | Polynomial
+
+
+class _Form(NamedTuple):
+    matrix: Matrix  # held so that its id stays its own
+    excerpt: Excerpt
+    best: Factored
+    text: str
+
+
+class Printer:
+    """Each public method is a filter. A value with no filter goes through `latex`."""
+
+    def __init__(self, style: NumberStyle, samples_in_rows: bool) -> None:
+        self._style = style
+        self._samples_in_rows = samples_in_rows
+        self._forms: dict[int, _Form] = {}
+
+    def latex(self, value: object) -> str:
+        if isinstance(value, Real):
+            return self._style.number(value)
+        if isinstance(value, Matrix):
+            return self._form(value).text
+        if isinstance(value, Polynomial):
+            return self._polynomial(value)
+        if isinstance(value, str | int):
+            return str(value)
+        raise TypeError(f"a template printed a {type(value).__name__}")
+
+    def _form(self, matrix: Matrix) -> _Form:
+        if id(matrix) not in self._forms:
+            excerpt = Excerpt(matrix, self._style)
+            form = excerpt.best_form()
+            text = f"{form.factor} {excerpt.arrange(form.entries)}".lstrip()
+            self._forms[id(matrix)] = _Form(matrix, excerpt, form, text)
+        return self._forms[id(matrix)]
+
+    # Numbers
+
+    def decimal(self, value: Real | Matrix) -> str:
+        if isinstance(value, Real):
+            return self._style.decimal(value)
+        excerpt = self._form(value).excerpt
+        return excerpt.arrange(excerpt.decimals())
+
+    def and_decimal(self, value: Real | Matrix, suffix: str = "") -> str:
+        """The exact form, followed by decimals where they say more."""
+        text = self.latex(value)
+        says_more = r"\sqrt" in text or (r"\frac" in text and ROUNDED in self.decimal(value))
+        return f"{text}{suffix} = {self.decimal(value)}{suffix}" if says_more else text + suffix
+
+    def percent(self, share: Real) -> str:
+        return self._style.decimal(share * 100, max(self._style.digits - 2, 0)) + r"\%"
+
+    def in_full(self, value: Real) -> str:
+        return self._style.in_full(value)
+
+    def is_tidy(self, value: Cell | Matrix | Sequence[Sequence[Cell]]) -> bool:
+        """Whether it prints exactly."""
+        text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
+        return ROUNDED not in text
+
+    def operand(self, value: Cell | Matrix) -> str:
+        return as_operand(self.latex(value))
+
+    def one_over(self, value: Real) -> str:
+        text = self.latex(value)
+        return self.operand(value.reciprocal()) if r"\frac" in text else rf"\frac{{1}}{{{text}}}"
+
+    def squared(self, value: Cell) -> str:
+        return as_base(self.latex(value)) + "^2"
+
+    def times(self, coefficient: Cell, symbol: str) -> str:
+        return times(self.latex(coefficient), symbol)
+
+    def minus(self, symbol: str, coefficient: Real, other: str = "") -> str:
+        """symbol − coefficient·other."""
+        text = self.latex(coefficient)
+        if text == "0" or is_sum(text) or text[0] == "-":
+            return f"{symbol} - {times(text, other) if text == '0' else f'({text}) {other}'}"
+        return f"{symbol} - {times(text, other)}"
+
+    # Sums
+
+    def sum_of(self, values: Sequence[Real]) -> str:
+        indices = visible(len(values))
+        texts = iter(self._style.alike([values[i] for i in indices if i is not None]))
+        terms = [r"\cdots" if i is None else next(texts) for i in indices]
+        return join_terms(f"({t})" if len(terms) > 1 and is_sum(t) else t for t in terms)
+
+    def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
+        """The sum of coefficient·symbol, without its zero terms."""
+        terms = zip(self._style.alike(coefficients), symbols, strict=False)
+        return join_terms(times(text, symbol) for text, symbol in terms if text != "0")
+
+    def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
+        return " + ".join(
+            r"\cdots" if i is None else rf"{self.operand(left[i])} \cdot {self.operand(right[i])}"
+            for i in visible(len(left))
+        )
+
+    def squares(self, vector: Matrix) -> str:
+        """The sum of the squared entries, with any common factor taken out."""
+        _, excerpt, form, _ = self._form(vector)
+        if len(form.entries) > 3 and any(map(is_sum, form.entries)):
+            form = Factored("", excerpt.decimals())
+        texts = iter(form.entries)
+        terms = (
+            r"\cdots" if i is None else as_base(next(texts)) + "^2" for i in visible(vector.height)
+        )
+        summed = " + ".join(terms)
+        return f"{self.operand(form.value * form.value)} ({summed})" if form.factor else summed
+
+    def column_sums(self, samples: Matrix) -> str:
+        """A vector with each feature's sum written out."""
+
+        def column(j: int) -> Sequence[Real]:
+            return OnDemand(samples.height, lambda i: samples[i, j])
+
+        rows = [
+            [r"\vdots" if j is None else self.sum_of(column(j))]
+            for j in visible(samples.width, samples.height)
+        ]
+        return environment(rows)
+
+    # Matrices
+
+    def laid_out(self, samples: Matrix) -> Matrix:
+        """Samples the way the user wrote them."""
+        return samples if self._samples_in_rows else samples.T
+
+    def has_factor(self, matrix: Matrix) -> bool:
+        return bool(self._form(matrix).best.factor)
+
+    def after(self, matrix: Matrix, before: object = True) -> str:
+        """As a later factor of a product, where a number in front needs a multiplication sign."""
+        return (r"\cdot " if before and self.has_factor(matrix) else "") + self.latex(matrix)
+
+    def product(self, left: Matrix, right: Matrix, scalar: str = "") -> str:
+        """scalar·left·right, with the two matrices' common factors joined in front."""
+        forms = [self._form(matrix) for matrix in (left, right)]
+        factor = self.latex(forms[0].best.value * forms[1].best.value)
+        if ROUNDED in factor:
+            return f"{scalar} {self.after(left, scalar)} {self.after(right)}"
+        front = r" \cdot ".join(
+            as_operand(text) for text in (scalar, factor) if text not in ("", "1")
+        )
+        return " ".join([front, *(form.excerpt.arrange(form.best.entries) for form in forms)])
+
+    def weighted(self, weights: Sequence[Real], terms: Sequence[Matrix]) -> str:
+        return " + ".join(
+            self.latex(term) if weight == 1 else f"{self.operand(weight)} {self.after(term)}"
+            for weight, term in zip(weights, terms, strict=True)
+        )
+
+    def rows_of(self, vectors: Sequence[Matrix], indices: Sequence[int]) -> Matrix:
+        return Matrix.stack([vectors[index] for index in indices])
+
+    def cells(self, rows: Sequence[Sequence[Cell]], kind: str = "bmatrix") -> str:
+        """Entry by entry, as row operations and determinants need it."""
+        flat = [cell for row in rows for cell in row]
+        numbers = [cell for cell in flat if isinstance(cell, Real)]
+        texts = self._style.alike(numbers) if numbers else list(map(self.latex, flat))
+        table = in_rows(texts, len(rows[0]))
+        return matrices.augmented(table) if kind == "augmented" else environment(table, kind)
+
+    def row_operations(self, operations: Sequence[RowOperation]) -> str:
+        if operations[0].kind == "reduce":
+            return r"\xrightarrow{f(@lambda) = 0}"
+        return rf"\xrightarrow{{{', '.join(map(self._row_operation, operations))}}}"
+
+    def _row_operation(self, operation: RowOperation) -> str:
+        own, other = (f"r_{{{index + 1}}}" for index in (operation.row, operation.other))
+        if operation.kind == "swap":
+            return rf"{own} \leftrightarrow {other}"
+        terms = [self.times(operation.own, own)]
+        if operation.kind == "add":
+            terms.append(self.times(operation.multiple, other))
+        return join_terms(terms)
+
+    # Polynomials
+
+    def _polynomial(self, polynomial: Polynomial) -> str:
+        coefficients, degree = polynomial.coefficients, polynomial.degree
+        if degree > LONGEST_POLYNOMIAL:
+            return self.combination(coefficients[:3], _powers(degree)) + r" + \cdots"
+        if degree == 1 and coefficients[0] < 0 < coefficients[1]:
+            return self.combination(coefficients[::-1], ("", LETTER))
+        return self.combination(coefficients, _powers(degree))
+
+    def product_of(self, factors: Sequence[Factor]) -> str:
+        def power(factor: Factor) -> str:
+            text = self.latex(factor.polynomial)
+            text = text if text == LETTER else f"({text})"
+            return text if factor.multiplicity == 1 else f"{text}^{{{factor.multiplicity}}}"
+
+        return " ".join(sorted(map(power, factors), key=lambda text: text[0] == "("))
+
+
+def _powers(degree: int) -> list[str]:
+    return [f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p for p in range(degree, -1, -1)]

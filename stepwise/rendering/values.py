@@ -1,0 +1,37 @@
+"""Results as nested lists, in the shapes that JSON and Python promise whatever the layout."""
+
+from collections.abc import Callable
+from typing import Any
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.quantities import Shape
+
+
+def nested(value: Any, shape: Shape, convert: Callable[[Real], object]) -> Any:
+    match shape:
+        case "number":
+            return convert(value)
+        case "numbers":
+            return list(map(convert, value))
+        case "polynomial":
+            return list(map(convert, value.coefficients))
+        case "vector":
+            return list(map(convert, value.entries()))
+        case "matrix" | "samples":
+            return [list(map(convert, row)) for row in value.rows()]
+        case "vectors" | "scores":
+            return [nested(vector, "vector", convert) for vector in value]
+        case "matrices":
+            return [nested(matrix, "matrix", convert) for matrix in value]
+        case "labels":
+            return list(value)
+
+
+def as_array(value: Any, shape: Shape) -> Any:
+    import numpy
+
+    if isinstance(value, Matrix):
+        return value.to_array()[:, 0] if shape == "vector" else value.to_array()
+    if shape in ("vectors", "scores"):
+        return numpy.array([as_array(vector, "vector") for vector in value])
+    return numpy.array(nested(value, shape, float), dtype=object if shape == "labels" else float)

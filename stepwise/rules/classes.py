@@ -1,0 +1,64 @@
+"""The statistics of labelled data: class means, and scatter within and between the classes."""
+
+from collections.abc import Sequence
+from functools import reduce
+
+from stepwise.arithmetic import ONE, Matrix, Rational, Real
+from stepwise.problem import Between, Within
+from stepwise.rules.statistics import average
+from stepwise.steps import Worked, rule
+
+Matrices = Sequence[Matrix]
+
+
+def weighted_sum(weights: Sequence[Real], matrices: Matrices) -> Matrix:
+    return reduce(Matrix.__add__, map(Matrix.__mul__, matrices, weights))
+
+
+@rule
+def class_means(members: Matrices) -> Worked[Matrices]:
+    return Worked(tuple(map(average, members)))
+
+
+@rule
+def class_scatter(members: Matrices, means: Matrices) -> Worked[Matrices]:
+    centered = list(map(Matrix.minus_from_rows, members, means))
+    return Worked(tuple(samples.column_products() for samples in centered), centered=centered)
+
+
+@rule
+def within_scatter(
+    scatters: Matrices, convention: Within, sizes: Sequence[int], priors: Sequence[Real]
+) -> Worked[Matrix]:
+    weights: list[Real]
+    match convention:
+        case "scatter":
+            weights = [ONE] * len(scatters)
+        case "covariance":
+            weights = [Rational(1, size) for size in sizes]
+        case "sample-covariance":
+            weights = [Rational(1, size - 1) for size in sizes]
+        case "prior":
+            weights = [prior / size for prior, size in zip(priors, sizes, strict=True)]
+        case "pooled":
+            weights = [Rational(1, sum(sizes) - len(sizes))] * len(sizes)
+    return Worked(weighted_sum(weights, scatters), weights=weights)
+
+
+@rule
+def overall_mean(means: Matrices, weights: Sequence[Real]) -> Worked[Matrix]:
+    return Worked(weighted_sum(weights, means))
+
+
+@rule
+def difference_scatter(means: Matrices) -> Worked[Matrix]:
+    difference = means[0] - means[1]
+    return Worked(difference.row_products(), difference=difference)
+
+
+@rule
+def between_scatter(
+    means: Matrices, mean: Matrix, convention: Between, weights: Sequence[Real]
+) -> Worked[Matrix]:
+    offsets = [class_mean - mean for class_mean in means]
+    return Worked(weighted_sum(weights, [o.row_products() for o in offsets]), offsets=offsets)

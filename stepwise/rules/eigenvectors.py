@@ -1,0 +1,200 @@
+"""Eigenvectors: one elimination for each eigenvalue, then Gram-Schmidt and normalization."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import combinations, groupby
+from typing import NamedTuple
+
+from stepwise.arithmetic import ONE, ZERO, Exactness, Factor, Matrix, Real, Root, confirmed, content
+from stepwise.arithmetic.ball_matrix import evaluate_at
+from stepwise.arithmetic.elimination import eliminate
+from stepwise.problem import Sign
+from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
+from stepwise.rules.families import eigenvector_family, family_of
+from stepwise.steps import OnDemand, Step, Worked, for_each, rule
+
+Vectors = Sequence[Matrix]
+
+
+class Eigenproblem(NamedTuple):
+    matrix: Matrix
+    sign: Sign
+    metric: Matrix | None = None  # B in A v = λ B v, where `matrix` is B⁻¹A
+    scales: Sequence[Real] | None = None  # the deviations, where `matrix` is a correlation
+    whitened: tuple[Matrix, Matrix] | None = None  # W and WᵀAW, for B⁻¹A = WWᵀA in floating point
+
+    @property
+    def is_exact(self) -> bool:
+        return self.matrix.is_exact and self.matrix.height <= LARGEST_EXACT_ORDER
+
+    @property
+    def is_symmetric(self) -> bool:
+        return self.metric is None and (not self.is_exact or self.matrix.is_symmetric())
+
+
+class InnerProduct(NamedTuple):
+    first: int
+    second: int
+    value: Real
+
+
+def orientation(vector: Matrix, sign: Sign) -> int:
+    """The sign of the entry that the rule names. Of entries equally large, the first counts."""
+    if sign == "largest":
+        return max(vector.entries(), key=lambda entry: entry * entry).sign() or 1
+    indices = range(vector.height)[:: -1 if sign == "last" else 1]
+    return next(filter(None, (vector[i, 0].sign() for i in indices)), 1)
+
+
+def tidy(vector: Matrix, sign: Sign) -> Matrix:
+    """The multiple that a person would write: no fractions, and the sign rule kept."""
+    if not vector.is_exact:
+        return vector
+    entries = vector.entries()
+    if vector.exactness is Exactness.RADICAL:
+        vector /= next(filter(None, reversed(entries)))
+        entries = vector.entries()
+    return vector * (content(entries).reciprocal() * orientation(vector, sign))
+
+
+def inner_product(left: Matrix, right: Matrix, metric: Matrix | None) -> Real:
+    return left.dot(right if metric is None else metric @ right)
+
+
+def repeats(eigenvalues: Sequence[Real]) -> list[list[int]]:
+    """The indices of each distinct eigenvalue, which the solver repeats as one object."""
+    indices = range(len(eigenvalues))
+    return [list(group) for _, group in groupby(indices, key=lambda i: id(eigenvalues[i]))]
+
+
+@rule
+def raw_eigenvectors(problem: Eigenproblem, eigenvalues: Sequence[Real]) -> Worked[Vectors]:
+    """As many independent eigenvectors as there are: fewer than eigenvalues, if it is defective."""
+    families: dict[Factor, Step[list[Matrix]]] = {}
+    spaces, places = [], []
+    may_be_defective = problem.metric is None and not problem.is_symmetric
+    for indices in repeats(eigenvalues):
+        eigenvalue = eigenvalues[indices[0]]
+        numbers, first_vector = [index + 1 for index in indices], len(places) + 1
+        if factor := family_of(eigenvalue, problem.matrix):
+            first_of_family = factor not in families
+            if first_of_family:
+                families[factor] = eigenvector_family(problem.matrix, factor, problem.scales)
+            space = family_member(
+                problem, eigenvalue, numbers, first_vector, families[factor], first_of_family
+            )
+        else:
+            space = eigenspace(problem, eigenvalue, numbers, first_vector)
+        spaces.append(space)
+        dimension = len(space.value) if may_be_defective else len(indices)
+        places += [(space, offset) for offset in range(dimension)]
+    return Worked(
+        for_each(lambda place: place[0].value[place[1]], places),
+        spaces=spaces if problem.matrix.height <= LARGEST_HAND_ORDER else [],
+    )
+
+
+@rule
+def eigenspace(
+    problem: Eigenproblem, eigenvalue: Real, numbers: Sequence[int], first_vector: int
+) -> Worked[Vectors]:
+    shifted = problem.matrix - Matrix.identity(problem.matrix.height) * eigenvalue
+    basis = [tidy(vector, problem.sign) for vector in shifted.null_space()]
+    orthogonalized = gram_schmidt(basis, problem.metric, problem.sign, first_vector)
+    return Worked(
+        orthogonalized.value,
+        elimination=lambda: eliminate(shifted.rows()),
+        solved=lambda: _solved_for_pivots(shifted),
+        basis=basis,
+        orthogonalized=orthogonalized if len(basis) > 1 else None,
+        image=lambda: problem.matrix @ orthogonalized.value[0],
+    )
+
+
+def _solved_for_pivots(matrix: Matrix) -> list[list[Real]]:
+    """Each pivot unknown as a combination of the others."""
+    reduced, pivots = matrix.echelon_form()
+    return [
+        [ZERO if column == pivot else -entry for column, entry in enumerate(row)]
+        for row, pivot in zip(reduced.rows(), pivots, strict=False)
+    ]
+
+
+@rule
+def family_member(
+    problem: Eigenproblem,
+    eigenvalue: Real,
+    numbers: Sequence[int],
+    first_vector: int,
+    family: Step[list[Matrix]],
+    first_of_family: bool,
+) -> Worked[Vectors]:
+    basis = [_evaluate(polynomials, eigenvalue) for polynomials in family.value]
+    return Worked(standard_basis(basis, problem.metric, problem.sign))
+
+
+def _evaluate(polynomials: Matrix, eigenvalue: Real) -> Matrix:
+    if isinstance(eigenvalue, Root):
+        return evaluate_at(eigenvalue, polynomials)
+    return polynomials @ Matrix.column_of([eigenvalue, ONE])
+
+
+def standard_basis(vectors: Vectors, metric: Matrix | None, sign: Sign) -> Vectors:
+    """The basis of their span that elimination and Gram-Schmidt give, however they were found."""
+    if len(vectors) > 1:
+        reduced, _ = Matrix.of(vector.entries()[::-1] for vector in vectors).echelon_form()
+        vectors = [Matrix.column_of(row[::-1]) for row in reversed(reduced.rows())]
+    return gram_schmidt([tidy(vector, sign) for vector in vectors], metric, sign, 1).value
+
+
+class Orthogonalized(NamedTuple):
+    multiples: list[Real]  # of each earlier vector, to subtract
+    rest: Matrix
+
+
+@rule
+def gram_schmidt(
+    basis: Vectors, metric: Matrix | None, sign: Sign, first_vector: int
+) -> Worked[Vectors]:
+    def dual(vector: Matrix) -> Matrix:
+        """The vector whose dot product with b is the multiple of `vector` in b."""
+        image = vector if metric is None else metric @ vector
+        length = vector.dot(image)
+        return image / length if length else image
+
+    def orthogonalize(index: int) -> Orthogonalized:
+        multiples = [basis[index].dot(earlier) for earlier in duals[:index]]
+        parts = (vectors[i] * multiple for i, multiple in enumerate(multiples) if multiple)
+        return Orthogonalized(multiples, reduce(Matrix.__sub__, parts, basis[index]))
+
+    def finish(index: int) -> Matrix:
+        return tidy(stages[index].rest, sign) if index else basis[0]
+
+    stages: Sequence[Orthogonalized] = OnDemand(len(basis), orthogonalize)
+    vectors: Vectors = OnDemand(len(basis), finish)
+    duals: Vectors = for_each(dual, vectors)
+    return Worked(vectors, stages=stages)
+
+
+@rule
+def unit_vector(vector: Matrix, sign: Sign) -> Worked[Matrix]:
+    squared_length = vector.sum_of_squares()
+    length, turn = squared_length.sqrt(), orientation(vector, sign)
+    return Worked(vector / (length * turn), length=length, turned=turn < 0)
+
+
+@rule
+def normalize(
+    vectors: Vectors, sign: Sign, metric: Matrix | None, orthogonal: bool
+) -> Worked[Vectors]:
+    """`orthogonal` says that the vectors should be so, with respect to any `metric`."""
+    each = for_each(lambda vector: unit_vector(vector, sign), vectors)
+    pairs = combinations(range(min(len(vectors), 3) if orthogonal else 0), 2)
+    return Worked(
+        for_each(lambda step: step.value, each),
+        each=each if vectors[0].height <= LARGEST_HAND_ORDER else [],
+        products=lambda: [
+            InnerProduct(i, j, confirmed(inner_product(vectors[i], vectors[j], metric), ZERO))
+            for i, j in pairs
+        ],
+    )

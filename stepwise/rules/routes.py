@@ -1,0 +1,55 @@
+"""The other ways to the principal axes: the Gram matrix and the singular value decomposition."""
+
+from collections.abc import Sequence
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.problem import Sign
+from stepwise.rules.components import positive_count
+from stepwise.rules.eigenvectors import Vectors, repeats, standard_basis
+from stepwise.rules.statistics import in_floats_beyond_exact
+from stepwise.steps import Worked, for_each, rule
+
+
+@rule
+def gram(samples: Matrix) -> Worked[Matrix]:
+    return Worked(in_floats_beyond_exact(samples, samples.height).row_products())
+
+
+@rule
+def divided_gram(gram: Matrix, divisor: int) -> Worked[Matrix]:
+    return Worked(gram / divisor)
+
+
+@rule
+def nonzero_eigenvalues(eigenvalues: Sequence[Real]) -> Worked[Sequence[Real]]:
+    return Worked(eigenvalues[: positive_count(eigenvalues)])
+
+
+@rule
+def lift(
+    samples: Matrix, vectors: Vectors, eigenvalues: Sequence[Real], sign: Sign
+) -> Worked[Vectors]:
+    """Each eigenspace gets the basis that the covariance route would give it."""
+    lifted = for_each(samples.T.__matmul__, vectors)
+    groups = repeats(eigenvalues)
+    spaces = for_each(lambda group: standard_basis([lifted[i] for i in group], None, sign), groups)
+    places = [(space, i) for space, group in enumerate(groups) for i in range(len(group))]
+    return Worked(
+        for_each(lambda place: spaces[place[0]][place[1]], places),
+        lifted=lifted,
+        repeated=[len(groups[space]) > 1 for space, _ in places],
+    )
+
+
+@rule
+def singular_values(eigenvalues: Sequence[Real], divisor: int) -> Worked[Sequence[Real]]:
+    positive = eigenvalues[: positive_count(eigenvalues)]
+    return Worked(tuple((eigenvalue * divisor).sqrt() for eigenvalue in positive))
+
+
+@rule
+def singular_vectors(
+    samples: Matrix, axes: Vectors, singular_values: Sequence[Real]
+) -> Worked[Vectors]:
+    """The singular vectors on the samples' side. Those on the features' side are the axes."""
+    return Worked(for_each(lambda axis, value: samples @ axis / value, axes, singular_values))

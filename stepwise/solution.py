@@ -1,0 +1,114 @@
+"""A solved problem: its results, and its derivation in every format."""
+
+import io
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from stepwise import output
+from stepwise.arithmetic import to_sympy
+from stepwise.errors import InputError
+from stepwise.methods import RECIPES
+from stepwise.problem import Problem
+from stepwise.quantities import RESULTS
+from stepwise.rendering.narration import Narrator
+from stepwise.rendering.values import as_array, nested
+from stepwise.steps import Step, Worksheet
+from stepwise.typesetting import FORMATS, typeset
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Solution(Mapping[str, Any]):
+    """Maps each quantity's name to its exact value."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._sheet = Worksheet()
+        RECIPES[problem.method](self._sheet, problem)
+
+    @property
+    def steps(self) -> Mapping[str, Step[Any]]:
+        """The step log, by key, in the order of the method."""
+        return self._sheet.whole_log
+
+    def _value(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(f"This solution has no {name!r}. It has: {', '.join(self)}.")
+        return (self._sheet.log.get(name) or self.steps[name]).value
+
+    def __getitem__(self, name: str) -> Any:
+        """SymPy values: a `Matrix` for a matrix, and otherwise lists shaped as in the JSON."""
+        value, shape = self._value(name), RESULTS[name].shape
+        converted = nested(value, shape, to_sympy)
+        if shape == "matrices":
+            return list(map(sympy.Matrix, converted))
+        return sympy.Matrix(converted) if shape == "matrix" else converted
+
+    def __contains__(self, name: object) -> bool:
+        return name in RESULTS and (name in self._sheet.log or name in self.steps)
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key in self.steps if key in RESULTS)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def to_numpy(self, name: str) -> "NDArray[Any]":
+        """Floats, shaped as in the JSON."""
+        array: NDArray[Any] = as_array(self._value(name), RESULTS[name].shape)
+        return array
+
+    def render(self, format: str = "text", *, fragment: bool = False) -> str:
+        """The derivation. With `fragment`, LaTeX comes without a preamble, ready to paste."""
+        if format == "json":
+            from stepwise.rendering.json_output import solution_json
+
+            return solution_json(self.problem, self.steps)
+        if format == "csv":
+            rows = self._reduced_data().tolist()
+            return "".join(",".join(map(repr, row)) + "\n" for row in rows)
+        if format not in FORMATS:
+            raise InputError(
+                "%(format)r is not a text format. Use one of %(formats)s.",
+                format=format,
+                formats=", ".join((*FORMATS, "json", "csv")),
+            )
+        markup = Narrator(self.problem, self._sheet.log).narrate("derivation.jinja")
+        return typeset(markup, format, fragment=fragment)
+
+    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        """The content of a file in any format."""
+        if format != "npy":
+            return self.render(format, fragment=fragment).encode()
+        import numpy
+
+        buffer = io.BytesIO()
+        numpy.save(buffer, self._reduced_data())
+        return buffer.getvalue()
+
+    def save(
+        self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
+    ) -> None:
+        """Write a file, in the format that its ending names unless one is given."""
+        path = Path(path)
+        output.write_file(path, self.to_bytes(format or output.format_of(path), fragment=fragment))
+
+    def _reduced_data(self) -> "NDArray[Any]":
+        for name in ("projection", "new_projection"):
+            if name in self:
+                return self.to_numpy(name).T.copy()
+        raise InputError("This problem has no samples, so there is no reduced data to save.")
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self.problem.method}: {', '.join(self)}>"
+
+    def _repr_markdown_(self) -> str:
+        return self.render("markdown")
