@@ -110,6 +110,7 @@ def _method_command(method: str) -> click.Command:
         from stepwise.reading import data_argument
 
         source = {} if data is None else data_argument(data)
+        output.protect_inputs(path, [data, *options.values()])
         deliver(lambda: solve(source, method=method, **options), path, format, fragment)
 
     data = click.Argument(["data"], required=method == "eigen")
@@ -132,5 +133,9 @@ def solve_file(
 ) -> None:
     """Solve a problem file. Options override it."""
     from stepwise.api import solve
+    from stepwise.reading import problem_file_settings
 
+    if path is not None:
+        output.protect_inputs(path, [problem, *options.values()])
+        output.protect_inputs(path, problem_file_settings(problem).values(), problem.parent)
     deliver(lambda: solve(problem, **options), path, format, fragment)

@@ -1,6 +1,7 @@
 """Which format a file's ending asks for, and writing a file whole or not at all."""
 
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from stepwise.errors import InputError
@@ -25,6 +26,20 @@ def format_of(path: Path) -> str:
             endings=", ".join(ENDINGS),
         )
     return ENDINGS[path.suffix.lower()]
+
+
+def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
+    """Refuse to write over a file that one of the settings names."""
+    named = (folder / value for value in settings if isinstance(value, str | Path))
+    if path is not None and any(_is_same_file(path, other) for other in named):
+        raise InputError("%(path)s is an input. Write the output to another file.", path=path)
+
+
+def _is_same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except (OSError, ValueError):
+        return False
 
 
 def write_file(path: Path, content: bytes) -> None:

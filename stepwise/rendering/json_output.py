@@ -47,7 +47,7 @@ def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
 class _Writer:
     def __init__(self, digits: int, log: Mapping[str, Step[Any]]) -> None:
         self._digits = digits
-        self._keys = {id(step.value): key for key, step in reversed(log.items())}
+        self._keys = {id(step.value): key for key, step in reversed([*log.items()])}
         self._written: dict[tuple[int, Shape], tuple[object, object]] = {}
 
     def _decimal(self, value: Real) -> str:

@@ -1,0 +1,31 @@
+"""The files that the benchmark runs on. The data sets come from scikit-learn."""
+
+import random
+from pathlib import Path
+
+import numpy
+from PIL import Image
+from sklearn import datasets
+
+
+def random_matrix(features: int, samples: int, generator: random.Random) -> list[list[int]]:
+    return [[generator.randint(-9, 9) for _ in range(samples)] for _ in range(features)]
+
+
+def data_set(name: str, folder: Path) -> Path:
+    path = folder / f"{name}.csv"
+    getattr(datasets, f"load_{name}")(as_frame=True).frame.to_csv(path, index=False)
+    return path
+
+
+def faces(folder: Path, seed: int) -> tuple[Path, Path]:
+    """Ten noisy images of each of forty smooth patterns, 92 by 112, and one more to recognize."""
+    generator = numpy.random.default_rng(seed)
+    for person in range(40):
+        coarse = Image.fromarray(generator.integers(40, 216, (14, 12), dtype=numpy.uint8))
+        pattern = numpy.asarray(coarse.resize((92, 112)))
+        (folder / "faces" / f"s{person}").mkdir(parents=True)
+        for name in [*(f"faces/s{person}/{shot}.png" for shot in range(10)), "unknown.png"]:
+            noisy = pattern + generator.normal(0, 15, pattern.shape)
+            Image.fromarray(noisy.clip(0, 255).astype(numpy.uint8)).save(folder / name)
+    return folder / "faces", folder / "unknown.png"

@@ -1,0 +1,77 @@
+"""Prints the tables of docs/performance.md. Usage: python benchmarks/run.py [WORD...]
+
+With words, only the rows that contain one of them are measured. The random inputs are new in
+every run, so nothing can be tuned to them.
+"""
+
+import random
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import inputs
+from measure import against_import, seconds_of
+from plain_sympy import bare_answer
+
+import stepwise
+
+EXAMPLE = "[-1 -1 0 2 0; -2 0 0 1 1]"
+Row = tuple[str, list[object], int]
+
+
+def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
+    """What is measured, the arguments, and how often to run them."""
+    markdown = ["--format", "markdown"]
+    by_columns = ["--samples", "columns", *markdown]
+    yield "`--help`", ["--help"], 9
+    yield "The 2×5 example", ["pca", EXAMPLE, "-k", 1, *by_columns], 9
+    yield "The 2×5 example, LDA", ["lda", EXAMPLE, "--labels", "1,1,1,2,2", *by_columns], 9
+    yield "6 samples of 4 features", ["pca", inputs.random_matrix(4, 6, generator), *by_columns], 9
+
+    labelled = ["--label-column", "target", "-k", 2, *markdown]
+    for name in ("iris", "wine", "digits"):
+        path = inputs.data_set(name, folder)
+        yield f"PCA of {name}", ["pca", path, *labelled], 3
+        yield f"LDA of {name}", ["lda", path, *labelled], 3
+    yield "Standardized PCA of wine", ["pca", folder / "wine.csv", "--standardize", *labelled], 3
+    yield "K-L transform of iris", ["klt", folder / "iris.csv", *labelled], 3
+    yield "RBF kernel PCA of iris", ["kpca", folder / "iris.csv", "--kernel", "rbf", *labelled], 3
+
+    faces, unknown = inputs.faces(folder, generator.randrange(2**32))
+    yield "400 images of 92×112", ["pca", faces, "--new", unknown, "-k", 40, *markdown], 3
+
+
+def derivation(data: list[list[int]]) -> str:
+    return stepwise.pca(data, samples="columns").render("latex")
+
+
+def speed_up(features: int, samples: int, count: int, generator: random.Random) -> str:
+    """Both sides get the same fresh matrices, after one to warm up on."""
+    matrices = [inputs.random_matrix(features, samples, generator) for _ in range(count + 1)]
+    pairs = [(seconds_of(derivation, m), seconds_of(bare_answer, m)) for m in matrices][1:]
+    ours, theirs = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
+    return f"{ours * 1000:.1f} ms | {theirs * 1000:.0f} ms | {theirs / ours:.1f}×"
+
+
+def main(words: list[str]) -> None:
+    def is_wanted(title: str) -> bool:
+        return not words or any(word in title for word in words)
+
+    generator = random.Random()
+    print("| Command | Time | Memory |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for title, arguments, repeats in commands(Path(folder), generator):
+            if is_wanted(title):
+                ratio, megabytes = against_import(arguments, repeats)
+                print(f"| {title} | {ratio:.2f} T | {megabytes:.0f} MB |", flush=True)
+
+    print("\n| In one process | Whole derivation | Plain SymPy | Faster by |\n|---|---|---|---|")
+    for features, samples, count in ((2, 7, 60), (3, 6, 3)):
+        if is_wanted(title := f"Random {features}×{samples}"):
+            print(f"| {title} | {speed_up(features, samples, count, generator)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

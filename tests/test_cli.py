@@ -1,0 +1,111 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from stepwise.cli import stepwise
+
+EXAMPLE = ["pca", "[-1 -1 0 2 0; -2 0 0 1 1]", "--samples", "columns"]
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(
+        stepwise, list(map(str, arguments)), catch_exceptions=False, **options
+    )
+
+
+def eigenvalues(*arguments, **options):
+    done = run(*arguments, "--format", "json", **options)
+    return json.loads(done.stdout)["results"]["eigenvalues"]["exact"]
+
+
+def test_data_comes_typed_from_a_file_or_from_standard_input(tmp_path):
+    table = "a,b\n-1,-2\n-1,0\n0,0\n2,1\n0,1\n"
+    (tmp_path / "data.csv").write_text(table)
+    assert eigenvalues(*EXAMPLE) == ["2", "2/5"]
+    assert eigenvalues("pca", tmp_path / "data.csv") == ["2", "2/5"]
+    assert eigenvalues("pca", "-", input=table) == ["2", "2/5"]
+
+
+def test_given_statistics():
+    assert eigenvalues("pca", "--given", "covariance=[1 4; 4 100]", "--standardize") == [
+        "7/5",
+        "3/5",
+    ]
+
+
+def test_options_override_the_problem_file(tmp_path):
+    problem = tmp_path / "problem.toml"
+    problem.write_text(f'method = "pca"\ndata = "{EXAMPLE[1]}"\nsamples = "columns"\ndivisor = "1"')
+    assert eigenvalues("solve", problem) == ["10", "2"]
+    assert eigenvalues("solve", problem, "--divisor", "n-1") == ["5/2", "1/2"]
+
+
+def test_the_ending_picks_the_format_unless_one_is_given(tmp_path):
+    path = tmp_path / "solution.tex"
+    run(*EXAMPLE, "-o", path)
+    assert r"\documentclass" in path.read_text(encoding="utf-8")
+    run(*EXAMPLE, "-o", path, "--fragment")
+    assert r"\documentclass" not in path.read_text(encoding="utf-8")
+    run(*EXAMPLE, "-o", path, "--format", "json")
+    assert json.loads(path.read_bytes())["schema"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["pca", "[1 2 3; 4 5]", "--samples", "rows"], "ow 2"),
+        (["pca", "[1 2; 4 five]", "--samples", "rows"], "five"),
+        (["pca", "[1 2 3]", "--samples", "rows"], "sample"),
+        (EXAMPLE[:2], "5 samples of 2 features"),
+        ([*EXAMPLE, "-k", "3"], "Ask for 1 to 2"),
+        ([*EXAMPLE, "--ridge", "1"], "ridge"),
+        (["lda", *EXAMPLE[1:], "--labels", "1,1,2"], "labels"),
+        (["lda", *EXAMPLE[1:], "--labels", "1,1,1,2,2", "-k", "2"], "2 classes"),
+        (["eigen", "[0 -1; 1 0]"], "complex"),
+        (["pca", "(1, 2), (1, 2)"], "do not vary"),
+        (["pca", "(1, 2), (1, 3)", "--standardize"], "Feature 1 is constant"),
+        (["solve", "missing.toml"], "no such file"),
+    ],
+)
+def test_bad_input_is_refused_briefly_and_leaves_the_output_alone(arguments, cause, tmp_path):
+    path = tmp_path / "solution.md"
+    path.write_text("last week's")
+    done = run(*arguments, "-o", path)
+    assert done.exit_code == 2
+    assert cause in done.stderr
+    assert len(done.stderr) < 300
+    assert path.read_text() == "last week's"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    data, problem = tmp_path / "data.csv", tmp_path / "problem.toml"
+    data.write_text(table := "a,b\n1,2\n3,5\n4,4\n")
+    problem.write_text('method = "pca"\ndata_file = "data.csv"')
+    assert run("pca", data, "-o", data).exit_code == 2
+    assert run("solve", problem, "-o", data).exit_code == 2
+    assert data.read_text() == table
+
+
+@pytest.mark.parametrize("name", ["no-folder/solution.md", "solution.xyz"])
+def test_an_output_that_cannot_be_written_is_named(name, tmp_path):
+    done = run(*EXAMPLE, "-o", tmp_path / name)
+    assert done.exit_code == 2
+    assert "solution." in done.stderr
+
+
+def test_help_does_not_import_sympy():
+    command = [sys.executable, "-X", "importtime", "-m", "stepwise", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Usage: stepwise" in done.stdout
+    assert "sympy" not in done.stderr
+
+
+def test_redirected_output_is_utf8_in_any_locale():
+    locale = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
+    command = [sys.executable, "-m", "stepwise", *EXAMPLE]
+    assert "λ₁ = 2" in subprocess.check_output(command, env=locale).decode()
