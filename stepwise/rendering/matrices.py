@@ -65,6 +65,10 @@ class Factored(NamedTuple):
     entries: list[str]
     value: Real = ONE
 
+    @property
+    def length(self) -> int:
+        return digit_count("".join((self.factor, *self.entries)))
+
 
 class Excerpt:
     """The entries of a matrix that get printed."""
@@ -95,16 +99,27 @@ class Excerpt:
     def best_form(self) -> Factored:
         """With a factor in front where a person would write one."""
         style, entries = self._style, self.entries
+        if len(entries) == 1:
+            return Factored("", style.alike(entries))
         if self._exactness is Exactness.RATIONAL:
             fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
             if style.prefers_decimals or fractions <= 4:
                 return Factored("", style.alike(entries))
-        if factored := self.factored():
+        factored = self.factored()
+        is_vector = 1 in (len(self._rows), len(self._columns))
+        if factored and (is_vector or not any(r"\sqrt" in text for text in factored.entries)):
             return factored
         texts = style.alike(entries)
-        if self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS:
-            texts = self.decimals()
-        return Factored("", texts)
+        if self._has_several_nested_roots() or (
+            self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS
+        ):
+            return Factored("", self.decimals())
+        plain = Factored("", texts)
+        return min(factored or plain, plain, key=lambda form: form.length)
+
+    def _has_several_nested_roots(self) -> bool:
+        exact = (entry for entry in self.entries if entry.is_exact)
+        return len({nested for entry in exact for _, nested in entry.terms if nested}) > 1
 
     def factored(self) -> Factored | None:
         """None where the result would be too long to help."""

@@ -163,6 +163,8 @@ class NumberStyle:
             power = decimal.adjusted()
             sign, digits, exponent = rounded(value / 10**power, places).as_tuple()
             decimal = Decimal((sign, digits, int(exponent) + power))
+        elif decimal and decimal.adjusted() < PLAIN_POWERS.start:
+            decimal = rounded(value, max(places, 1) - 1 - decimal.adjusted())
         exact = terminating(value)
         return _spell(exact) if exact == decimal and exact is not None else _spell(decimal, ROUNDED)
 

@@ -1,18 +1,26 @@
 """The filters with which step templates put values into formulas."""
 
+import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from stepwise.arithmetic import Factor, Matrix, Polynomial, Real
-from stepwise.arithmetic.elimination import RowOperation
+from stepwise.arithmetic import ONE, Factor, Matrix, Polynomial, Real
+from stepwise.arithmetic.elimination import Elimination, RowOperation
 from stepwise.rendering import matrices
 from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows, visible
 from stepwise.rendering.numbers import NumberStyle, as_base, as_operand, is_sum, join_terms, times
+from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
 from stepwise.typesetting import ROUNDED
 
 LONGEST_POLYNOMIAL = 7
 LETTER = "@lambda"
+MOST_EXACT_SQUARES = 4
+
+_WHOLE_PART = re.compile(r"(?<![.\d])\d+")
+_LARGE_POWER = re.compile(r"10\^\{\d")
+_HUGE = re.compile(r"\d{9}|10\^")
+_PLAIN_FRACTION = re.compile(r"\\frac\{(\d+)\}\{(\d+)\}")
 
 Cell = Real | Polynomial
 
@@ -62,6 +70,8 @@ class Printer:
     def and_decimal(self, value: Real | Matrix, suffix: str = "") -> str:
         """The exact form, followed by decimals where they say more."""
         text = self.latex(value)
+        if isinstance(value, Matrix) and value.shape == (1, 1):
+            suffix = ""
         says_more = r"\sqrt" in text or (r"\frac" in text and ROUNDED in self.decimal(value))
         return f"{text}{suffix} = {self.decimal(value)}{suffix}" if says_more else text + suffix
 
@@ -75,6 +85,20 @@ class Printer:
         """Whether it prints exactly."""
         text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
         return ROUNDED not in text
+
+    def is_wieldy(self, value: Matrix | Sequence[Sequence[Cell]]) -> bool:
+        """Whether the whole part of each number that it prints is short."""
+        text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
+        longest = max(map(len, _WHOLE_PART.findall(text)), default=0)
+        return longest <= self._style.patience // 3 + 1 and not _LARGE_POWER.search(text)
+
+    def quotient(self, above: Real, below: Real) -> str:
+        """With a slash in a plain fraction, which would be tiny as part of another."""
+        texts = self._style.alike([above, below])
+        upper, lower = (
+            _PLAIN_FRACTION.sub(r"\1/\2", text) if "sqrt" not in text else text for text in texts
+        )
+        return rf"\frac{{{upper}}}{{{lower}}}"
 
     def operand(self, value: Cell | Matrix) -> str:
         return as_operand(self.latex(value))
@@ -106,8 +130,7 @@ class Printer:
 
     def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
         """The sum of coefficient·symbol, without its zero terms."""
-        terms = zip(self._style.alike(coefficients), symbols, strict=False)
-        return join_terms(times(text, symbol) for text, symbol in terms if text != "0")
+        return _combination(self._style.alike(coefficients), symbols)
 
     def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
         return " + ".join(
@@ -115,17 +138,20 @@ class Printer:
             for i in visible(len(left))
         )
 
-    def squares(self, vector: Matrix) -> str:
-        """The sum of the squared entries, with any common factor taken out."""
+    def squares(self, vector: Matrix, divisor: int = 1) -> str:
+        """The sum of the squared entries over `divisor`, with any common factor taken out."""
         _, excerpt, form, _ = self._form(vector)
-        if len(form.entries) > 3 and any(map(is_sum, form.entries)):
+        factor = self.operand(form.value * form.value)
+        is_long = len(form.entries) > MOST_EXACT_SQUARES and any(map(is_sum, form.entries))
+        if is_long or ROUNDED in factor:
             form = Factored("", excerpt.decimals())
         texts = iter(form.entries)
         terms = (
             r"\cdots" if i is None else as_base(next(texts)) + "^2" for i in visible(vector.height)
         )
         summed = " + ".join(terms)
-        return f"{self.operand(form.value * form.value)} ({summed})" if form.factor else summed
+        front = [rf"\frac{{1}}{{{divisor}}}"] * (divisor != 1) + [factor] * bool(form.factor)
+        return r" \cdot ".join(front) + f" ({summed})" if front else summed
 
     def column_sums(self, samples: Matrix) -> str:
         """A vector with each feature's sum written out."""
@@ -145,12 +171,24 @@ class Printer:
         """Samples the way the user wrote them."""
         return samples if self._samples_in_rows else samples.T
 
-    def has_factor(self, matrix: Matrix) -> bool:
-        return bool(self._form(matrix).best.factor)
+    def shrinkage(self, vector: Matrix) -> Real:
+        """What to multiply an eigenvector by, where clearing its fractions made it huge."""
+        if self.is_wieldy(vector):
+            return ONE
+        entries = self._form(vector).excerpt.entries
+        if vector.height > LARGEST_HAND_ORDER:
+            unit = max(entries, key=lambda entry: entry * entry)
+        else:
+            unit = next(filter(None, reversed(entries)))
+        return unit.reciprocal() * unit.sign()
+
+    def shrunk(self, vector: Matrix) -> Matrix:
+        return vector if self.is_wieldy(vector) else vector * self.shrinkage(vector)
 
     def after(self, matrix: Matrix, before: object = True) -> str:
         """As a later factor of a product, where a number in front needs a multiplication sign."""
-        return (r"\cdot " if before and self.has_factor(matrix) else "") + self.latex(matrix)
+        form = self._form(matrix)
+        return (r"\cdot " if before and form.best.factor else "") + form.text
 
     def product(self, left: Matrix, right: Matrix, scalar: str = "") -> str:
         """scalar·left·right, with the two matrices' common factors joined in front."""
@@ -169,6 +207,12 @@ class Printer:
             for weight, term in zip(weights, terms, strict=True)
         )
 
+    def shifted(self, matrix: Matrix, eigenvalue: Real) -> list[list[Real]]:
+        return [
+            [entry - eigenvalue if i == j else entry for j, entry in enumerate(row)]
+            for i, row in enumerate(matrix.rows())
+        ]
+
     def rows_of(self, vectors: Sequence[Matrix], indices: Sequence[int]) -> Matrix:
         return Matrix.stack([vectors[index] for index in indices])
 
@@ -177,8 +221,16 @@ class Printer:
         flat = [cell for row in rows for cell in row]
         numbers = [cell for cell in flat if isinstance(cell, Real)]
         texts = self._style.alike(numbers) if numbers else list(map(self.latex, flat))
+        if not numbers and any(ROUNDED in text for text in texts):
+            polynomials = (cell for cell in flat if isinstance(cell, Polynomial))
+            texts = [self._polynomial(cell, in_decimals=True) for cell in polynomials]
         table = in_rows(texts, len(rows[0]))
         return matrices.augmented(table) if kind == "augmented" else environment(table, kind)
+
+    def is_by_hand(self, elimination: Elimination[Any]) -> bool:
+        """Whether a student could follow each row operation in exact numbers."""
+        tables = (elimination.start, *(stage.rows for stage in elimination.stages))
+        return not any(ROUNDED in text or _HUGE.search(text) for text in map(self.cells, tables))
 
     def row_operations(self, operations: Sequence[RowOperation]) -> str:
         if operations[0].kind == "reduce":
@@ -196,13 +248,13 @@ class Printer:
 
     # Polynomials
 
-    def _polynomial(self, polynomial: Polynomial) -> str:
-        coefficients, degree = polynomial.coefficients, polynomial.degree
-        if degree > LONGEST_POLYNOMIAL:
-            return self.combination(coefficients[:3], _powers(degree)) + r" + \cdots"
-        if degree == 1 and coefficients[0] < 0 < coefficients[1]:
-            return self.combination(coefficients[::-1], ("", LETTER))
-        return self.combination(coefficients, _powers(degree))
+    def _polynomial(self, polynomial: Polynomial, in_decimals: bool = False) -> str:
+        degree, style = polynomial.degree, self._style
+        shown = polynomial.coefficients[: 3 if degree > LONGEST_POLYNOMIAL else None]
+        texts = list(map(style.decimal, shown)) if in_decimals else style.alike(shown)
+        if degree == 1 and texts[0][0] == "-" and (texts[0] == "-1" or texts[1][0] != "-"):
+            return _combination(texts[::-1], ("", LETTER))
+        return _combination(texts, _powers(degree)) + r" + \cdots" * (degree > LONGEST_POLYNOMIAL)
 
     def product_of(self, factors: Sequence[Factor]) -> str:
         def power(factor: Factor) -> str:
@@ -211,6 +263,11 @@ class Printer:
             return text if factor.multiplicity == 1 else f"{text}^{{{factor.multiplicity}}}"
 
         return " ".join(sorted(map(power, factors), key=lambda text: text[0] == "("))
+
+
+def _combination(coefficients: Iterable[str], symbols: Iterable[str]) -> str:
+    terms = zip(coefficients, symbols, strict=False)
+    return join_terms(times(text, symbol) for text, symbol in terms if text != "0")
 
 
 def _powers(degree: int) -> list[str]:

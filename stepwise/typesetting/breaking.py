@@ -160,6 +160,9 @@ class Breaker:
         for place in (_at_relation, _at_pause, _at_term, _at_bracket):
             if len(parts := _split(run, place)) > 1:
                 return self._fill(parts, room)
+        if len(run) > 1 and run[0].kind == "relation" and self.measure(run[:1]) > room / 3:
+            # An arrow with a long label takes a line of its own.
+            return [run[:1], *self.wrap(run[1:], room)]
         widths = [self.measure((node,)) for node in run]
         index = widths.index(max(widths))
         before, after = run[:index], run[index + 1 :]
