@@ -14,11 +14,11 @@ _ON_SAMPLES = ("pca", "lda", "klt", "kpca")
 # The statistics that may stand in for data, and the methods that can start from each.
 GIVEN = {
     "covariance": ("pca", "klt"),
-    "class_means": ("lda",),
-    "class_sizes": ("lda",),
-    "class_scatter": ("lda",),
-    "within_scatter": ("lda",),
-    "between_scatter": ("lda",),
+    "class_means": ("lda", "klt"),
+    "class_sizes": ("lda", "klt"),
+    "class_scatter": ("lda", "klt"),
+    "within_scatter": ("lda", "klt"),
+    "between_scatter": ("lda", "klt"),
     "kernel_matrix": ("kpca",),
 }
 

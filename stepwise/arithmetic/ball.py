@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from flint import arb
 
-from stepwise.arithmetic.real import FIRST_BITS, LAST_BITS, Exactness, Real
+from stepwise.arithmetic.real import FIRST_BITS, Exactness, Real
 
 T = TypeVar("T")
 
@@ -41,13 +41,13 @@ class Ball(Real):
 
     @staticmethod
     def around(middle: float, radius: float) -> Ball:
-        return Ball(lambda _: arb(middle, radius), Exactness.FLOAT)
+        return _Fixed(arb(middle, radius))
 
     def enclose(self, bits: int) -> arb:
         return self._enclose(bits)
 
-    def _last_bits(self) -> int:
-        return FIRST_BITS if self.exactness is Exactness.FLOAT else LAST_BITS
+    def _last_bits(self, ball: arb) -> int:
+        return FIRST_BITS if self.exactness is Exactness.FLOAT else super()._last_bits(ball)
 
     @staticmethod
     def _sum_of_products(pairs: Sequence[tuple[Real, Real]]) -> Real:
@@ -64,3 +64,19 @@ class Ball(Real):
 
     def __repr__(self) -> str:
         return f"≈{float(self)!r}"
+
+
+class _Fixed(Ball):
+    """An entry of a floating-point matrix. There can be millions, so it holds only its ball."""
+
+    __slots__ = ("_ball",)
+
+    def __init__(self, ball: arb) -> None:
+        self._ball = ball
+        self.exactness = Exactness.FLOAT
+
+    def enclose(self, bits: int) -> arb:
+        return self._ball
+
+    def enclosures(self) -> Iterator[arb]:
+        yield self._ball

@@ -8,8 +8,9 @@ from stepwise.arithmetic.real import Rational, Real
 from stepwise.errors import InputError
 
 # A ball that straddles a rounding boundary is rounded by its middle once it is this many times
-# narrower than the last place: the value may sit exactly on the boundary.
-NEGLIGIBLE = 1000
+# narrower than the last place, and this much narrower still, it is taken for an exact half.
+NEGLIGIBLE = 20
+VANISHING = 10**6
 MOST_TERMINATING_BITS = 3000
 
 
@@ -78,6 +79,7 @@ def _places_to_show(numerator: int, denominator: int, places: int) -> int:
 def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, bool]:
     """Round (middle ± radius)/scale, halves away from zero, and say whether both ends agree."""
     up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
-    low, units, high = ((up * (abs(middle) + e) + down) // (2 * down) for e in (-radius, 0, radius))
-    sign = "-" if middle < 0 and units else ""
-    return Decimal(f"{sign}{units}E{-places}"), low == high
+    offsets = (-radius, radius if radius * up * VANISHING < down else 0, radius)
+    low, units, high = ((up * (abs(middle) + e) + down) // (2 * down) for e in offsets)
+    digits = Decimal(units).as_tuple().digits  # `str` refuses a long number
+    return Decimal((middle < 0 < units, digits, -places)), low == high

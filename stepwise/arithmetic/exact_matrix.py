@@ -13,7 +13,7 @@ from sympy.polys.matrices.dfm import DFM
 
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
-from stepwise.arithmetic.real import Exactness, Rational, Real, as_real, dot
+from stepwise.arithmetic.real import ZERO, Exactness, Rational, Real, as_real, dot
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -85,7 +85,19 @@ class RationalMatrix(Matrix):
         return not self._flint
 
     def characteristic_polynomial(self) -> Polynomial:
-        return Polynomial(map(Rational, self._held.to_dfm().charpoly()))
+        return self._characteristic_polynomial
+
+    @cached_property
+    def _characteristic_polynomial(self) -> Polynomial:
+        rank = self.rank()
+        if not 0 < 2 * rank < self.height:
+            return Polynomial(map(Rational, self._held.to_dfm().charpoly()))
+        # A = CR for its pivot columns C and echelon rows R, and the small RC has the same non-zero
+        # eigenvalues. This matters for LDA, whose matrix has a low rank and very long entries.
+        reduced, pivots = self.echelon_form()
+        small = reduced.take_rows(range(len(pivots))) @ self.T.take_rows(pivots).T
+        zeros = (ZERO,) * (self.height - len(pivots))
+        return Polynomial(small.characteristic_polynomial().coefficients + zeros)
 
     def determinant(self) -> Real:
         return Rational(self._held.det())
@@ -204,4 +216,5 @@ class ScaledColumns(EntryMatrix):
         return tabulate(self._base.scale_columns(squares).rows()) @ self._base.T
 
     def to_array(self) -> NDArray[Any]:
-        return self._base.to_array() * [float(factor) for factor in self._factors]
+        array: NDArray[Any] = self._base.to_array() * [float(factor) for factor in self._factors]
+        return array

@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 Array = NDArray[numpy.float64]
 
 EPSILON = float(numpy.finfo(float).eps)
+LONG_EPSILON = float(numpy.finfo(numpy.longdouble).eps)
 # Between these sizes a square neither overflows nor is lost.
 SMALLEST, LARGEST = 1e-140, 1e140
+LARGEST_MEASURED_ORDER = 1000
 
 
 def rounding(terms: int) -> float:
@@ -83,8 +85,16 @@ class FloatMatrix(Matrix):
     def _times(self, other: Self) -> Matrix:
         return other.multiplied_by(self)
 
+    @cached_property
+    def stretch(self) -> float:
+        """The most by which the true matrix can lengthen a vector."""
+        if not 1 < min(self.shape) <= LARGEST_MEASURED_ORDER:
+            return self.norm + self.error
+        wide = self.array if self.height < self.width else self.array.T
+        return sqrt(numpy.linalg.eigvalsh(wide @ wide.T)[-1]) + self.error
+
     def multiplied_by(self, left: FloatMatrix) -> FloatMatrix:
-        passed_on = left.error * (self.norm + self.error) + left.norm * self.error
+        passed_on = left.error * self.stretch + left.stretch * self.error
         rounded = rounding(left.width) * left.norm * self.norm
         return FloatMatrix(left.array @ self.array, passed_on + rounded)
 
@@ -95,6 +105,15 @@ class FloatMatrix(Matrix):
         middles, radii = numpy.array([middle_and_radius(factor) for factor in factors]).T
         passed_on = self.error * float((abs(middles) + radii).max())
         return FloatMatrix(self.array * middles, passed_on + self.norm * float(radii.max()))
+
+    def average_row(self) -> Matrix:
+        mean = self.array.mean(axis=0, dtype=numpy.longdouble).astype(float)
+        rounded = rounding(self.height) * LONG_EPSILON / EPSILON * self.norm
+        return FloatMatrix(mean[:, None], (self.error + rounded) / sqrt(self.height))
+
+    def minus_from_rows(self, vector: Matrix) -> Matrix:
+        row = vector.in_floats
+        return FloatMatrix(self.array - row.array.T, self.error + sqrt(self.height) * row.error)
 
     def each_to_power(self, exponent: int) -> Matrix:
         with numpy.errstate(all="ignore"):

@@ -7,7 +7,13 @@ from functools import cached_property
 import numpy
 
 from stepwise.arithmetic.ball import Ball
-from stepwise.arithmetic.float_matrix import Array, FloatMatrix, middle_and_radius, rounding
+from stepwise.arithmetic.float_matrix import (
+    EPSILON,
+    Array,
+    FloatMatrix,
+    middle_and_radius,
+    rounding,
+)
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.real import Real
 from stepwise.errors import InputError
@@ -15,12 +21,14 @@ from stepwise.errors import InputError
 
 class Spectrum:
     def __init__(self, matrix: FloatMatrix) -> None:
-        values, vectors = numpy.linalg.eigh(matrix.array)
+        symmetric = (matrix.array + matrix.array.T) / 2
+        values, vectors = numpy.linalg.eigh(symmetric)
         self._values, vectors = values[::-1], numpy.ascontiguousarray(vectors[:, ::-1])
-        residual = float(numpy.linalg.norm(matrix.array @ vectors - vectors * self._values))
+        residuals = numpy.linalg.norm(symmetric @ vectors - vectors * self._values, axis=0)
+        self._disturbances = matrix.error + EPSILON * matrix.norm + residuals
         # Weyl's inequality: no eigenvalue moves further than the matrix does.
-        self._error = 2 * matrix.error + 2 * residual
-        self._basis = Basis(FloatMatrix(vectors, rounding(matrix.height) * matrix.height**0.5))
+        self._error = 2 * (matrix.error + float(numpy.linalg.norm(residuals)))
+        self._basis = Basis(vectors, numpy.full(matrix.height, rounding(matrix.height)))
 
     @cached_property
     def values(self) -> tuple[Real, ...]:
@@ -31,14 +39,14 @@ class Spectrum:
         """A unit eigenvector. Eigenvalues within the error of each other count as one."""
         gaps = abs(self._values - self._values[index]) - self._error
         apart = gaps > self._error
-        # Davis-Kahan: the vector leans towards another one by at most the error over their gap.
-        leanings = numpy.where(apart, self._error / numpy.where(apart, gaps, 1), 0)
+        # Davis-Kahan: the vector leans towards another by at most its disturbance over their gap.
+        leanings = self._disturbances[index] / numpy.where(apart, gaps, numpy.inf)
         leanings[index] = leanings.max() ** 2
         return Eigenvector(self._basis, index, 1.0, leanings)
 
     def power(self, exponent: float, rank: int) -> FloatMatrix:
         """Raise the `rank` largest eigenvalues to a power of zero or less, and drop the others."""
-        kept, vectors = self._values[:rank], self._basis.vectors.array[:, :rank]
+        kept, vectors = self._values[:rank], self._basis.vectors[:, :rank]
         if kept[-1] <= 4 * self._error:
             raise InputError(
                 "The within-class scatter is too close to singular for floating point. "
@@ -49,16 +57,19 @@ class Spectrum:
 
 
 class Basis:
-    """The images of all the eigenvectors under one linear map."""
+    """The images of all the eigenvectors under one linear map, and the error of each."""
 
-    def __init__(self, vectors: FloatMatrix) -> None:
+    def __init__(self, vectors: Array, errors: Array) -> None:
         self.vectors = vectors
-        self.lengths = numpy.linalg.norm(vectors.array, axis=0)
+        self.errors = errors
+        self.lengths = numpy.linalg.norm(vectors, axis=0)
         self._images: dict[int, tuple[FloatMatrix, Basis]] = {}
 
     def image(self, left: FloatMatrix) -> Basis:
         if id(left) not in self._images:
-            self._images[id(left)] = left, Basis(self.vectors.multiplied_by(left))
+            per_length = left.error + rounding(left.width) * left.norm
+            errors = per_length * self.lengths + left.stretch * self.errors
+            self._images[id(left)] = left, Basis(left.array @ self.vectors, errors)
         return self._images[id(left)][1]
 
 
@@ -71,8 +82,8 @@ class Eigenvector(FloatMatrix):
 
     def __init__(self, basis: Basis, index: int, scale: float, leanings: Array) -> None:
         self._basis, self._index, self._scale, self._leanings = basis, index, scale, leanings
-        error = basis.vectors.error + float(numpy.linalg.norm(basis.lengths * leanings))
-        super().__init__(basis.vectors.array[:, [index]] * scale, error * abs(scale))
+        error = float(basis.errors[index] + numpy.linalg.norm(basis.lengths * leanings))
+        super().__init__(basis.vectors[:, [index]] * scale, error * abs(scale))
 
     def multiplied_by(self, left: FloatMatrix) -> FloatMatrix:
         return Eigenvector(self._basis.image(left), self._index, self._scale, self._leanings)

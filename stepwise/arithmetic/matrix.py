@@ -148,6 +148,10 @@ class Matrix:
 
         return ScaledColumns(self, factors)
 
+    def average_row(self) -> Matrix:
+        """The mean of the rows, as a vector."""
+        return self.T @ Matrix.ones(self.height) / self.height
+
     def minus_from_rows(self, vector: Matrix) -> Matrix:
         """Subtract the vector from every row."""
         return self - Matrix.ones(self.height) @ vector.T
@@ -174,7 +178,8 @@ class Matrix:
         return Polynomial(coefficients)
 
     def determinant(self) -> Real:
-        return self.characteristic_polynomial().coefficients[-1] * (-1) ** self.height
+        constant = self.characteristic_polynomial().coefficients[-1]
+        return -constant if self.height % 2 else constant
 
     def echelon_form(self) -> tuple[Matrix, tuple[int, ...]]:
         """The reduced row echelon form, and its pivot columns."""

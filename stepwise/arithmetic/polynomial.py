@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import dropwhile, zip_longest
 from operator import not_
 
+from flint import arb_poly
+
 from stepwise.arithmetic.real import ZERO, Real, dot
 
 
@@ -35,7 +37,13 @@ class Polynomial:
         return Polynomial(coefficients)
 
     def gcd(self, other: Polynomial) -> Polynomial:
-        return other.gcd(self % other) if other else self.monic()
+        if not other:
+            return self.monic()
+        divisor = other.monic()
+        return divisor.gcd(self % divisor)
+
+    def enclose(self, bits: int) -> arb_poly:
+        return arb_poly([c.enclose(bits) for c in reversed(self.coefficients)])
 
     def __call__(self, x: Real) -> Real:
         value: Real = ZERO

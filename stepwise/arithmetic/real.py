@@ -57,8 +57,10 @@ class Real:
     def sqrt(self) -> Real:
         raise NotImplementedError
 
-    def _last_bits(self) -> int:
-        return LAST_BITS
+    def _last_bits(self, ball: arb) -> int:
+        """The precision at which to stop refining `ball`. Its whole part takes bits of its own."""
+        mantissa, power = ball.mid().man_exp()
+        return LAST_BITS + (0 if 0 in ball else max(int(mantissa.bit_length() + power), 0))
 
     def enclosures(self) -> Iterator[arb]:
         """Ever tighter balls around the value, for as long as they can tell anything new."""
@@ -67,7 +69,7 @@ class Real:
             with ctx.workprec(bits):
                 ball = self.enclose(bits)
             yield ball
-            if bits >= self._last_bits():
+            if bits >= self._last_bits(ball):
                 return
             bits *= 2
 
@@ -259,7 +261,7 @@ def confirmed(computed: Real, expected: Real) -> Real:
 
 
 def content(values: Iterable[Real]) -> Rational:
-    """The positive fraction that leaves coprime whole numbers when exact values are divided by it."""
+    """The positive fraction by which exact values divide into coprime whole numbers."""
     fractions = [fraction for value in values for fraction in value.terms.values()]
     numerator = reduce(fmpz.gcd, [fraction.p for fraction in fractions], fmpz(0))
     denominator = reduce(fmpz.lcm, [fraction.q for fraction in fractions], fmpz(1))

@@ -11,7 +11,16 @@ from sympy.polys.factortools import dup_factor_list
 
 from stepwise.arithmetic.ball import Ball, Refinable
 from stepwise.arithmetic.polynomial import Polynomial
-from stepwise.arithmetic.real import NO_RADICAL, ONE, ZERO, Rational, Real, total
+from stepwise.arithmetic.real import (
+    FIRST_BITS,
+    LAST_BITS,
+    NO_RADICAL,
+    ONE,
+    ZERO,
+    Rational,
+    Real,
+    total,
+)
 from stepwise.arithmetic.surd import conjugate, outermost_root
 from stepwise.errors import InputError
 
@@ -50,7 +59,7 @@ class Factor:
         [(minimal, _)] = _rational_factors(_norm(self.polynomial))
         candidates = _real_roots(minimal, self)
         if minimal.degree > self.degree:
-            candidates = [root for root in candidates if not self.polynomial(root)]
+            candidates = _roots_among(candidates, self.polynomial, minimal)
         return tuple(reversed(candidates))
 
 
@@ -86,6 +95,19 @@ def _real_roots(minimal: Polynomial, factor: Factor) -> list[Root]:
     return [Root(factor, whole.coeffs(), index, balls) for index in range(len(balls(53)))]
 
 
+def _roots_among(candidates: list[Root], factor: Polynomial, minimal: Polynomial) -> list[Root]:
+    """Each solves either `factor` or the rest of `minimal`, and few digits rule one of them out."""
+    bits = FIRST_BITS
+    while True:
+        with ctx.workprec(bits):
+            own = factor.enclose(bits)
+            rest = minimal.enclose(bits) // own
+            left = [root for root in candidates if 0 in own(root.enclose(bits))]
+            if all(0 not in rest(root.enclose(bits)) for root in left):
+                return left
+        bits *= 2
+
+
 def factorize(polynomial: Polynomial, field: Iterable[Real] = ()) -> list[Factor]:
     """The irreducible factors over the square roots in the coefficients and in `field`.
 
@@ -112,7 +134,22 @@ def _rational_factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
     return [(Polynomial(Rational(c / f[0]) for c in f), power) for f, power in factors]
 
 
+def _has_distinct_roots(polynomial: Polynomial) -> bool:
+    """True only if so. Euclid's algorithm is quick on balls, and slow on square roots."""
+    with ctx.workprec(LAST_BITS):
+        larger = polynomial.enclose(LAST_BITS)
+        smaller = larger.derivative()
+        while smaller.length() and 0 not in smaller[smaller.degree()]:
+            if not smaller.degree():
+                return True
+            larger, smaller = smaller, larger % smaller
+    return False
+
+
 def _square_free_parts(polynomial: Polynomial) -> Iterator[tuple[Polynomial, int]]:
+    if _has_distinct_roots(polynomial):
+        yield polynomial.monic(), 1
+        return
     repeated = polynomial.gcd(polynomial.derivative())
     distinct, multiplicity = polynomial.monic() // repeated, 1
     while distinct.degree > 0:
@@ -132,7 +169,7 @@ def _norm(polynomial: Polynomial) -> Polynomial:
 
 
 def _split(polynomial: Polynomial, generators: list[Real]) -> list[Polynomial]:
-    """Trager's method: shift until the norm has no repeated factor, then read the factors off it."""
+    """Trager's method: shift until the norm has no repeated factor, and read the factors off."""
     radicals = {radical for value in generators for radical in value.terms} - {NO_RADICAL}
     if any(nested for _, nested in radicals):
         raise _too_many_roots()

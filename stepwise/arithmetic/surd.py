@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from math import gcd, prod
 
@@ -28,24 +28,30 @@ SMALL_PRIME_BITS = 15
 class Surd(Real):
     """A sum of rational multiples of radicals, at least one of them irrational."""
 
-    __slots__ = ("_terms",)
+    __slots__ = ("_ball", "_bits", "_hash", "_terms")
     exactness = Exactness.RADICAL
 
     def __init__(self, terms: dict[Radical, fmpq]) -> None:
         self._terms = terms
+        # A radicand is hashed and enclosed for every term that holds it, so both are remembered.
+        self._hash = self._bits = 0
 
     @property
     def terms(self) -> dict[Radical, fmpq]:
         return self._terms
 
     def enclose(self, bits: int) -> arb:
-        ball = arb(0)
-        for (whole, nested), fraction in self._terms.items():
-            ball += fraction * prod((r.enclose(bits) for r in nested), start=arb(whole)).sqrt()
-        return ball
+        if bits > self._bits:
+            ball = arb(0)
+            for (whole, nested), fraction in self._terms.items():
+                ball += fraction * prod((r.enclose(bits) for r in nested), start=arb(whole)).sqrt()
+            self._ball, self._bits = ball, bits
+        return self._ball
 
-    def _last_bits(self) -> int:
-        return LAST_BITS + 4 * height_in_bits(self)
+    def _last_bits(self, ball: arb) -> int:
+        radicands = {radicand for _, nested in self._terms for radicand in nested}
+        heights = (f.height_bits() + whole.bit_length() for (whole, _), f in self._terms.items())
+        return LAST_BITS + 4 * (sum(heights) + sum(map(height_in_bits, radicands)))
 
     def __bool__(self) -> bool:
         return len(self._terms) == 1 or self.sign() != 0
@@ -84,7 +90,8 @@ class Surd(Real):
         return Surd({(1, frozenset([self / scale * whole])): outside})
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._terms.items()))
+        self._hash = self._hash or hash(frozenset(self._terms.items()))
+        return self._hash
 
     def __repr__(self) -> str:
         """The value in SymPy's notation."""
@@ -156,11 +163,34 @@ def outermost_root(values: Iterable[Real]) -> int | Real:
     radicals = [radical for value in values for radical in value.terms]
     if nested := [radicand for _, radicands in radicals for radicand in radicands]:
         return max(nested, key=depth)
-    root = max((whole for whole, _ in radicals), default=1)
-    for whole, _ in radicals:
+    return _indivisible([whole for whole, _ in radicals])
+
+
+def _indivisible(wholes: Collection[int]) -> int:
+    """A factor of the largest number that divides each of the others or is coprime to it."""
+    root = max(wholes, default=1)
+    for whole in wholes:
         if (shared := gcd(root, whole)) > 1:
             root = shared
     return root
+
+
+def independent_roots(values: Iterable[Real]) -> int:
+    """How many square roots it takes to write the values: √2, √3 and √6 take two."""
+    wholes: set[int] = set()
+    radicands: set[Real] = set()
+    pending = list(values)
+    while pending:
+        for whole, nested in pending.pop().terms:
+            wholes.add(whole)
+            pending += nested - radicands
+            radicands |= nested
+    count = len(radicands)
+    while (root := _indivisible(wholes)) > 1:
+        pivot = next(whole for whole in wholes if whole % root == 0)
+        wholes = {w if w % root else w * pivot // gcd(w, pivot) ** 2 for w in wholes}
+        count += 1
+    return count
 
 
 def conjugate(value: Real, root: int | Real) -> Real:

@@ -42,6 +42,8 @@ def klt(sheet: Worksheet, problem: Problem) -> None:
     elif problem.matrix == "covariance":
         dropped = reduction.dropped_eigenvalues(system, kept)
         sheet.apply("mean_squared_error", components.expected_error(dropped))
+    if data is None and problem.new is not None:
+        reduction.project_new(sheet, problem, frame, system.vectors, kept)
     if problem.compare:
         _compare(sheet, problem, centered, system, len(kept))
 
@@ -59,7 +61,7 @@ def _rank_axes(
         return reduction.choose_components(sheet, problem, shares, matrix.height)
     criterion = system.values
     if problem.rank == "separability":
-        if means is None and data is not None:
+        if problem.matrix != "within":
             means, _ = scatter.find_means(sheet, problem, data)
         between = scatter.find_between(sheet, problem, means, "prior")
         step = ranking.separability(system.vectors, system.values, between)

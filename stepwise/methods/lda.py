@@ -127,7 +127,7 @@ def _compare(sheet: Worksheet, problem: Problem, count: int) -> None:
         means, within = scatter.find_means_and_within(scratch, theirs, problem.data, "scatter")
         if within.rank() == within.height:
             axes = find_discriminants(scratch, theirs, means, within).vectors[:count]
-            centered = problem.data.minus_from_rows(statistics.average(problem.data))
+            centered = problem.data.minus_from_rows(problem.data.average_row())
             return sheet.show(
                 "comparison", comparison.compare_lda(axes, within / problem.data.height, centered)
             )

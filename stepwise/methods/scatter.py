@@ -13,23 +13,25 @@ def find_means_and_within(
     sheet: Worksheet, problem: Problem, data: Matrix | None, convention: Within
 ) -> tuple[Matrices | None, Matrix]:
     given = problem.given
-    means: Matrices | None = None
-    if data is not None:
-        means, members = find_means(sheet, problem, data)
-        scatters = sheet.apply("class_scatter", classes.class_scatter(members, means))
+    means, members = find_means(sheet, problem, data)
+    if given.within_scatter is not None:
+        return means, sheet.apply("within_scatter", stated(given.within_scatter))
+    if given.class_scatter is not None:
+        scatters: Matrices = sheet.apply("class_scatter", stated(given.class_scatter))
     else:
-        if given.class_means is not None:
-            means = sheet.apply("class_means", stated(given.class_means))
-        if given.within_scatter is not None:
-            return means, sheet.apply("within_scatter", stated(given.within_scatter))
-        assert given.class_scatter is not None
-        scatters = sheet.apply("class_scatter", stated(given.class_scatter))
+        assert means is not None
+        scatters = sheet.apply("class_scatter", classes.class_scatter(members, means))
     step = classes.within_scatter(scatters, convention, problem.class_sizes, priors(problem))
     return means, sheet.apply("within_scatter", step)
 
 
-def find_means(sheet: Worksheet, problem: Problem, data: Matrix) -> tuple[Matrices, Matrices]:
-    """The class means, and the samples of each class."""
+def find_means(
+    sheet: Worksheet, problem: Problem, data: Matrix | None
+) -> tuple[Matrices | None, Matrices]:
+    """The class means and the samples of each class, as far as the problem has them."""
+    if data is None:
+        means = problem.given.class_means
+        return None if means is None else sheet.apply("class_means", stated(means)), ()
     members = list(map(data.take_rows, problem.members.values()))
     return sheet.apply("class_means", classes.class_means(members)), members
 

@@ -1,10 +1,11 @@
 """Checks that the options of a problem suit each other and its data."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from stepwise import limits
-from stepwise.arithmetic import ZERO
+from stepwise.arithmetic import ZERO, Exactness, Matrix
+from stepwise.arithmetic.surd import independent_roots
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 
@@ -40,6 +41,7 @@ def check_problem(problem: Problem, stated: Collection[str]) -> None:
     for check in (_data, _kernel, _transform, _classes, _given_classes, _priors, _size):
         for fault in check(problem, stated):
             raise fault
+    _check_roots(problem)
 
 
 def _data(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
@@ -55,10 +57,8 @@ def _data(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
             yield _needs_data(name)
     if problem.route in ("gram", "svd"):
         yield _needs_data(f"route = {problem.route}")
-    if problem.matrix != "covariance":
-        yield _needs_data(f"matrix = {problem.matrix}")
-    if problem.rank == "separability":
-        yield _needs_data("rank = separability")
+    if problem.matrix == "autocorrelation":
+        yield _needs_data("matrix = autocorrelation")
 
 
 def _needs_data(setting: str) -> InputError:
@@ -103,6 +103,32 @@ def _transform(problem: Problem, stated: Collection[str]) -> Iterator[InputError
         )
     if problem.priors is not None and _class_user(problem) is None:
         yield InputError("priors apply only to matrix = within and to rank = separability.")
+    if problem.data is None:
+        yield from _given_transform(problem)
+
+
+def _given_transform(problem: Problem) -> Iterator[InputError]:
+    given = problem.given
+    has_within = given.within_scatter is not None or given.class_scatter is not None
+    if problem.matrix == "within":
+        if given.covariance is not None:
+            yield InputError("matrix = within does not use the covariance. Take one of them out.")
+        if not has_within:
+            yield InputError("klt needs Sw. Give within_scatter or class_scatter as well.")
+        if given.within_scatter is None and given.class_sizes is None:
+            yield InputError(
+                "matrix = within divides each class's scatter by its size. "
+                "Give class_sizes as well, or give within_scatter."
+            )
+    elif has_within or given.covariance is None:
+        yield InputError("klt starts from the statistics of classes only with matrix = within.")
+    if problem.rank == "separability" and given.between_scatter is None:
+        if given.class_means is None:
+            yield InputError("klt needs Sb. Give between_scatter or class_means as well.")
+        if given.class_sizes is None and problem.priors is None:
+            yield InputError("Sb weights each class by its prior. Give priors or class_sizes.")
+    if problem.rank != "separability" and given.between_scatter is not None:
+        yield InputError("klt uses between_scatter only with rank = separability.")
 
 
 def _class_user(problem: Problem) -> str | None:
@@ -215,6 +241,11 @@ def _priors(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
         )
 
 
+def _pairs_samples(problem: Problem) -> bool:
+    """Whether the eigenproblem has a row for each sample, not for each feature."""
+    return problem.method == "kpca" or (problem.method == "pca" and problem.solves_gram)
+
+
 def _size(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
     if problem.data is None:
         return
@@ -225,9 +256,7 @@ def _size(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
             order=samples,
             limit=limits.EIGEN_ORDER,
         )
-    by_samples = problem.method == "kpca" or problem.route == "gram"
-    if problem.method == "pca" and problem.route in ("auto", "svd"):
-        by_samples = features > samples
+    by_samples = _pairs_samples(problem)
     if by_samples and samples > limits.PAIRED_SAMPLES:
         yield InputError(
             "There are %(count)s samples, and a kernel or Gram matrix takes at most %(limit)s. "
@@ -241,4 +270,35 @@ def _size(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
             "%(limit)s. Reduce them first, by pca with --route gram.",
             count=features,
             limit=limits.PAIRED_FEATURES,
+        )
+
+
+def _check_roots(problem: Problem) -> None:
+    if problem.kernel == "rbf":
+        return
+    matrices = [] if problem.data is None else [problem.data]
+    for statistic in vars(problem.given).values():
+        items = statistic if isinstance(statistic, tuple) else [statistic]
+        matrices += [item for item in items if isinstance(item, Matrix)]
+    order = max((matrix.height for matrix in matrices), default=1)
+    if problem.data is not None:
+        order = problem.data.height if _pairs_samples(problem) else problem.data.width
+    parameters = (problem.gamma, problem.coef0, problem.ridge, *(problem.priors or ()))
+    effort = limits.LDA_ROOT_EFFORT if problem.method == "lda" else limits.ROOT_EFFORT
+    check_square_roots([*matrices, Matrix.of([parameters])], order, effort)
+
+
+def check_square_roots(matrices: Iterable[Matrix], order: int, effort: int) -> None:
+    """Each independent root doubles the degree of the polynomial that must be factored."""
+    count = independent_roots(
+        entry for m in matrices if m.exactness is Exactness.RADICAL for entry in m.entries()
+    )
+    most = max((effort // order**2).bit_length() - 1, 0)
+    if count > most:
+        raise InputError(
+            "The number of different square roots is %(count)s, and an eigenproblem of order "
+            "%(order)s takes at most %(most)s. Write the others as decimals.",
+            count=count,
+            order=order,
+            most=most,
         )

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from stepwise import limits
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError
 from stepwise.options import GIVEN
 from stepwise.problem import Given
+from stepwise.reading.consistency import check_square_roots
 from stepwise.reading.files import Files
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import listing, located
@@ -84,6 +86,7 @@ class _Reader:
 
     def scatter(self, value: object) -> Matrix:
         matrix = self.symmetric(value)
+        check_square_roots([matrix], matrix.height, limits.ROOT_EFFORT)
         if not matrix.is_positive_semidefinite():
             raise InputError(
                 "The matrix has a negative eigenvalue, so it cannot be a covariance or scatter "
@@ -125,6 +128,7 @@ def _check_sizes_match(given: Given) -> None:
     matrices = {
         "class_means": given.class_means[0] if given.class_means else None,
         **{f"S{number}": matrix for number, matrix in enumerate(given.class_scatter or (), 1)},
+        "covariance": given.covariance,
         "within_scatter": given.within_scatter,
         "between_scatter": given.between_scatter,
     }

@@ -5,7 +5,6 @@ from functools import reduce
 
 from stepwise.arithmetic import ONE, Matrix, Rational, Real
 from stepwise.problem import Between, Within
-from stepwise.rules.statistics import average
 from stepwise.steps import Worked, rule
 
 Matrices = Sequence[Matrix]
@@ -17,7 +16,7 @@ def weighted_sum(weights: Sequence[Real], matrices: Matrices) -> Matrix:
 
 @rule
 def class_means(members: Matrices) -> Worked[Matrices]:
-    return Worked(tuple(map(average, members)))
+    return Worked(tuple(samples.average_row() for samples in members))
 
 
 @rule

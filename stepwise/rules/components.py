@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepwise.arithmetic import ONE, ZERO, Matrix, Real, confirmed, total
 from stepwise.rules.eigenvectors import Vectors
-from stepwise.rules.statistics import average, divide_features
+from stepwise.rules.statistics import divide_features
 from stepwise.steps import Worked, for_each, rule
 
 LARGEST_CHECKED_COUNT = 3
@@ -65,7 +65,7 @@ def score_covariance(
 ) -> Worked[Matrix]:
     """Of the first few components: diagonal, with their eigenvalues."""
     spreads = [
-        score if centered else score.minus_from_rows(average(score))
+        score if centered else score.minus_from_rows(score.average_row())
         for score in scores[:LARGEST_CHECKED_COUNT]
     ]
 

@@ -5,15 +5,31 @@ from functools import reduce
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from stepwise.arithmetic import ONE, ZERO, Exactness, Factor, Matrix, Real, Root, confirmed, content
+from stepwise.arithmetic import (
+    ONE,
+    ZERO,
+    Ball,
+    Exactness,
+    Factor,
+    Matrix,
+    Real,
+    Root,
+    confirmed,
+    content,
+)
 from stepwise.arithmetic.ball_matrix import evaluate_at
 from stepwise.arithmetic.elimination import eliminate
+from stepwise.arithmetic.surd import height_in_bits
 from stepwise.problem import Sign
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
 from stepwise.rules.families import eigenvector_family, family_of
 from stepwise.steps import OnDemand, Step, Worked, for_each, rule
 
 Vectors = Sequence[Matrix]
+
+# A unit vector with a longer closed form helps nobody, and makes every later step slow.
+MOST_TERMS_UNDER_A_ROOT = 16
+MOST_BITS_UNDER_A_ROOT = 40_000
 
 
 class Eigenproblem(NamedTuple):
@@ -50,11 +66,13 @@ def tidy(vector: Matrix, sign: Sign) -> Matrix:
     """The multiple that a person would write: no fractions, and the sign rule kept."""
     if not vector.is_exact:
         return vector
-    entries = vector.entries()
     if vector.exactness is Exactness.RADICAL:
-        vector /= next(filter(None, reversed(entries)))
-        entries = vector.entries()
-    return vector * (content(entries).reciprocal() * orientation(vector, sign))
+        vector = _ending_in_one(vector)
+    return vector * (content(vector.entries()).reciprocal() * orientation(vector, sign))
+
+
+def _ending_in_one(vector: Matrix) -> Matrix:
+    return vector / next(filter(None, reversed(vector.entries())))
 
 
 def inner_product(left: Matrix, right: Matrix, metric: Matrix | None) -> Real:
@@ -71,7 +89,8 @@ def repeats(eigenvalues: Sequence[Real]) -> list[list[int]]:
 def raw_eigenvectors(problem: Eigenproblem, eigenvalues: Sequence[Real]) -> Worked[Vectors]:
     """As many independent eigenvectors as there are: fewer than eigenvalues, if it is defective."""
     families: dict[Factor, Step[list[Matrix]]] = {}
-    spaces, places = [], []
+    spaces = []
+    places: list[tuple[Step[Vectors], int]] = []
     may_be_defective = problem.metric is None and not problem.is_symmetric
     for indices in repeats(eigenvalues):
         eigenvalue = eigenvalues[indices[0]]
@@ -130,6 +149,9 @@ def family_member(
     first_of_family: bool,
 ) -> Worked[Vectors]:
     basis = [_evaluate(polynomials, eigenvalue) for polynomials in family.value]
+    if problem.matrix.height > LARGEST_HAND_ORDER:
+        # The polynomials are not shown, and their values run to thousands of digits.
+        basis = list(map(_ending_in_one, basis))
     return Worked(standard_basis(basis, problem.metric, problem.sign))
 
 
@@ -176,9 +198,16 @@ def gram_schmidt(
     return Worked(vectors, stages=stages)
 
 
+def _is_unwieldy(radicand: Real) -> bool:
+    too_many = len(radicand.terms) > MOST_TERMS_UNDER_A_ROOT
+    return too_many or height_in_bits(radicand) > MOST_BITS_UNDER_A_ROOT
+
+
 @rule
 def unit_vector(vector: Matrix, sign: Sign) -> Worked[Matrix]:
     squared_length = vector.sum_of_squares()
+    if squared_length.is_exact and _is_unwieldy(squared_length):
+        squared_length = Ball(squared_length.enclose)
     length, turn = squared_length.sqrt(), orientation(vector, sign)
     return Worked(vector / (length * turn), length=length, turned=turn < 0)
 

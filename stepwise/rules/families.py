@@ -13,7 +13,7 @@ from stepwise.steps import Worked, rule
 
 
 def family_of(eigenvalue: Real, matrix: Matrix) -> Factor | None:
-    """The factor to solve for, where elimination with the eigenvalue itself is too slow or inexact."""
+    """The factor to solve for, where elimination with the eigenvalue itself is slow or inexact."""
     if isinstance(eigenvalue, Root):
         return eigenvalue.factor
     if matrix.height > LARGEST_HAND_ORDER and isinstance(eigenvalue, Surd):
@@ -104,7 +104,7 @@ def _substitute_back(work: Elimination[Polynomial], factor: Polynomial) -> list[
 
 
 def _by_horner(matrix: Matrix, factor: Factor) -> list[Matrix]:
-    """If f(A)w = 0 and q = f/(x − λ), then q(A)w is an eigenvector. Horner's rule expands it in λ."""
+    """If f(A)w = 0 and q = f/(x − λ), then q(A)w is an eigenvector, here expanded in λ."""
     family: list[Matrix] = []
     spanned: list[Matrix] = []
     for start in _annihilated(matrix, factor):
@@ -123,8 +123,12 @@ def _annihilated(matrix: Matrix, factor: Factor) -> list[Matrix]:
     if not others % factor.polynomial:
         *_, at_matrix = _horner(matrix, factor.polynomial.coefficients, identity)
         return at_matrix.null_space()
+    coefficients = others.coefficients
+    if not coefficients[-1]:
+        # One factor x removes all null vectors, and each further one only lengthens the numbers.
+        coefficients = coefficients[: len(coefficients) + 1 - (matrix.height - matrix.rank())]
     for axis in reversed(range(matrix.height)):
-        *_, image = _horner(matrix, others.coefficients, identity.row(axis))
+        *_, image = _horner(matrix, coefficients, identity.row(axis))
         if not image.is_zero():
             break
     return [image / content(image.entries())]

@@ -1,4 +1,4 @@
-"""The inverse of a matrix, worked as a student would, and what stands in for it when there is none."""
+"""The inverse of a matrix, worked as a student would, and its stand-in where there is none."""
 
 from typing import NamedTuple
 
@@ -40,11 +40,24 @@ def split(matrix: Matrix, rank: int) -> Split:
     identity = Matrix.identity(matrix.height)
     if not rank:
         return Split(identity, identity * 0)
-    if matrix.height > LARGEST_EXACT_ORDER:
-        spectrum = matrix.in_floats.spectrum
-        return Split(identity - spectrum.power(0, rank), spectrum.power(-1, rank))
-    projector = identity * 0
-    if rank < matrix.height:
-        null = Matrix.stack(matrix.null_space())
-        projector = null.T @ null.row_products().inverse() @ null
-    return Split(projector, (matrix + projector).inverse() - projector)
+    if matrix.height <= LARGEST_EXACT_ORDER:
+        projector = _null_projector(matrix, rank)
+        return Split(projector, (matrix + projector).inverse() - projector)
+    spectrum = matrix.in_floats.spectrum
+    # Every later step magnifies the projector's error, so it is exact wherever that is cheap.
+    if matrix.height <= min(rank + LARGEST_HAND_ORDER, 2 * LARGEST_EXACT_ORDER):
+        return Split(_null_projector(matrix, rank), spectrum.power(-1, rank))
+    return Split(identity - spectrum.power(0, rank), spectrum.power(-1, rank))
+
+
+def _null_projector(matrix: Matrix, rank: int) -> Matrix:
+    identity = Matrix.identity(matrix.height)
+    if rank == matrix.height:
+        return identity * 0
+    if 2 * rank < matrix.height:
+        return identity - _projector_onto(matrix.take_rows(matrix.echelon_form()[1]))
+    return _projector_onto(Matrix.stack(matrix.null_space()))
+
+
+def _projector_onto(rows: Matrix) -> Matrix:
+    return rows.T @ rows.row_products().inverse() @ rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix, Real
 from stepwise.rules.eigenvectors import Vectors
-from stepwise.rules.statistics import average, in_floats_beyond_exact
+from stepwise.rules.statistics import in_floats_beyond_exact
 from stepwise.steps import Worked, for_each, rule
 
 LARGEST_FEATURE_MAP = 10
@@ -35,7 +35,7 @@ def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Mat
         from stepwise.arithmetic.float_matrix import gaussian
 
         # Distances do not depend on the origin, and rounding near the mean loses the least.
-        origin = average(samples)
+        origin = samples.average_row()
         left, right = (m.minus_from_rows(origin).in_floats for m in (points, samples))
         return Worked(
             gaussian(left, right, kernel.gamma),
@@ -79,8 +79,8 @@ def feature_map(samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
 @rule
 def center_kernel(matrix: Matrix, training: Matrix) -> Worked[Matrix]:
     """Center the rows of `matrix` on the mean, in feature space, of the training samples."""
-    column_means, row_means = average(training), average(matrix.T)
-    overall = average(column_means)
+    column_means, row_means = training.average_row(), matrix.T.average_row()
+    overall = column_means.average_row()
     centered = matrix.minus_from_rows(column_means).T.minus_from_rows(
         row_means.minus_from_rows(overall)
     )

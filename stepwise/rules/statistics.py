@@ -8,17 +8,13 @@ from stepwise.rules import LARGEST_EXACT_ORDER
 from stepwise.steps import Worked, rule
 
 
-def average(samples: Matrix) -> Matrix:
-    return samples.T @ Matrix.ones(samples.height) / samples.height
-
-
 def in_floats_beyond_exact(samples: Matrix, order: int) -> Matrix:
     return samples.in_floats if order > LARGEST_EXACT_ORDER else samples
 
 
 @rule
 def mean(samples: Matrix) -> Worked[Matrix]:
-    return Worked(average(samples))
+    return Worked(samples.average_row())
 
 
 @rule
