@@ -105,14 +105,14 @@ class Excerpt:
             fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
             if style.prefers_decimals or fractions <= 4:
                 return Factored("", style.alike(entries))
-        factored = self.factored()
         is_vector = 1 in (len(self._rows), len(self._columns))
+        if not is_vector and self._has_several_nested_roots():
+            return Factored("", self.decimals())
+        factored = self.factored()
         if factored and (is_vector or not any(r"\sqrt" in text for text in factored.entries)):
             return factored
         texts = style.alike(entries)
-        if self._has_several_nested_roots() or (
-            self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS
-        ):
+        if self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS:
             return Factored("", self.decimals())
         plain = Factored("", texts)
         return min(factored or plain, plain, key=lambda form: form.length)

@@ -35,10 +35,7 @@ def printer_for(problem: Problem) -> Printer:
 class Narrator:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
         self.printer = printer_for(problem)
-        self._log = log
-        self._keys = {
-            id(step.value): key for key, step in reversed(log.items()) if key in QUANTITIES
-        }
+        self._keys = {id(log[key].value): key for key in reversed([*log]) if key in QUANTITIES}
         self._symbols = {quantity.token: quantity.symbol for quantity in QUANTITIES.values()}
         if "ridged_within" not in log:
             self._symbols["Sr"] = "@Sw"

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from math import prod
 
 from stepwise.arithmetic import ONE, UNBOUNDED, Rational, Real, content, rounded, terminating
@@ -94,6 +95,7 @@ def _nested(multiple: Real, radicand: Real) -> str:
     return min(forms, key=digit_count)
 
 
+@lru_cache(maxsize=256)
 def closed_form(value: Real) -> str:
     parts: dict[frozenset[Real], dict[tuple[int, frozenset[Real]], object]] = defaultdict(dict)
     for (whole, nested), fraction in value.terms.items():

@@ -54,6 +54,9 @@ class _Parser:
             elif self.take(r"\%"):
                 factors.append(("percent",))
             elif self.take(r"\cdot", r"\times"):
+                if factors[-1][0] == "number" and self.rest[-2:] == ["^", "10"]:
+                    # A mantissa may be rounded even if it has no decimal places.
+                    factors[-1] = ("number", factors[-1][1] + "." * ("." not in factors[-1][1]))
                 factors.append(self.scripted())
             else:
                 factors.append(self.scripted())
