@@ -8,7 +8,8 @@ NUMBER_DIGITS = 200
 EXPONENT = 400
 EXPRESSION_DIGITS = 2_000
 SQUARE_ROOTS = 8  # each further one doubles the terms of an exact value
-ROOT_EFFORT = 512  # order² × 2^(independent square roots), in a whole problem
+INDEPENDENT_ROOTS = 6  # in a whole problem
+ROOT_EFFORT = 512  # order² × 2^(independent roots)
 LDA_ROOT_EFFORT = 128  # the inverse makes every number longer
 NESTING = 30
 

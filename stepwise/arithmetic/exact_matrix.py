@@ -169,7 +169,7 @@ class EntryMatrix(Matrix):
         return matrix if isinstance(matrix, cls) else cls(matrix.rows())
 
     def _transposed(self) -> Matrix:
-        return EntryMatrix([list(column) for column in zip(*self._rows, strict=True)])
+        return tabulate([list(column) for column in zip(*self._rows, strict=True)])
 
     def _plus(self, other: Self) -> Matrix:
         pairs = zip(self._rows, other._rows, strict=True)

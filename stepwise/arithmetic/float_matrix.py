@@ -157,6 +157,7 @@ def gaussian(left: FloatMatrix, right: FloatMatrix, gamma: Real) -> FloatMatrix:
     with numpy.errstate(all="ignore"):
         errors = rate * square_errors * numpy.exp(-rate * (squares - square_errors).clip(0))
         values = numpy.exp(-rate * squares)
-    errors[values < SMALLEST] += SMALLEST
-    values[values < SMALLEST] = 0
+    faint = values < sqrt(SMALLEST)
+    errors[faint] += sqrt(SMALLEST)
+    values[faint] = 0
     return FloatMatrix(values, float(numpy.linalg.norm(errors)))

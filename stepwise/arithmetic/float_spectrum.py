@@ -19,6 +19,13 @@ from stepwise.arithmetic.real import Real
 from stepwise.errors import InputError
 
 
+def nearly_singular() -> InputError:
+    return InputError(
+        "The within-class scatter is too close to singular for floating point. "
+        "Bring the features to a similar scale, or add a ridge."
+    )
+
+
 class Spectrum:
     def __init__(self, matrix: FloatMatrix) -> None:
         symmetric = (matrix.array + matrix.array.T) / 2
@@ -48,12 +55,37 @@ class Spectrum:
         """Raise the `rank` largest eigenvalues to a power of zero or less, and drop the others."""
         kept, vectors = self._values[:rank], self._basis.vectors[:, :rank]
         if kept[-1] <= 4 * self._error:
-            raise InputError(
-                "The within-class scatter is too close to singular for floating point. "
-                "Bring the features to a similar scale, or add a ridge."
-            )
-        slope = 4 * float(kept[-1] - self._error) ** (exponent - 1)
+            raise nearly_singular()
+        # Dropping eigenvalues adds the error of the subspace that is kept.
+        slope = (abs(exponent) if rank == len(self._values) else 4) * float(
+            kept[-1] - self._error
+        ) ** (exponent - 1)
         return FloatMatrix(vectors * kept**exponent @ vectors.T, slope * self._error)
+
+
+class Balance:
+    """A positive definite matrix S as DSD, where the diagonal D evens out the features' units.
+
+    Different units make S ill-conditioned, but not DSD. D holds powers of two, which are exact.
+    """
+
+    def __init__(self, matrix: Matrix) -> None:
+        self._scales = numpy.exp2(-numpy.round(numpy.log2(matrix.in_floats.array.diagonal()) / 2))
+        self._spectrum = self._on_both_sides(matrix).spectrum
+
+    def _on_both_sides(self, matrix: Matrix) -> FloatMatrix:
+        floats, scales = matrix.in_floats, self._scales
+        passed_on = 0.0 if matrix.is_exact else floats.error * float(scales.max()) ** 2
+        return FloatMatrix(floats.array * numpy.outer(scales, scales), passed_on)
+
+    def inverse(self) -> Matrix:
+        return self._on_both_sides(self._spectrum.power(-1, len(self._scales)))
+
+    def whiten(self, other: Matrix) -> tuple[Matrix, Matrix]:
+        """W with WᵀSW = I, and Wᵀ·other·W."""
+        root = self._spectrum.power(-0.5, len(self._scales))
+        whitening = FloatMatrix(root.array * self._scales[:, None], root.error * self._scales.max())
+        return whitening, root @ self._on_both_sides(other) @ root
 
 
 class Basis:

@@ -63,14 +63,25 @@ def find_discriminants(
             return Discriminants(within, between, inverse, None, *system, degeneracy)
     matrix = sheet.apply(key, discriminant.fisher_matrix(inverse, between))
 
-    whitened = None
-    if order > LARGEST_EXACT_ORDER:
-        whitening: Matrix = within.in_floats.spectrum.power(-0.5, rank)
-        if degeneracy is not None:
-            whitening += degeneracy.within.null_projector
-        whitened = whitening, whitening @ between @ whitening
+    whitened = _whiten(within, between, degeneracy) if order > LARGEST_EXACT_ORDER else None
     system = solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, within, None, whitened))
     return Discriminants(within, between, inverse, matrix, *system, degeneracy)
+
+
+def _whiten(
+    within: Matrix, between: Matrix, degeneracy: Degeneracy | None
+) -> tuple[Matrix, Matrix]:
+    """W, and the symmetric WᵀSbW that floating point solves in place of Sw⁻¹Sb."""
+    from stepwise.arithmetic.float_spectrum import Balance, nearly_singular
+
+    if degeneracy is None:
+        whitening, symmetric = Balance(within).whiten(between)
+    else:
+        root = within.in_floats.spectrum.power(-0.5, degeneracy.rank)
+        whitening, symmetric = root + degeneracy.within.null_projector, root @ between @ root
+    if not symmetric.in_floats.spectrum.values[0]:
+        raise nearly_singular()
+    return whitening, symmetric
 
 
 def _in_the_limit(

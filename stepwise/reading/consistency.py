@@ -293,7 +293,7 @@ def check_square_roots(matrices: Iterable[Matrix], order: int, effort: int) -> N
     count = independent_roots(
         entry for m in matrices if m.exactness is Exactness.RADICAL for entry in m.entries()
     )
-    most = max((effort // order**2).bit_length() - 1, 0)
+    most = min(max((effort // order**2).bit_length() - 1, 0), limits.INDEPENDENT_ROOTS)
     if count > most:
         raise InputError(
             "The number of different square roots is %(count)s, and an eigenproblem of order "

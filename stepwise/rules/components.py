@@ -20,7 +20,7 @@ def shares(eigenvalues: Sequence[Real], matrix: Matrix) -> Worked[Sequence[Real]
     """A negative eigenvalue, which only an improper kernel has, is no variance and has no share."""
     has_negative = eigenvalues[-1] < 0
     counted = [value if value > 0 else ZERO for value in eigenvalues]
-    whole = total(counted) if has_negative else matrix.trace()
+    whole = total(counted) if has_negative or not matrix.is_exact else matrix.trace()
     inverse = whole.reciprocal()
     ratios = [value * inverse if value else ZERO for value in counted]
     if positive_count(counted) == 1:

@@ -13,7 +13,9 @@ def inverse(matrix: Matrix) -> Worked[Matrix]:
     """Of a positive definite matrix."""
     order = matrix.height
     if order > LARGEST_EXACT_ORDER:
-        return Worked(matrix.in_floats.spectrum.power(-1, order), elimination=None)
+        from stepwise.arithmetic.float_spectrum import Balance
+
+        return Worked(Balance(matrix).inverse(), elimination=None)
     value, identity = matrix.inverse(), Matrix.identity(order)
     if order == 2:
         determinant = matrix.determinant()

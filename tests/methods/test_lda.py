@@ -101,6 +101,15 @@ def test_beyond_64_features(kind, class_count):
     assert solution["new_class"] == nearest(new @ scaled.T, classes.means @ scaled.T, classes.names)
 
 
+def test_many_features_in_very_different_units():
+    random, labels = np.random.default_rng(1), np.arange(200) % 3
+    data = (random.normal(size=(200, 70)).round(2) + labels[:, None]) * 10.0 ** (np.arange(70) % 5)
+    solution = stepwise.lda(data, labels, new=data[:3], sign="largest")
+    theirs = LinearDiscriminantAnalysis().fit(data, labels)
+    assert_results(solution, 1e-6, projection=oriented(theirs.scalings_.T, "largest") @ data.T)
+    assert solution["new_class"] == ["0", "1", "2"]
+
+
 def test_an_exact_tie_is_a_tie():
     cross = np.array([[1, 0], [-1, 0], [0, 2], [0, -2]])
     data = np.vstack([cross + mean for mean in ([0, 0], [6, 0], [1, 20])])

@@ -57,6 +57,14 @@ def test_every_option_against_numpy(seed):
         assert_results(solution, singular_values=singular[:rank])
 
 
+@pytest.mark.parametrize("route", ["covariance", "gram"])
+def test_standardizing_by_rational_deviations(route):
+    data = np.array([[1, 2, 0], [1, 6, 3], [3, 2, 0], [3, 6, 3]])
+    solution = stepwise.pca(data, samples="rows", standardize=True, route=route, sign="largest")
+    prepared = StandardScaler().fit_transform(data)
+    assert_results(solution, projection=eigensystem(np.corrcoef(data.T))[1][:2] @ prepared.T)
+
+
 SQUARE = [[1, 1, 0], [1, -1, 0], [-1, 1, 0], [-1, -1, 0]]
 SIMPLEX = np.eye(4, dtype=int).tolist()
 TWIN_BLOCKS = np.kron(np.eye(2, dtype=int), [[1, 2, 0], [0, 1, 3], [2, 0, -1], [-3, -3, -2]])
