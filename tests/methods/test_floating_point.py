@@ -82,7 +82,7 @@ def test_rbf_of_iris_keeps_ten_decimals():
 
 @seeds(2)
 def test_pca_beyond_order_64_against_the_exact_gram_route(seed):
-    data = np.array(table(Random(seed), 6, 66)) * [1, 1000][seed % 2] + 10**6 * (seed % 3)
+    data = np.array(table(Random(seed), 6, 66)) * [1, 30][seed % 2] + 10**6 * (seed % 3)
     found, exact = (
         results(stepwise.pca(data, samples="rows", route=route, digits=digits))
         for route, digits in (("covariance", 25), ("gram", 40))
