@@ -1,4 +1,5 @@
 from pathlib import Path
+from unicodedata import combining
 
 import pytest
 from tex import compile_latex
@@ -25,7 +26,8 @@ def test_the_latex_compiles_within_the_margins(problem, tmp_path):
 
 @each_problem
 def test_the_text_fits_a_terminal(problem):
-    assert max(map(len, stepwise.solve(problem).render().splitlines())) <= 80
+    lines = stepwise.solve(problem).render().splitlines()
+    assert max(sum(not combining(character) for character in line) for line in lines) <= 80
 
 
 def test_pca_and_lda_choose_perpendicular_directions_on_the_same_data():

@@ -51,7 +51,11 @@ class _Writer:
         self._written: dict[tuple[int, Shape], tuple[object, object]] = {}
 
     def _decimal(self, value: Real) -> str:
-        return "oo" if value is UNBOUNDED else f"{rounded(value, self._digits):f}"
+        if value is UNBOUNDED:
+            return "oo"
+        decimal = rounded(value, self._digits)
+        # Padding a float that is known only to its hundreds with zeros would invent digits.
+        return f"{decimal:f}" if int(decimal.as_tuple().exponent) <= 0 else f"{decimal:e}"
 
     def quantity(self, value: Any, shape: Shape) -> object:
         if shape == "labels":

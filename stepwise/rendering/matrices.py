@@ -12,7 +12,7 @@ from stepwise.rendering.numbers import MOST_BITS, NumberStyle, digit_count
 LONGEST_SIDE = 20  # printed whole, if the other side is short
 LONGEST_SQUARE_SIDE = 8
 HEAD, TAIL = 3, 2
-MOST_ROOT_DIGITS = 260  # in one matrix of closed forms
+MOST_ROOT_DIGITS = 120  # in one matrix of closed forms
 
 
 def visible(length: int, other_side: int = 1) -> Sequence[int | None]:

@@ -4,6 +4,7 @@ from functools import cache
 
 import jinja2
 
+from stepwise import __version__
 from stepwise.typesetting import latex, markdown, terminal, tex_text
 
 FORMATS = ("text", "markdown", "latex")
@@ -48,7 +49,7 @@ def environment() -> jinja2.Environment:
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:
     try:
-        return jinja2.FileSystemBytecodeCache()
+        return jinja2.FileSystemBytecodeCache(pattern=f"stepwise-{__version__}-%s.cache")
     except (OSError, RuntimeError):
         # With no private temporary folder, templates are compiled at every start.
         return None
