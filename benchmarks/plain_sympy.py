@@ -1,4 +1,4 @@
-"""The script that Stepwise is measured against: PCA's bare answer, the way SymPy is usually used."""
+"""What Stepwise is measured against: PCA's bare answer, the way SymPy is usually used."""
 
 from sympy import Matrix, latex, ones
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Matrix, Real
+from stepwise.arithmetic import Exactness, Matrix, Real
 from stepwise.errors import InputError
 from stepwise.methods import reduction
 from stepwise.methods.eigen import (
@@ -27,6 +27,9 @@ def pca(sheet: Worksheet, problem: Problem) -> None:
     centered = samples = sheet.apply("centered", statistics.center(data, mean))
     deviations = None
     if problem.standardize:
+        if not problem.solves_gram:
+            covariance = statistics.covariance(centered, divisor)
+            sheet.extra(lambda extra: extra.apply("covariance", covariance), shown=False)
         names = problem.feature_names
         deviations = sheet.apply("deviations", statistics.deviations(centered, divisor, names))
         samples = sheet.apply("standardized", statistics.standardize(centered, deviations))
@@ -37,9 +40,6 @@ def pca(sheet: Worksheet, problem: Problem) -> None:
         key = "correlation" if problem.standardize else "covariance"
         matrix = sheet.apply(key, statistics.covariance(samples, divisor))
         system = _axes_of(sheet, problem, matrix, deviations)
-        if problem.standardize:
-            covariance = statistics.covariance(centered, divisor)
-            sheet.extra(lambda extra: extra.apply("covariance", covariance), shown=False)
     if problem.route == "svd":
         values = sheet.apply("singular_values", routes.singular_values(system.values, divisor))
         sheet.apply("singular_vectors", routes.singular_vectors(samples, system.vectors, values))
@@ -84,7 +84,8 @@ def _axes_of(
 ) -> Eigensystem:
     reduction.require_spread(matrix)
     reduction.require_at_most(matrix.height, problem)
-    return solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, scales=deviations))
+    scales = deviations if matrix.exactness is Exactness.RADICAL else None
+    return solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, scales=scales))
 
 
 def _through_gram(

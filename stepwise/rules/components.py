@@ -22,9 +22,8 @@ def shares(eigenvalues: Sequence[Real], matrix: Matrix) -> Worked[Sequence[Real]
     counted = [value if value > 0 else ZERO for value in eigenvalues]
     whole = total(counted) if has_negative or not matrix.is_exact else matrix.trace()
     inverse = whole.reciprocal()
-    ratios = [value * inverse if value else ZERO for value in counted]
-    if positive_count(counted) == 1:
-        ratios[0] = ONE
+    alone = positive_count(counted) == 1
+    ratios = [(ONE if alone else value * inverse) if value else ZERO for value in counted]
     return Worked(
         tuple(ratios),
         whole=whole,

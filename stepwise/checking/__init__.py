@@ -1,0 +1,1 @@
+"""Finds the wrong steps of a hand calculation by running the solver's own recipe on its values."""

@@ -1,0 +1,140 @@
+"""The competing accounts of how a piece of work got to where it is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from stepwise.arithmetic import ONE, Real
+from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, fit
+from stepwise.checking.mistakes import Alternative
+from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitution
+from stepwise.checking.tolerance import noise_in
+from stepwise.work import Cause, Claim
+
+MOST_FLAWED = 6
+
+
+class Match(NamedTuple):
+    """A scenario in which a claim holds."""
+
+    scenario: Scenario
+    run: Run
+    fit: Fit
+    cause: Cause | None = None
+
+
+class Accounts:
+    def __init__(self, replayer: Replayer, last: str) -> None:
+        self.sound: list[Scenario] = [()]  # with no error in them
+        self.flawed: list[Scenario] = []  # with the work's errors, the most faithful first
+        self.rounding: Scenario = ()  # the rounded values, just as they were written
+        self._replayer, self._last = replayer, last
+        self._accepted: list[Claim] = []
+
+    @property
+    def likeliest(self) -> Scenario:
+        return (self.flawed or self.sound)[0]
+
+    def run(self, scenario: Scenario) -> Run:
+        return self._replayer.run(scenario, self._last)
+
+    def matches(self, claim: Claim, scenarios: Iterable[Scenario]) -> Iterator[Match]:
+        for scenario in scenarios:
+            run = self.run(scenario)
+            if (found := fit(claim, run)).holds:
+                yield Match(scenario, run, found)
+
+    def reproducing(
+        self, claim: Claim, base: Scenario, alternatives: Iterable[Alternative]
+    ) -> Iterator[Match]:
+        """The alternatives that give the claim, and leave the lines accepted so far true."""
+        order = self._replayer.order
+        settled = {accepted.key for accepted in self._accepted} - {claim.key}
+        for cause, departures in alternatives:
+            is_settled = cause.key in settled and cause.code != "unsorted"
+            if order[cause.key] > order[claim.key] or (is_settled and departures[0].key != PROBLEM):
+                continue
+            scenario = base + departures
+            plain = self._replayer.run(scenario, claim.key)
+            for run in self._with_and_without_rounding(plain, scenario, claim.key):
+                if not run.has_gap and (found := _fit_if_defined(claim, run)).holds:
+                    if all(fit(earlier, plain).holds for earlier in self._accepted):
+                        yield Match(scenario, run, found, cause)
+                    break
+
+    def _with_and_without_rounding(self, plain: Run, scenario: Scenario, key: str) -> Iterator[Run]:
+        yield plain
+        if self.rounding:
+            yield self._replayer.run(scenario + self.rounding, key)
+
+    def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:
+        """Go on from a claim that is right, or follows."""
+        if is_sound:
+            others = (other.scenario for other in self.matches(claim, self.sound))
+            self.sound = list(dict.fromkeys([match.scenario, *others]))
+        else:
+            self._prefer([match.scenario])
+        chosen = substitutions(claim.key, match.fit, as_written=False)
+        if self.flawed and not fit(claim, self.run(self.likeliest)).holds:
+            self._prefer([self.likeliest + chosen])
+        else:
+            self._accepted.append(claim)
+        if claim.key == "direction" and abs(match.fit.items[0].factor) != 1:
+            # The threshold is on the scale of the work's own w.
+            self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
+            self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
+        if any(map(differs, match.fit.items)) or any(item.mixture for item in match.fit.items):
+            self.note_rounding(claim, match.fit)
+
+    def note_rounding(self, claim: Claim, found: Fit) -> None:
+        self.rounding += substitutions(claim.key, found, as_written=True)
+
+    def carry(self, claim: Claim, found: Fit, explanations: Sequence[Match]) -> None:
+        """Go on from a claim that is wrong, or cannot be judged."""
+        written = substitutions(claim.key, found, as_written=True)
+        carried = [self.likeliest + written] if written else []
+        self._prefer([*(match.scenario for match in explanations), *carried])
+        if explanations and any(map(differs, explanations[0].fit.items)):
+            self.note_rounding(claim, explanations[0].fit)
+
+    def _prefer(self, scenarios: Sequence[Scenario]) -> None:
+        self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
+
+
+def _fit_if_defined(claim: Claim, run: Run) -> Fit:
+    try:
+        return fit(claim, run)
+    except (ArithmeticError, LookupError, ValueError):
+        return Fit()
+
+
+def differs(item: ItemFit) -> bool:
+    """Whether the written numbers are only near the ones that they stand for."""
+    values = item.floats
+    noise = 10 * noise_in(values)
+    pairs = zip(item.written, values, strict=True)
+    return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
+
+
+def substitutions(key: str, found: Fit, as_written: bool) -> Scenario:
+    """The claim's values, as written or unrounded, in the form that the method works with."""
+    parts = []
+    for item in found.items:
+        entries: Sequence[Real | None] = (
+            [entry and entry.value for entry in item.written]
+            if as_written
+            else item.comparison().expected
+        )
+        form = _form(key, item, entries)
+        if form != 1:
+            entries = [None if entry is None else entry / form for entry in entries]
+        parts.append(Substitution(key, item.number, tuple(entries)))
+    return tuple(parts)
+
+
+def _form(key: str, item: ItemFit, entries: Sequence[Real | None]) -> Real:
+    """The factor that is only a way of writing the value, and that later steps do not see."""
+    if key == "characteristic_polynomial":
+        return entries[0] or ONE
+    if key == "direction":
+        return ONE * item.factor.sign()
+    return ONE if key in ALONG_AXES else item.factor

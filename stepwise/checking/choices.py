@@ -1,0 +1,98 @@
+"""The signs and bases that a piece of work has chosen, which its later lines must keep to."""
+
+from math import dist, hypot
+from operator import mul
+from typing import NamedTuple
+
+from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, looseness, mixed_axis
+from stepwise.checking.replay import Run
+
+NEARLY_ONE = 0.99
+
+
+class Axis(NamedTuple):
+    direction: list[float]  # of unit length
+    looseness: float = 0.0
+    is_own: bool = False  # from another basis of a repeated eigenvalue
+
+
+class Choices:
+    def __init__(self, right: Run) -> None:
+        inputs = right.log["eigenvectors"].inputs
+        self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
+        self._raw: dict[int, Axis] = {}
+        self._unit: dict[int, Axis] = {}
+
+    def breach(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
+        """The item of a fitting claim that contradicts an earlier choice, and the mistake's code."""
+        chosen = dict(self._raw if key == "raw_eigenvectors" else self._unit)
+        for item, index, axis in self._axes(key, fit, run):
+            if (code := self._breach(key, item, index, axis, chosen)) is not None:
+                return item.number, code
+            chosen[index] = axis
+        return None
+
+    def record(self, key: str, fit: Fit, run: Run) -> None:
+        chosen = self._raw if key == "raw_eigenvectors" else self._unit
+        for _, index, axis in self._axes(key, fit, run):
+            if index not in chosen or axis.looseness <= chosen[index].looseness or not axis.is_own:
+                chosen[index] = axis
+
+    def _breach(
+        self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
+    ) -> str | None:
+        if index in chosen and key not in ("raw_eigenvectors", "eigenvectors"):
+            earlier = chosen[index]
+            if item.mixture is None:
+                # The solution's own value is right, whatever was chosen before.
+                return (
+                    "sign-slip"
+                    if item.factor != 1 and _cosine(axis, earlier) < -NEARLY_ONE
+                    else None
+                )
+            slack = 2 * (axis.looseness + earlier.looseness)
+            is_whole = len(item.written) >= len(item.mixture)
+            return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
+        others = [other for number, other in chosen.items() if number != index]
+        # The axes of one run are a proper basis. Only a basis of the student's own can fail to be.
+        if not any(vector.is_own for vector in (axis, *others)):
+            return None
+        if not _is_independent(axis, others):
+            return "parallel"
+        leans = any(abs(_cosine(axis, o)) > axis.looseness + o.looseness for o in others)
+        return (
+            "not-orthogonal"
+            if leans and self._are_orthogonal and key != "raw_eigenvectors"
+            else None
+        )
+
+    def _axes(self, key: str, fit: Fit, run: Run) -> list[tuple[ItemFit, int, Axis]]:
+        if key not in ALONG_AXES:
+            return []
+        axes, found = run.axes_of(key), []
+        for item in fit.items:
+            if any(item.item.floats) and (item.mixture or item.number < len(axes)):
+                index = axes[item.number] if item.number < len(axes) else item.number
+                direction = mixed_axis(run, key, item.mixture or {index: float(item.factor)})
+                length = hypot(*direction)
+                slack = looseness(item.written) if item.mixture else 1e-9
+                found.append(
+                    (item, index, Axis([x / length for x in direction], slack, bool(item.mixture)))
+                )
+        return found
+
+
+def _cosine(first: Axis, second: Axis) -> float:
+    return float(sum(map(mul, first.direction, second.direction)))
+
+
+def _is_independent(axis: Axis, others: list[Axis]) -> bool:
+    basis: list[Axis] = []
+    for vector in [*others, axis]:
+        rest = vector.direction
+        for earlier in basis:
+            part = _cosine(Axis(rest), earlier)
+            rest = [x - part * y for x, y in zip(rest, earlier.direction, strict=True)]
+        if length := hypot(*rest):
+            basis.append(Axis([x / length for x in rest]))
+    return length > max(vector.looseness for vector in [*others, axis])

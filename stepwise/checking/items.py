@@ -1,0 +1,89 @@
+"""Any quantity as a list of items, each a flat list of numbers, and a claim read against it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from stepwise.arithmetic import Matrix, Polynomial, Real
+from stepwise.quantities import Shape
+from stepwise.steps import OnDemand, for_each
+from stepwise.work import Claim, Written
+
+LISTS = ("numbers", "vectors", "scores", "matrices")
+
+Entries = tuple[Written | None, ...]
+Reading = dict[int, Entries]  # what a claim says of each item
+
+
+class Item(NamedTuple):
+    shape: tuple[int, int]
+    entries: Sequence[Real]
+    floats: list[float]
+
+
+def _item(value: Real | Polynomial | Matrix) -> Item:
+    if isinstance(value, Matrix):
+        shape, entries = value.shape, value.entries()
+    else:
+        entries = [value] if isinstance(value, Real) else list(value.coefficients)
+        shape = (len(entries), 1)
+    return Item(shape, entries, list(map(float, entries)))
+
+
+def items_of(value: Any, shape: Shape) -> Sequence[Item]:
+    return for_each(_item, value if shape in LISTS else [value])
+
+
+def with_item(value: Any, shape: Shape, index: int, entries: Sequence[Real | None]) -> Any:
+    """The quantity with one item's entries replaced, except where they are None."""
+    if shape in LISTS and index >= len(value):
+        return value
+    old = value[index] if shape in LISTS else value
+    item = _item(old)
+    merged = [own if new is None else new for own, new in zip(item.entries, entries, strict=True)]
+    new: object = merged[0]
+    if isinstance(old, Polynomial):
+        new = Polynomial(merged)
+    elif isinstance(old, Matrix):
+        new = Matrix.of(merged[i : i + old.width] for i in range(0, len(merged), old.width))
+    if shape not in LISTS:
+        return new
+    return OnDemand(len(value), lambda i: new if i == index else value[i])
+
+
+def readings(
+    claim: Claim, shape: Shape, size: tuple[int, int], samples_in_rows: bool
+) -> Iterator[Reading]:
+    """The ways in which the claim fits items of this size, the likeliest first."""
+    rows, length = claim.rows, size[0] * size[1]
+    columns = tuple(zip(*rows, strict=True))
+    flat = rows[0] if len(rows) == 1 else columns[0] if len(columns) == 1 else None
+    index = claim.index or 0
+
+    if claim.entry is not None:
+        i, j = claim.entry
+        i, j = (j, i) if shape == "samples" and not samples_in_rows else (i, j)
+        if flat and len(flat) == 1 and i < size[0] and j < size[1]:
+            yield {index: _only(flat[0], i * size[1] + j, length)}
+    elif shape in ("matrix", "matrices", "samples"):
+        layouts = (
+            (rows,) if shape != "samples" else (rows, columns)[:: 1 if samples_in_rows else -1]
+        )
+        for layout in layouts:
+            if (len(layout), len(layout[0])) == size:
+                yield {index: tuple(entry for row in layout for entry in row)}
+    elif shape not in LISTS or claim.index is not None:
+        if flat and len(flat) == length:
+            yield {index: flat}
+        elif flat and len(flat) == 1 and shape == "scores" and index < length:
+            yield {0: _only(flat[0], index, length)}  # y3 = 1.5 is the third sample's score
+    elif shape == "numbers":
+        if flat:
+            yield {i: (entry,) for i, entry in enumerate(flat)}
+    else:
+        for layout in (rows, columns):
+            if len(layout[0]) == length:
+                yield dict(enumerate(layout))
+
+
+def _only(entry: Written, position: int, length: int) -> Entries:
+    return tuple(entry if i == position else None for i in range(length))

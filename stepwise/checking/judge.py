@@ -1,0 +1,83 @@
+"""The checker of one problem."""
+
+from functools import cached_property
+from typing import Any
+
+from stepwise.checking.examination import Examination
+from stepwise.checking.items import LISTS
+from stepwise.checking.matching import fit
+from stepwise.checking.mistakes import Alternative, detours, mistakes
+from stepwise.checking.replay import Replayer, Run
+from stepwise.problem import Problem
+from stepwise.quantities import QUANTITIES, RESULTS
+from stepwise.work import Cause, Claim, Finding, Work, Written
+
+MOST_COMPARED_ITEMS = 8
+
+
+class Checker:
+    """Build one for each problem: it remembers what the works before had it compute."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._replayer = Replayer(problem)
+        self.solution_values = self._replayer.right.values
+        self.keys = tuple(key for key in self.solution_values if key in RESULTS)
+
+    @cached_property
+    def _mistakes(self) -> list[Alternative]:
+        return mistakes(self._replayer.right)
+
+    @cached_property
+    def _detours(self) -> list[Alternative]:
+        return detours(self._replayer.right)
+
+    def check(self, work: Work) -> tuple[Finding, ...]:
+        """A finding for each claim, in the method's order, and then for each unreadable line."""
+        order = self._replayer.order
+        claims = sorted(
+            work.claims, key=lambda claim: (order[claim.key], claim.index or 0, claim.line)
+        )
+        examination = Examination(self._replayer, claims, self._mistakes, self._detours)
+        unreadable = (
+            Finding(line.line, line.text, line.key, "unreadable", reason=line.reason)
+            for line in work.unreadable
+        )
+        return (*map(examination.judge, claims), *unreadable)
+
+    def mistaken_values(self) -> dict[str, list[tuple[Cause, Any]]]:
+        """For each step, the distinct wrong values that the common mistakes produce there."""
+        found: dict[str, list[tuple[Cause, Any]]] = {key: [] for key in self.keys}
+        seen = {key: [self._replayer.right] for key in self.keys}
+        order = self._replayer.order
+        for cause, departures in sorted(self._mistakes, key=lambda one: order[one.cause.key]):
+            run = self._replayer.run(departures, self.keys[-1])
+            for key in self.keys:
+                if key in run.computed and not run.has_gap and _is_new(key, run, seen[key]):
+                    found[key].append((cause, run.computed[key]))
+                    seen[key].append(run)
+        return found
+
+
+def _is_new(key: str, run: Run, others: list[Run]) -> bool:
+    """Whether a student who wrote this run's value would be wrong by each of the others."""
+    value, shape = run.computed[key], QUANTITIES[key].shape
+    if shape == "labels":
+        return all(value != other.computed[key] for other in others)
+    try:
+        count = min(len(value), MOST_COMPARED_ITEMS) if shape in LISTS else 1
+        claims = [_as_claim(key, run, index) for index in range(count)]
+        return not any(all(fit(claim, other).holds for claim in claims) for other in others)
+    except ArithmeticError:
+        return False
+
+
+def _as_claim(key: str, run: Run, index: int) -> Claim:
+    (_, width), entries, _ = run.items(key)[index]
+    rows = [
+        tuple(map(Written, entries[start : start + width]))
+        for start in range(0, len(entries), width)
+    ]
+    if QUANTITIES[key].shape == "samples" and run.problem.samples == "columns":
+        rows = list(zip(*rows, strict=True))
+    return Claim(0, "", key, tuple(rows), index if QUANTITIES[key].shape in LISTS else None)
