@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Real
-from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, fit
+from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, fit, fit_if_defined
 from stepwise.checking.mistakes import Alternative
 from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitution
 from stepwise.checking.tolerance import noise_in
@@ -56,7 +56,7 @@ class Accounts:
             scenario = base + departures
             plain = self._replayer.run(scenario, claim.key)
             for run in self._with_and_without_rounding(plain, scenario, claim.key):
-                if not run.has_gap and (found := _fit_if_defined(claim, run)).holds:
+                if not run.has_gap and (found := fit_if_defined(claim, run)).holds:
                     if all(fit(earlier, plain).holds for earlier in self._accepted):
                         yield Match(scenario, run, found, cause)
                     break
@@ -98,13 +98,6 @@ class Accounts:
 
     def _prefer(self, scenarios: Sequence[Scenario]) -> None:
         self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
-
-
-def _fit_if_defined(claim: Claim, run: Run) -> Fit:
-    try:
-        return fit(claim, run)
-    except (ArithmeticError, LookupError, ValueError):
-        return Fit()
 
 
 def differs(item: ItemFit) -> bool:

@@ -13,7 +13,7 @@ from stepwise.checking import drift
 from stepwise.checking.accounts import Accounts, Match, differs, substitutions
 from stepwise.checking.choices import Choices
 from stepwise.checking.items import with_item
-from stepwise.checking.matching import ALONG_AXES, Fit, fit, same_eigenvalue
+from stepwise.checking.matching import ALONG_AXES, NO_FIT, Fit, fit, same_eigenvalue
 from stepwise.checking.mistakes import Alternative, from_direction
 from stepwise.checking.replay import Replayer, Run, Substitution
 from stepwise.checking.slips import hidden_slips, repeats_another, slips_in
@@ -68,10 +68,10 @@ class Examination:
             return _finding(claim, "unchecked", right, notes=(reason,))
 
         explanations = list(accounts.reproducing(claim, accounts.likeliest, self._mistakes))
-        if not explanations and slips in ([], ["not-normalized"]):
-            if self._has_drifted(claim, own):
-                return self._drifted(claim, own, right, own)
-            slips = slips or repeats_another(claim, run)
+        if not explanations and slips in ([], ["not-normalized"]) and self._has_drifted(claim, own):
+            return self._drifted(claim, own, right, own)
+        if not explanations:
+            slips = repeats_another(claim, run) + slips
             explanations = [] if slips else self._hidden_slips(claim, run)
         causes = [
             *(m.cause for m in explanations if m.cause),
@@ -127,9 +127,11 @@ class Examination:
         own = own if own.items else right
         values = self._values_up_to(claim, own)
         self._accounts.carry(claim, own, explanations)
+        order = self._replayer.order
+        nearest = {cause.code: cause for cause in sorted(causes, key=lambda c: order[c.key])}
         notes: tuple[Note, ...] = () if own.items else ("wrong-shape",)
         finding = _finding(claim, "wrong", right, own, notes=notes)
-        return finding._replace(causes=tuple(dict.fromkeys(causes)), values=values)
+        return finding._replace(causes=tuple(nearest.values()), values=values)
 
     def _values_up_to(self, claim: Claim, own: Fit) -> dict[str, Any]:
         run = self._accounts.run(self._accounts.likeliest)
@@ -219,9 +221,9 @@ class Examination:
         if not own.items or not any(coarseness(item.written) for item in own.items):
             return False
         base, size = accounts.likeliest + accounts.rounding, self._size(claim, own)
-        if claim.key == "eigenvectors" and slips_in(claim.key, own) == ["not-normalized"]:
-            if drift.has_only_drifted([own], ROUNDED_LENGTH, size):
-                return True
+        is_parallel = claim.key == "eigenvectors" and slips_in(claim.key, own) == ["not-normalized"]
+        if is_parallel and drift.has_only_drifted([own], ROUNDED_LENGTH, size):
+            return True
         if accounts.rounding:
             share = 3 * self._rounded_share
             if claim.key in AFTER_VECTORS:
@@ -237,8 +239,8 @@ class Examination:
 def _finding(
     claim: Claim,
     verdict: Verdict,
-    right: Fit = Fit(),
-    own: Fit = Fit(),
+    right: Fit = NO_FIT,
+    own: Fit = NO_FIT,
     notes: tuple[Note, ...] = (),
 ) -> Finding:
     return Finding(

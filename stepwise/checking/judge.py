@@ -6,7 +6,7 @@ from typing import Any
 from stepwise.checking.examination import Examination
 from stepwise.checking.items import LISTS
 from stepwise.checking.matching import fit
-from stepwise.checking.mistakes import Alternative, detours, mistakes
+from stepwise.checking.mistakes import Alternative, common, detours, mistakes
 from stepwise.checking.replay import Replayer, Run
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
@@ -49,8 +49,7 @@ class Checker:
         """For each step, the distinct wrong values that the common mistakes produce there."""
         found: dict[str, list[tuple[Cause, Any]]] = {key: [] for key in self.keys}
         seen = {key: [self._replayer.right] for key in self.keys}
-        order = self._replayer.order
-        for cause, departures in sorted(self._mistakes, key=lambda one: order[one.cause.key]):
+        for cause, departures in common(self._mistakes):
             run = self._replayer.run(departures, self.keys[-1])
             for key in self.keys:
                 if key in run.computed and not run.has_gap and _is_new(key, run, seen[key]):
@@ -68,7 +67,8 @@ def _is_new(key: str, run: Run, others: list[Run]) -> bool:
         count = min(len(value), MOST_COMPARED_ITEMS) if shape in LISTS else 1
         claims = [_as_claim(key, run, index) for index in range(count)]
         return not any(all(fit(claim, other).holds for claim in claims) for other in others)
-    except ArithmeticError:
+    except Exception:
+        # After some mistakes the later steps make no sense, and have no value to list.
         return False
 
 

@@ -1,6 +1,7 @@
 """Holds a claim against the values of one run, allowing every choice that was free."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import hypot, sqrt
 from typing import NamedTuple
 
@@ -70,10 +71,20 @@ class Fit(NamedTuple):
         return sum(len(item.wrong) for item in self.items)
 
 
+NO_FIT = Fit()
+
+
+def fit_if_defined(claim: Claim, run: Run) -> Fit:
+    """For a run that only tries a mistake out, whose later steps may then make no sense."""
+    with suppress(Exception):
+        return fit(claim, run)
+    return NO_FIT
+
+
 def fit(claim: Claim, run: Run) -> Fit:
     """The reading of the claim that agrees best with the run."""
     if claim.key not in run.computed:
-        return Fit()
+        return NO_FIT
     items, fits = run.items(claim.key), []
     for reading in _readings(claim, run):
         if max(reading) < len(items) or _is_defective(claim.key, run):
@@ -85,7 +96,7 @@ def fit(claim: Claim, run: Run) -> Fit:
             fits.append(Fit(tuple(fitted)))
             if fits[-1].holds:
                 break
-    return min(fits, key=lambda fit: fit.wrong_count, default=Fit())
+    return min(fits, key=lambda fit: fit.wrong_count, default=NO_FIT)
 
 
 def _readings(claim: Claim, run: Run) -> Iterator[Reading]:

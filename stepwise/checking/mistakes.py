@@ -189,6 +189,21 @@ _AT_A_STEP: tuple[tuple[Any, ...], ...] = (
 )
 
 
+_COMMON = {
+    "not-centered": ("centered", "class_scatter", "centered_kernel", "projection"),
+    "centered": ("autocorrelation",),
+    "divisor": ("covariance", "autocorrelation", "within_scatter", "eigenvalues"),
+    "no-square-root": ("deviations",),
+    "not-inverted": ("within_inverse",),
+    "no-determinant": ("within_inverse",),
+    "transposed": ("fisher_matrix",),
+    "unsorted": ("eigenvalues",),
+    "gram-not-lifted": ("raw_eigenvectors",),
+    "not-normalized": ("eigenvectors", "coefficients"),
+    "mean-not-restored": ("reconstruction",),
+}
+
+
 def _at(code: str, key: str, change: Callable[..., Any], *arguments: Any) -> Alternative:
     return Alternative(Cause(code, key), (Departure(key, change, arguments),))
 
@@ -204,6 +219,17 @@ def mistakes(right: Run) -> list[Alternative]:
     for order in _orders(right):
         found += [reordering(right, order), mispairing(right, order)]
     return [one for one in found if _is_worked(right, one.cause.key)]
+
+
+def common(found: Sequence[Alternative]) -> list[Alternative]:
+    """The mistakes that a marker meets most, each in its likeliest form."""
+    first = {one.cause: one for one in reversed(found)}
+    return [
+        first[Cause(code, key)]
+        for code, keys in _COMMON.items()
+        for key in keys
+        if (code, key) in first
+    ]
 
 
 def _is_worked(right: Run, key: str) -> bool:
@@ -274,7 +300,7 @@ def _orders(right: Run) -> list[tuple[int, ...]]:
     count = len(right.values["eigenvalues"])
     same = tuple(range(count))
     if count <= 3:
-        return list(permutations(same))[1:]
+        return list(permutations(same))[:0:-1]
     pairs = combinations(same[:MOST_REORDERED], 2)
     return [same[::-1], *(tuple({i: j, j: i}.get(k, k) for k in same) for i, j in pairs)]
 
