@@ -19,3 +19,7 @@ KERNEL_DEGREE = 20
 PAIRED_SAMPLES = 2_000  # where a samples × samples matrix is formed
 PAIRED_FEATURES = 2_000  # where a features × features matrix is formed
 EIGEN_ORDER = 64
+
+WORK_BYTES = 200_000
+WORK_LINES = 2_000
+WORKS = 20_000

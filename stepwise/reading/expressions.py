@@ -6,7 +6,7 @@ r"""The grammar of a typed number.
     power   = atom {"^" signed | superscript | "%" | transpose}
     atom    = number | "√" atom | \sqrt argument | \frac argument argument | "(" sum ")"
 
-An atom may also be an array, where `notation.py` extends this grammar.
+An atom may also be an array or an unknown, where `notation.py` and `polynomials.py` extend this.
 """
 
 import operator
@@ -23,7 +23,7 @@ from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import SUPERSCRIPTS, Token, plain, tokenize
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_FACTOR_STARTS = {"√", r"\sqrt", r"\frac", *CLOSERS}
+FACTOR_STARTS = {"√", r"\sqrt", r"\frac", *CLOSERS}
 
 
 def parse_number(text: str) -> Number:
@@ -49,9 +49,19 @@ class ExpressionParser:
     def sum(self) -> Value:
         value = self._product()
         while self.token.text in ("+", "-") and not self._sign_starts_entry():
-            operation = operator.add if self.take().text == "+" else operator.sub
-            value = numbers.combined(operation, as_number(value), as_number(self._product()))
+            is_minus = self.take().text == "-"
+            term = self._product()
+            value = self.add(value, each_number(term, numbers.negated) if is_minus else term)
         return value
+
+    def add(self, left: Value, right: Value) -> Value:
+        return numbers.combined(operator.add, as_number(left), as_number(right))
+
+    def multiply(self, left: Value, right: Value) -> Value:
+        return multiplied(left, right)
+
+    def exponentiate(self, base: Value, exponent: Number) -> Value:
+        return numbers.power(as_number(base), exponent)
 
     def _sign_starts_entry(self) -> bool:
         return self.spaces_separate and self.token.spaced and not self.peek(1).spaced
@@ -62,22 +72,22 @@ class ExpressionParser:
         divided = False
         while True:
             if self.accept("*"):
-                value, divided = multiplied(value, self._signed()), False
+                value, divided = self.multiply(value, self._signed()), False
             elif self.accept("/"):
                 value, divided = _quotient(value, self._signed()), True
-            elif self._factor_follows(value):
+            elif self.factor_follows(value):
                 mixed = self.peek(-1).kind == "number" and self._plain_fraction_follows()
                 factor = self._power()
                 if isinstance(factor, Number) and (divided or mixed):
                     raise self._ambiguous(start, divided)
-                value = multiplied(value, factor)
+                value = self.multiply(value, factor)
             else:
                 return value
 
-    def _factor_follows(self, value: Value) -> bool:
+    def factor_follows(self, value: Value) -> bool:
         if not isinstance(value, Number) or (self.spaces_separate and self.token.spaced):
             return False
-        return self.token.text in _FACTOR_STARTS or self.token.text.startswith(r"\begin")
+        return self.token.text in FACTOR_STARTS or self.token.text.startswith(r"\begin")
 
     def _plain_fraction_follows(self) -> bool:
         return self.token.text == r"\frac" and "number" in (self.peek(1).kind, self.peek(2).kind)
@@ -111,9 +121,9 @@ class ExpressionParser:
                 value = each_number(value, numbers.as_percent)
             elif self.token.kind == "superscript":
                 exponent = parse_number(self.take().text.translate(SUPERSCRIPTS))
-                value = numbers.power(as_number(value), exponent)
+                value = self.exponentiate(value, exponent)
             elif self.accept("^"):
-                value = numbers.power(as_number(value), self._scalar(self._exponent))
+                value = self.exponentiate(value, self._scalar(self._exponent))
             else:
                 return value
 

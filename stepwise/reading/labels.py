@@ -1,5 +1,6 @@
 """The class of each sample, from a list, a column or class bars."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -21,6 +22,15 @@ def label_of(cell: object) -> str:
         whole = number_of(text).integer
         return text if whole is None else str(whole)
     return text
+
+
+def split_names(text: str) -> list[str]:
+    """The names in 1,1,2, in A A B or in ['a', 'b']. Spaces part them only if nothing else does."""
+    text = text.strip()
+    if plain(text[:1] + text[-1:]) in ("[]", "()", "{}"):
+        text = text[1:-1].strip()
+    names = re.split(r"[,;，；、]\s*|\s*\n", text.rstrip(",;"))
+    return [name.strip().strip("'\"") for name in (names if len(names) > 1 else text.split())]
 
 
 def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]]:

@@ -1,5 +1,7 @@
 """A number together with how it was written, and arithmetic that stays within the limits."""
 
+import math
+import operator
 import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -25,6 +27,17 @@ class Number(NamedTuple):
     percent: bool = False
     size: int = 1  # a bound on the value's digits, known before the value is computed
     roots: int = 0  # how many square roots went into it
+    spread: float = 0.0  # how far off a `computed` value may be
+
+    @property
+    def unit(self) -> float:
+        """The worth of a literal's last digit."""
+        return float(f"1e{-self.places}")
+
+    @property
+    def uncertainty(self) -> float:
+        """A decimal may be off by a unit in its last place. A whole number is exact."""
+        return self.unit if self.form == "decimal" else self.spread
 
     @property
     def has_decimals(self) -> bool:
@@ -69,19 +82,34 @@ def negated(number: Number) -> Number:
 def as_percent(number: Number) -> Number:
     if number.percent:
         raise InputError("A number may have only one percent sign.")
-    return number._replace(value=number.value / 100, places=number.places + 2, percent=True)
+    return number._replace(
+        value=number.value / 100, places=number.places + 2, percent=True, spread=number.spread / 100
+    )
 
 
 def combined(operation: Callable[[Real, Real], Real], left: Number, right: Number) -> Number:
-    return _computed(
-        lambda: operation(left.value, right.value), left.size + right.size, left, right
-    )
+    def spread(result: float) -> float:
+        if operation in (operator.add, operator.sub):
+            return left.uncertainty + right.uncertainty
+        if operation is operator.truediv:
+            return (left.uncertainty + result * right.uncertainty) / _magnitude(right)
+        most = _magnitude(left) + left.uncertainty
+        return most * right.uncertainty + _magnitude(right) * left.uncertainty
+
+    size = left.size + right.size
+    return _computed(lambda: operation(left.value, right.value), spread, size, left, right)
 
 
 def square_root(number: Number) -> Number:
     if number.value < 0:
         raise InputError("The square root of a negative number is not real.")
-    return _computed(number.value.sqrt, number.size, number._replace(roots=number.roots + 1))
+
+    def spread(root: float) -> float:
+        least = math.sqrt(max(_magnitude(number) - number.uncertainty, 0))
+        return number.uncertainty / (root + least) if root else math.sqrt(number.uncertainty)
+
+    rooted = number._replace(roots=number.roots + 1)
+    return _computed(number.value.sqrt, spread, number.size, rooted)
 
 
 def power(base: Number, exponent: Number) -> Number:
@@ -92,10 +120,22 @@ def power(base: Number, exponent: Number) -> Number:
     if abs(times) > limits.EXPONENT:
         raise _exponent_too_large(str(times))
     root = square_root(base) if fraction.denominator == 2 else base
-    return _computed(lambda: root.value**times, root.size * max(abs(times), 1), root)
+
+    def spread(result: float) -> float:
+        return abs(times) * result * root.uncertainty / _magnitude(root)
+
+    return _computed(lambda: root.value**times, spread, root.size * max(abs(times), 1), root)
 
 
-def _computed(compute: Callable[[], Real], size: int, *operands: Number) -> Number:
+def _magnitude(number: Number) -> float:
+    """The absolute value, kept off zero so that it can divide."""
+    return abs(float(number.value)) or math.ulp(0)
+
+
+def _computed(
+    compute: Callable[[], Real], spread: Callable[[float], float], size: int, *operands: Number
+) -> Number:
+    """`spread` tells from the result's magnitude how far off the operands' decimals may put it."""
     if size > limits.EXPRESSION_DIGITS:
         raise InputError(
             "The expression would grow past %(limit)s digits. Write its value instead.",
@@ -111,8 +151,9 @@ def _computed(compute: Callable[[], Real], size: int, *operands: Number) -> Numb
         value = compute()
     except ZeroDivisionError:
         raise InputError("This divides by zero.") from None
-    inexact = any(operand.has_decimals for operand in operands)
-    return Number(value, "computed" if inexact else "exact", size=size, roots=roots)
+    if any(operand.has_decimals for operand in operands):
+        return Number(value, "computed", size=size, roots=roots, spread=spread(abs(float(value))))
+    return Number(value, "exact", size=size, roots=roots)
 
 
 def _exponent_too_large(exponent: str) -> InputError:

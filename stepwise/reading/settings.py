@@ -11,12 +11,11 @@ from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, decode, read_bytes
 from stepwise.reading.grids import name_key
-from stepwise.reading.labels import label_of
+from stepwise.reading.labels import label_of, split_names
 from stepwise.reading.notation import parse_value
 from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
 from stepwise.reading.sources import entries_of
-from stepwise.reading.tokens import plain
 
 _KEYS = ("method", "data", "data_file", *OPTIONS)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -156,13 +155,4 @@ def _labels(value: object, files: Files) -> tuple[str, ...]:
 
 
 def _names(value: object) -> list[Any]:
-    return entries_of(value) if is_list(value) else _split(text_of(value))
-
-
-def _split(text: str) -> list[str]:
-    """The names in 1,1,2, in A A B or in ['a', 'b']. Spaces part them only if nothing else does."""
-    text = text.strip()
-    if plain(text[:1] + text[-1:]) in ("[]", "()", "{}"):
-        text = text[1:-1].strip()
-    names = re.split(r"[,;，；、]\s*|\s*\n", text.rstrip(",;"))
-    return [name.strip().strip("'\"") for name in (names if len(names) > 1 else text.split())]
+    return entries_of(value) if is_list(value) else split_names(text_of(value))

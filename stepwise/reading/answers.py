@@ -1,0 +1,182 @@
+"""The value on one side of an equation, with how much each of its numbers claims."""
+
+import re
+from itertools import pairwise
+from math import isfinite
+
+from stepwise import limits
+from stepwise.arithmetic import UNBOUNDED, ZERO
+from stepwise.errors import InputError
+from stepwise.quantities import RESULTS
+from stepwise.reading.arrays import Array, Value, as_number
+from stepwise.reading.expressions import parse_number
+from stepwise.reading.grids import name_key
+from stepwise.reading.labels import split_names
+from stepwise.reading.lines import masked
+from stepwise.reading.names import Target
+from stepwise.reading.notation import parse_value
+from stepwise.reading.places import excerpt, listing
+from stepwise.reading.polynomials import UNKNOWN, parse_polynomial
+from stepwise.work import Written
+
+Rows = tuple[tuple[Written, ...], ...]
+
+_FLOAT_DIGITS = 300
+_INFINITY = re.compile(r"\+?(?:∞|\\infty|\b(?:[iI]nf(?:inity)?|oo)\b|[无無][穷窮]大?)")
+_AND = re.compile(r",? (?:and|or) |[和或]")
+_BOTH_SIGNS = re.compile(r"(±|\\pm(?![a-zA-Z])|\+/-)|∓|\\mp(?![a-zA-Z])")
+_DIAGONAL = re.compile(r"(?:\\(?:operatorname|mathrm|text)\{diag\}|\\?diag)\s*")
+_TIGHT_COMMA = re.compile(r"\d(?:,|\{,\})\d")
+_DECIMAL_COMMAS = re.compile(r"\d,\d+%?, +-?\d|\d%?, +-?\d+,\d|\d,0\d|\d\{,\}\d")
+_COMMA_COLUMN = re.compile(r"[(\[]?-?\d+(?:,\d+)?%?(?: ?; *-?\d+(?:,\d+)?%?)+[)\]]?")
+_COMMA_PAIR = re.compile(r"-?(\d+),\d+%?")
+_TIES = ("tie", "tied", "none", "null", "平局", "平手", "无法判定", "無法判定")
+
+
+def trimmed(text: str) -> str:
+    """Without the punctuation that ends a sentence, or the stars that make Markdown bold."""
+    return text.removesuffix("\\\\").strip("* ").rstrip(".,;。…✓✔ \n")
+
+
+def values_of(text: str, targets: tuple[Target, ...]) -> list[Value]:
+    """One value for each target."""
+    text = _AND.sub(", ", _INFINITY.sub("oo", text))
+    if _BOTH_SIGNS.search(text):
+        return _with_both_signs(text, targets)
+    if len(targets) == 1:
+        return [_value(text, targets[0])]
+    if len(parts := _listed(text)) == len(targets):
+        return list(map(_value, parts, targets))
+    value = parse_value(text)
+    if isinstance(value, Array) and value.is_vector and len(value.items) == len(targets):
+        return list(value.items)
+    raise InputError(
+        "There are %(count)s names, but not as many values. Give each name a line of its own.",
+        count=len(targets),
+    )
+
+
+def _listed(text: str) -> list[str]:
+    cuts = [-1, *(comma.start() for comma in re.finditer("[,;]", masked(text))), len(text)]
+    return [text[start + 1 : end] for start, end in pairwise(cuts)]
+
+
+def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
+    upper = _BOTH_SIGNS.sub(lambda sign: "+" if sign[1] else "-", text)
+    lower = _BOTH_SIGNS.sub(lambda sign: "-" if sign[1] else "+", text)
+    first = targets[0]
+    if len(targets) == 2:
+        return [_value(upper, first), _value(lower, targets[1])]
+    shape = RESULTS[first.key].shape
+    if len(targets) == 1 and shape == "numbers" and not first.is_part:
+        both = zip(_listed(upper), _listed(lower), strict=True)
+        return [Array(tuple(parse_number(each) for pair in both for each in dict.fromkeys(pair)))]
+    is_free_sign = _BOTH_SIGNS.match(text) and len(_BOTH_SIGNS.findall(text)) == 1
+    if len(targets) == 1 and is_free_sign and shape in ("vector", "vectors", "scores"):
+        return [_value(upper, first)]
+    raise InputError("The ± gives two values here. Write each on a line of its own.")
+
+
+def _value(text: str, target: Target) -> Value:
+    text, shape = text.strip(), RESULTS[target.key].shape
+    if not text:
+        raise InputError("The value is missing after the last sign of equality.")
+    if shape == "polynomial" and UNKNOWN.search(text):
+        return parse_polynomial(text)
+    is_number = bool(shape == "number" or target.entry or (shape == "numbers" and target.is_part))
+    if _TIGHT_COMMA.search(text) and _may_have_decimal_commas(text, target, is_number):
+        raise InputError(
+            '"%(text)s" is ambiguous: a comma may mark decimals or part entries. Write decimals '
+            "with a point, and a space after a comma between entries.",
+            text=excerpt(text),
+        )
+    if diagonal := _DIAGONAL.match(text):
+        entries = parse_value(text[diagonal.end() :])
+        return entries if shape == "numbers" else _diagonal_matrix(entries)
+    if is_number and text != "oo" and not re.search(r"[,;\[\n]|\\begin", text):
+        return parse_number(text)  # where a space parts nothing, as in 37/2 +√565/2
+    return parse_value(text)
+
+
+def _may_have_decimal_commas(text: str, target: Target, is_number: bool) -> bool:
+    shape = RESULTS[target.key].shape
+    if is_number:
+        return bool(_TIGHT_COMMA.search(masked(text)))
+    if "." in text:
+        return False
+    if pair := _COMMA_PAIR.fullmatch(text):
+        is_list = target.key == "eigenvalues" or (shape == "vector" and not target.is_part)
+        return pair[1] == "0" or not (is_list or shape == "vectors")
+    is_flat = shape in ("vector", "numbers") or (shape in ("vectors", "scores") and target.is_part)
+    return bool(_DECIMAL_COMMAS.search(text) or (is_flat and _COMMA_COLUMN.fullmatch(text)))
+
+
+def _diagonal_matrix(entries: Value) -> Value:
+    if not isinstance(entries, Array):
+        return entries
+    size, zero = len(entries.items), parse_number("0")
+    if size > limits.EIGEN_ORDER:
+        raise InputError("diag may have at most %(limit)s entries.", limit=limits.EIGEN_ORDER)
+    return Array(
+        tuple(
+            Array((zero,) * i + (entry,) + (zero,) * (size - i - 1))
+            for i, entry in enumerate(entries.items)
+        )
+    )
+
+
+def matrices_of(value: Value, is_rough: bool) -> list[Rows]:
+    """The value's rows. Only a list of matrices gives more than one set of them."""
+    if not isinstance(value, Array):
+        return [((_written(value, is_rough),),)]
+    inner = [item for item in value.items if isinstance(item, Array) and not item.is_vector]
+    if inner and len(inner) == len(value.items):
+        if not all(item.is_column for item in inner):
+            return [_rows(item, is_rough) for item in inner]
+        value = Array(tuple(item.transposed().items[0] for item in inner))
+    return [_rows(value, is_rough)]
+
+
+def _rows(array: Array, is_rough: bool) -> Rows:
+    rows = tuple(tuple(_written(entry, is_rough) for entry in row.items) for row in array.rows())
+    if not rows[0]:
+        raise InputError("The brackets are empty. Write the entries between them.")
+    return rows
+
+
+def _written(entry: Value, is_rough: bool) -> Written:
+    if isinstance(entry, str) and entry == "oo":
+        return Written(UNBOUNDED)
+    number = as_number(entry)
+    is_huge = number.size > _FLOAT_DIGITS and not isfinite(float(number.value))
+    if is_huge or not isfinite(number.uncertainty):
+        raise InputError("A number is too large to be checked. Look at its exponent.")
+    if number.form in ("exact", "computed"):
+        return Written(number.value, number.form, number.spread)
+    return Written(number.value, "decimal" if is_rough else number.form, number.unit)
+
+
+def diagonal_of(rows: Rows) -> Rows:
+    """A diagonal matrix as one row. Anything else stays as it is."""
+    is_diagonal = len(rows) == len(rows[0]) and all(
+        i == j or entry.value == ZERO for i, row in enumerate(rows) for j, entry in enumerate(row)
+    )
+    return (tuple(row[i] for i, row in enumerate(rows)),) if is_diagonal else rows
+
+
+def labels_of(text: str, classes: tuple[str, ...]) -> tuple[str | None, ...]:
+    """Each new point's class, in the problem's own spelling. None is a tie."""
+    known: dict[str, str | None] = dict.fromkeys(_TIES)
+    known |= {name_key(label).rstrip("."): label for label in classes}
+    known |= {label: label for label in classes}
+    bare = re.sub(r"(?i)(?:\bclass|\\omega|ω|[类類][别別]?|第)[\s_]*", "", text)
+    bare = re.sub(r"\{(\w+)\}", r"\1", bare.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")))
+    for names in ([text], split_names(text), [bare], split_names(_AND.sub(", ", bare))):
+        spellings = [name if name in known else name_key(name) for name in names]
+        if spellings and all(spelling in known for spelling in spellings):
+            return tuple(known[spelling] for spelling in spellings)
+    raise InputError(
+        '"%(text)s" does not name classes. Write "tie" or one of: %(classes)s.',
+        text=excerpt(text),
+        classes=listing(classes),
+    )

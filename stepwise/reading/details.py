@@ -1,0 +1,55 @@
+"""What a work says about itself: whose it is, and which problem it answers."""
+
+import re
+
+from stepwise.reading.grids import name_key
+
+_LABELS = {
+    "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",
+    "first": r"(?:first|given) ?name|名",
+    "last": r"(?:last|family|sur) ?name|姓",
+    "id": r"(?:student|user|sis user|candidate|matric\w*|roll|reg\w*) ?(?:id|no|number|#)"
+    r"|s?id(?: number)?|user ?name|[学學考座][号號]|[学學]生[编編][号號]",
+    "problem": r"problem(?: file)?|[题題]目(?:文件|[档檔]案?)?",
+    "email": r"e-?mail(?: address)?|(?:[电電]子)?[邮郵][箱件]|信箱",
+    "other": r"#|no|nr|index|unnamed: \d+|date|course|class|group|section|team|institution"
+    r"|department|state|status|attempt|(?:total )?(?:score|grade|marks?|points)\b.*|total"
+    r"|comments?|notes?|remarks?|phone|(?:\w+ )?time(?: ?stamp| taken)?|duration|completed"
+    r"|(?:started|submitted)(?: on| at)?|last modified.*|ip(?: address)?"
+    r"|[序编編][号號]|日期|班[级級]|[课課]程|[备備][注註]|成[绩績]|[总總得]分|.*(?:时间|時間).*",
+}
+_LABEL = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _LABELS.items()))
+_FIELD = re.compile(r"(?:^|[,;，；]\s?|\s\s|\t)([^\W\d][\w .'’]{0,24}?)\**\s?[:：=＝]")
+_LONGEST_LINE = 500
+
+
+def role_of(label: str) -> str | None:
+    """What a line's or a column's label announces, if it is no step of the calculation."""
+    match = _LABEL.fullmatch(name_key(label[:_LONGEST_LINE]).strip(".:* "))
+    return match.lastgroup if match else None
+
+
+def details_in(line: str) -> dict[str, str]:
+    """By role, what a line such as "Name: …   ID: …" states. Nothing for any other line."""
+    line = line.strip(" \t*\ufeff")
+    first = _FIELD.match(line)
+    if not first or not role_of(first[1]) or len(line) > _LONGEST_LINE:
+        return {}
+    line = line.partition(" #")[0]
+    fields = [(field, role) for field in _FIELD.finditer(line) if (role := role_of(field[1]))]
+    ends = [*(field.start() for field, _ in fields[1:]), len(line)]
+    return {
+        role: line[field.end() : end].strip(" \t*_\"'")
+        for (field, role), end in zip(fields, ends, strict=False)
+    }
+
+
+def name_in(details: dict[str, str]) -> str:
+    first, last = details.get("first", ""), details.get("last", "")
+    return details.get("name") or f"{first} {last}".strip()
+
+
+def student_in(details: dict[str, str]) -> str | None:
+    """The name with the ID in brackets, or whichever of them is known."""
+    name, number = name_in(details), details.get("id")
+    return f"{name} ({number})" if name and number else name or number or None

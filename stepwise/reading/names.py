@@ -1,0 +1,279 @@
+"""Which quantity a written name stands for, in the problem at hand."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from stepwise.errors import InputError
+from stepwise.problem import Problem
+from stepwise.quantities import RESULTS
+from stepwise.reading import aliases
+from stepwise.reading.places import excerpt, listing
+from stepwise.reading.tokens import plain
+
+LONGEST_NAME = 100
+CLASS_KEYS = tuple(aliases.CLASS_SYMBOLS)
+
+_GREEK = {"λ": "lambda", "μ": "mu", "σ": "sigma", "α": "alpha", "η": "eta", "ρ": "rho"}
+_GREEK |= {"ξ": "xi", "φ": "phi", "Λ": "Lambda", "Σ": "Sigma", "∑": "Sigma", "Φ": "Phi"}
+_ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "\u20d7": ""}
+_LETTERS = str.maketrans(_GREEK | _ACCENTS | {"\u2212": "-"}) | aliases.SIMPLIFIED
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        (r"\\(?:math[a-z]+|text[a-z]*|boldsymbol|bm|bf|vec|operatorname|left|right)|\\[,;! ]", ""),
+        (r"\\(?:wide)?(hat|tilde|bar)[\s{]*(\\[a-zA-Z]+|\w)", r"\2\1"),
+        (r"\\overline[\s{]*(\\[a-zA-Z]+|\w)", r"\1bar"),
+        (r"\\(?:top|intercal)", "T"),
+        (r"\^?\{?\\prime", "'"),
+        (r"(?i)\\cdot|\\times|\\ast|\bthe\b|[\s_{}$`\\@]|\*(?!\d)", ""),
+        (r"(?<=[a-zA-Z])-(?=[a-zA-Z])|\^$", ""),
+        (r"\^\((-1|\d+)\)", lambda match: "^-1" if match[1] == "-1" else match[1]),
+        (r"\^-1([wW])", r"\1^-1"),
+        (r"^\((\w+)\)(?=\^|\d)", r"\1"),
+        (r"^([yY])(\d+)'$", r"\1'\2"),
+        (r"^J\([a-z](\d+)\)$", r"J\1"),
+    )
+]
+_POLYNOMIAL = re.compile(
+    r"(?i)(?:[pfq]|chi|χ|Δ|phi)[a-z]?\((?:lambda|x|t)\)|(?:det[(\[|]|\|).*lambda.*[)\]|]"
+)
+_NUMBERED = re.compile(r"(.+?)(?:\((\d+(?:,\d+)*)\)|(\d+(?:,\d+)*))")
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
+_ORDINAL = re.compile(
+    rf"(?i)(.*?)(?:of)?(?:第|(?=[a-z]|\d+[a-z]))({'|'.join(_ORDINALS)}|\d+)(?:st|nd|rd|th|个)?"
+    r"(?:class|类的?)?(.*)"
+)
+_OF_CLASS = r"(?i)(.*?)(?:of)?\(?(?:class|类别?){label}\)?的?(.*)"
+
+
+class Scope(NamedTuple):
+    """As much of a problem as the meaning of a name depends on."""
+
+    keys: frozenset[str] = frozenset(RESULTS)
+    classes: tuple[str, ...] = ()
+    method: str = ""
+
+    @classmethod
+    def of(cls, problem: Problem, keys: Collection[str]) -> "Scope":
+        has_classes = any(key in keys for key in (*CLASS_KEYS, "new_class"))
+        return cls(frozenset(keys), problem.classes if has_classes else (), problem.method)
+
+
+class Target(NamedTuple):
+    """What a name stands for. The whole work settles whether `number` counts from 0 or 1."""
+
+    key: str
+    number: int | None = None
+    item: int | None = None  # from 0, where the name leaves no doubt
+    entry: tuple[int, int] | None = None
+    transposed: bool = False
+
+    @property
+    def is_part(self) -> bool:
+        return (self.number, self.item, self.entry) != (None, None, None)
+
+
+Meaning = tuple[Target, ...]  # several in "λ1, λ2"
+
+
+def targets_of(name: str, scope: Scope) -> Meaning:
+    """Nothing, unless the name has exactly one meaning."""
+    found = meanings(name, scope)
+    return found[0] if len(found) == 1 else ()
+
+
+@lru_cache(maxsize=4096)
+def meanings(name: str, scope: Scope) -> tuple[Meaning, ...]:
+    if len(name) > LONGEST_NAME:
+        return ()
+    text = spelled(name)
+    return tuple(dict.fromkeys(_single(text, scope) or _several(text, scope)))
+
+
+@lru_cache(maxsize=256)
+def name_refusal(name: str, scope: Scope) -> InputError:
+    """Why `name` has no targets."""
+    from difflib import get_close_matches
+
+    if found := meanings(name, scope):
+        return InputError(
+            '"%(name)s" is ambiguous in this problem. Write one of: %(names)s.',
+            name=excerpt(name),
+            names=listing(map(_full_name, found)),
+        )
+    known = {key.replace("_", ""): key for key in RESULTS if key in scope.keys}
+    known |= {
+        symbol: symbol
+        for key in list(known.values())
+        for symbol in aliases.SYMBOLS.get(key, "").split()[:1]
+    }
+    elsewhere = meanings(name, Scope())
+    sought = elsewhere[0][0].key if elsewhere else spelled(name[:LONGEST_NAME])
+    nearest = "".join(known[close] for close in get_close_matches(sought, known, n=1, cutoff=0))
+    if elsewhere:
+        return InputError(
+            'This problem has no "%(name)s" to check. The nearest name is "%(nearest)s".',
+            name=excerpt(name),
+            nearest=nearest,
+        )
+    return InputError(
+        '"%(name)s" is not the name of a step. The nearest one is "%(nearest)s".',
+        name=excerpt(name),
+        nearest=nearest,
+    )
+
+
+def spelled(name: str) -> str:
+    """One spelling for all ways to type a name: S_{w}^{-1} and Sw⁻¹ are Sw^-1, x̄ is xbar."""
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+|ᵀ", r"^\g<0>", plain(name))
+    text = unicodedata.normalize("NFKD", text).translate(_LETTERS)
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _full_name(meaning: Meaning) -> str:
+    key, number, item, *_ = meaning[0]
+    number = number if item is None else item + 1
+    return key if number is None else f"{key} {number}"
+
+
+def _single(text: str, scope: Scope) -> list[Meaning]:
+    if text.endswith(("^T", "^t")):
+        found = _single(text[:-2], scope)
+        return [tuple(target._replace(transposed=True) for target in each) for each in found]
+    if _POLYNOMIAL.fullmatch(text):
+        text = "p"
+    if text in aliases.NOT_RESULTS:
+        return []
+    for fold in (False, True):
+        found = [(Target(key),) for key in _keys(text, "whole", scope, fold)]
+        # Our own symbols keep their meaning beside a class that is labelled b or w.
+        if text not in ("Sb", "Sw"):
+            found += _labelled(text, scope)
+        if found := found or _numbered(text, scope, fold):
+            return found
+    return _ordinal(text, scope) or _described(text, scope)
+
+
+def _several(text: str, scope: Scope) -> list[Meaning]:
+    """λ1, λ2, or the same in round brackets."""
+    inner = text[1:-1] if text.startswith("(") and text.endswith(")") else text
+    parts = [_single(part, scope) for part in re.split(r",and|,|and|和", inner)]
+    if any(len(found) != 1 for found in parts):
+        return []
+    return [tuple(target for found in parts for target in found[0])]
+
+
+def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
+    match = _NUMBERED.fullmatch(text)
+    if not match:
+        return []
+    stem, digits = match[1], match[2] or match[3]
+    numbers = list(map(int, digits.split(",")))
+    place = numbers if "," in digits else list(map(int, digits))
+    keys = _keys(stem, "class", scope, fold)
+    # Beside class means, μ1 is one of them, and no entry of the overall mean.
+    keys += [key for key in _keys(stem, "part", scope, fold) if not (keys and key == "mean")]
+    found: list[Meaning] = []
+    for key in keys:
+        shape = RESULTS[key].shape
+        if shape in ("matrix", "samples"):
+            if len(place) == 2 and all(place):
+                found.append((Target(key, entry=(place[0] - 1, place[1] - 1)),))
+        elif shape not in ("number", "polynomial"):
+            found.append(tuple(Target(key, number) for number in numbers))
+    entries = [meaning for meaning in found if meaning[0].entry]
+    return entries or found
+
+
+def _labelled(text: str, scope: Scope) -> list[Meaning]:
+    """m_A, or "mean of class 1". A bare number may be a position, so it is left to `_numbered`."""
+    found: list[Meaning] = []
+    for index, label in enumerate(map(_spelled_label, scope.classes)):
+        stems = []
+        if label and text.casefold().endswith(label.casefold()) and not label.isdecimal():
+            stems.append(text[: -len(label)])
+        if match := re.fullmatch(_OF_CLASS.format(label=re.escape(label)), text):
+            stems.append(match[1] + match[2])
+        for stem in stems:
+            found += [(Target(key, item=index),) for key in _keys(stem, "class", scope, True)]
+    same_case = [
+        meaning
+        for meaning in found
+        if text.endswith(_spelled_label(scope.classes[meaning[0].item or 0]))
+    ]
+    return same_case or found
+
+
+_spelled_label = lru_cache(maxsize=256)(spelled)
+
+
+def _ordinal(text: str, scope: Scope) -> list[Meaning]:
+    """The second eigenvalue, or the mean of the first class."""
+    match = _ORDINAL.fullmatch(text)
+    if not match or (match[1] and match[3]):
+        return []
+    position = _ORDINALS.get(match[2].lower()) or int(match[2])
+    found = _numbered(f"{match[1]}{match[3]}{position}", scope, fold=True) if position else []
+    return [
+        (Target(target.key, item=position - 1),)
+        for target, *_ in found
+        if target.number == position and RESULTS[target.key].shape != "vector"
+    ]
+
+
+def _described(text: str, scope: Scope) -> list[Meaning]:
+    """Words and then a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
+    for end in range(len(text) - 1, 1, -1):
+        words, symbol = text[:end], text[end:]
+        if words.casefold() not in _words():
+            continue
+        keys = _keys(words, "whole", scope, True) + _keys(words, "class", scope, True)
+        found = _single(symbol[1:-1] if symbol[0] + symbol[-1] == "()" else symbol, scope)
+        if agreeing := [meaning for meaning in found if meaning[0].key in keys]:
+            return agreeing
+        for meaning in found:
+            if {meaning[0].key, *keys} == {"raw_eigenvectors", "eigenvectors"}:
+                return [tuple(target._replace(key="eigenvectors") for target in meaning)]
+    return []
+
+
+Role = Literal["whole", "part", "class"]
+
+
+def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
+    table = _table(role, fold, scope.method, "gram" in scope.keys)
+    return [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
+
+
+@cache
+def _words() -> set[str]:
+    names = (key.replace("_", "") for key in RESULTS)
+    return {*names, *" ".join([*aliases.WORDS.values(), *aliases.CLASS_WORDS.values()]).split()}
+
+
+@cache
+def _table(role: Role, fold: bool, method: str, has_gram: bool) -> dict[str, list[str]]:
+    if role == "class":
+        sources = [aliases.CLASS_SYMBOLS, aliases.CLASS_WORDS]
+    else:
+        sources = [{key: key.replace("_", "") for key in RESULTS}, aliases.SYMBOLS, aliases.WORDS]
+        if role == "whole":
+            sources.append(aliases.WHOLE_SYMBOLS)
+        if method == "lda":
+            sources.append({"raw_eigenvectors": "W"})
+        elif method:
+            sources.append({"eigenvectors": aliases.AXIS_SYMBOLS})
+    table: dict[str, list[str]] = {}
+    for source in sources:
+        for key, names in source.items():
+            for name in names.split():
+                keys = table.setdefault(name.casefold() if fold else name, [])
+                keys += [key] * (key not in keys)
+    if has_gram:  # there u is an eigenvector of the Gram matrix, which is no result
+        return {name: keys for name, keys in table.items() if name not in ("u", "U")}
+    return table

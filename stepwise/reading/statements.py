@@ -1,0 +1,114 @@
+"""A line as statements, each with what it names and the sides of its chain of equations."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stepwise.reading.lines import RELATION, ROUGHLY, is_value, masked
+from stepwise.reading.names import LONGEST_NAME, Meaning, Scope, meanings, targets_of
+from stepwise.reading.polynomials import UNKNOWN
+
+_LINKS = (
+    r"(?:and|or|so|then|thus|hence|therefore|for|with|when|where|gives)\b"
+    r"|所以|因此|解得|[故得当當则則和或∴]"
+)
+_OPENING = re.compile(rf"(?i)(?:(?:{_LINKS})[\s,]*)*")
+_SEPARATOR = re.compile(
+    r"(?:(?<!\\)[,;]|[\n。⇒→⟹≥&]|[-=]?>=?|\.\s|\\\\|\\(?:q?quad|Rightarrow|implies|to|geq?)\b"
+    rf"|\\text\{{\0*\}}(?=\s)|(?<![a-zA-Z]){_LINKS})[\s,]*"
+)
+_GAP = re.compile(r"(?:(?<=[\d)\]}%ᵀT'])|(?<=[a-z]{3}))\s+")
+_ROUGHLY = re.compile(ROUGHLY)
+_LONE_TILDE = re.compile("~")
+
+
+class Side(NamedTuple):
+    text: str
+    relation: str = ""  # the sign before it
+
+
+class Statement(NamedTuple):
+    name: str  # as written
+    targets: Meaning  # none, if the name is not understood
+    alike: Meaning  # others that are said to be equal, as in λ1 = λ2 = 1
+    sides: tuple[Side, ...]  # after the name; none in prose
+
+    def is_rough(self, side: int) -> bool:
+        return any(_ROUGHLY.match(relation) for _, relation in self.sides[: side + 1])
+
+
+def statements_of(content: str, scope: Scope) -> Iterator[Statement]:
+    first, *sides = _sides(content)
+    chain = [first]
+    for position, side in enumerate(sides, start=1):
+        if side.relation == ":" and len(chain) > 1 and position < len(sides):
+            yield _statement(chain, scope)
+            chain = []
+        cut = _cut(side.text, chain, scope) if chain and position < len(sides) else None
+        if cut:
+            yield _statement([*chain, side._replace(text=side.text[: cut[0]].strip())], scope)
+            chain = [Side(side.text[cut[1] :])]
+        else:
+            chain.append(side)
+    yield _statement(chain, scope)
+
+
+def _sides(content: str) -> list[Side]:
+    outside = masked(content)
+    relations = list(RELATION.finditer(outside)) or list(_LONE_TILDE.finditer(outside))
+    sides, start, sign = [], 0, ""
+    for relation in relations:
+        sides.append(Side(content[start : relation.start()].strip(), sign))
+        start, sign = relation.end(), "≈" if relation[0] == "~" else relation[0]
+    return [*sides, Side(content[start:].strip(), sign)]
+
+
+def _cut(text: str, chain: list[Side], scope: Scope) -> tuple[int, int] | None:
+    """Where a value ends and the next statement starts, in the middle of λ1 = 2, λ2 = 0.4."""
+    if meanings(_bare(text), scope):
+        return None
+    outside = masked(text)
+    for separator in _SEPARATOR.finditer(outside, max(len(text) - LONGEST_NAME, 0)):
+        rest = text[separator.end() :]
+        following = _SEPARATOR.search(outside, separator.end())
+        if meanings(_bare(rest), scope) or not (following or is_value(rest)):
+            return len(text[: separator.start()].rstrip()), separator.end()
+    # After a mere space a name may be a factor, as in C = 1/5 G = …, unless it is a sibling.
+    head = [target.key for side in chain[:2] for target in targets_of(_bare(side.text), scope)]
+    for gap in _GAP.finditer(outside, max(len(text) - LONGEST_NAME, 0)):
+        for target in targets_of(text[gap.end() :], scope)[:1]:
+            if target.key in head or len(gap[0]) > 1 or text[gap.start() - 1].islower():
+                return gap.span()
+    return None
+
+
+def _bare(name: str) -> str:
+    opening = _OPENING.match(name)
+    return name[opening.end() :] if opening else name
+
+
+def _statement(chain: list[Side], scope: Scope) -> Statement:
+    names = [_bare(side.text) for side in chain[:-1]] or [chain[0].text]
+    found = [targets_of(name, scope) for name in names]
+    if len(chain) > 2 and chain[1].relation == ":":
+        # A caption gives way to the name after it, unless the caption says which item is meant.
+        is_exact = found[0] and found[0][0].is_part and not (found[1] and found[1][0].is_part)
+        together = targets_of(f"{names[0]} {names[1]}", scope)
+        if together or (meanings(names[1], scope) and not is_exact) or not found[0]:
+            names, found, chain = names[1:], [together or found[1], *found[2:]], chain[1:]
+    named = [targets for targets in found if targets]
+    if not named or len(chain) == 1:
+        return _nameless(names[0], chain, scope)
+    parts = [each for each in named if each[0].key == named[0][0].key and each[0].is_part]
+    targets = (parts or named)[0]
+    alike = dict.fromkeys(each[0] for each in parts if len(each) == len(targets) == 1)
+    return Statement(names[0], targets, tuple(alike)[1:], tuple(chain[1:]))
+
+
+def _nameless(name: str, chain: list[Side], scope: Scope) -> Statement:
+    """An equation such as λ² - 37λ + 201 = 0 needs no name."""
+    left = _bare(chain[0].text)
+    is_polynomial = UNKNOWN.search(left) and is_value(UNKNOWN.sub("", left))
+    if is_polynomial and chain[-1].text.rstrip(".,;。") == "0" and re.search(r"[-+^²³]", left):
+        return Statement("p", targets_of("p", scope), (), (Side(left), *chain[1:]))
+    return Statement(name, (), (), tuple(chain[1:]))

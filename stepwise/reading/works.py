@@ -1,0 +1,166 @@
+"""A hand calculation as claims. What cannot be read is set aside with the reason."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+from stepwise.errors import InputError
+from stepwise.problem import Problem
+from stepwise.quantities import RESULTS
+from stepwise.reading.answers import Rows, diagonal_of, labels_of, matrices_of, trimmed, values_of
+from stepwise.reading.details import details_in
+from stepwise.reading.lines import Line, lines_of
+from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal
+from stepwise.reading.numbering import Numbering
+from stepwise.reading.places import excerpt
+from stepwise.reading.statements import Statement, statements_of
+from stepwise.work import Claim, Unreadable, Work, Written
+
+_BLANK = re.compile(r"[\s_?.…]*")
+_EIGEN_KEYS = ("eigenvalues", "raw_eigenvectors", "eigenvectors")
+
+
+def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> Work:
+    """`keys` are the quantities of the problem's solution. Only a text too long is refused."""
+    scope = Scope.of(problem, keys)
+    lines = (line for line in lines_of(text) if not _is_about_the_work(line, scope))
+    return work_of(lines, name, scope)
+
+
+def work_of(lines: Iterable[Line], name: str, scope: Scope) -> Work:
+    stated = [(line, each) for line in lines for each in statements_of(line.content, scope)]
+    named = (target for _, each in stated for target in (*each.targets, *each.alike))
+    reader = _Reader(scope, Numbering(named, scope.classes))
+    claims, unreadable = [], []
+    for line, statement in stated:
+        try:
+            claims += reader.claims(line, statement)
+        except InputError as error:
+            key = statement.targets[0].key if statement.targets else None
+            unreadable.append(Unreadable(line.number, line.text, key, error.message))
+    return Work(name, tuple(claims), tuple(unreadable))
+
+
+def _is_about_the_work(line: Line, scope: Scope) -> bool:
+    """A line such as "Name: …". "Class: …" is one only where no point is to be classified."""
+    return bool(details_in(line.text)) and not any(
+        statement.targets for statement in statements_of(line.content, scope)
+    )
+
+
+class _Reader:
+    def __init__(self, scope: Scope, numbering: Numbering) -> None:
+        self._scope, self._numbering = scope, numbering
+        self._unnumbered: dict[str, list[int]] = {}  # the lines with a lone λ, v or e
+
+    def claims(self, line: Line, statement: Statement) -> list[Claim]:
+        name, targets, _, sides = statement
+        if not sides:
+            raise InputError("This is no step. Write name = value, or put # in front of a remark.")
+        if len(sides) == 1 and _BLANK.fullmatch(sides[0].text) and meanings(name, self._scope):
+            return []
+        if not targets:
+            raise name_refusal(name, self._scope).with_traceback(None)
+        last = len(sides) - 1
+        if targets[0].key == "characteristic_polynomial" and trimmed(sides[last].text) == "0":
+            if not last:
+                raise InputError("The polynomial itself is missing. Write it out, in powers of λ.")
+            last -= 1
+        claims = self._side(line, statement, last)
+        if any(map(_may_be_rounded, _entries(claims))):
+            claims = self._exact_before(line, statement, last, claims) + claims
+        return self._numbered(claims, statement)
+
+    def _exact_before(
+        self, line: Line, statement: Statement, last: int, rounded: list[Claim]
+    ) -> list[Claim]:
+        for side in reversed(range(last)):
+            with suppress(InputError):
+                exact = self._side(line, statement, side)
+                if _rounds_to(exact, rounded):
+                    return exact
+        return []
+
+    def _side(self, line: Line, statement: Statement, side: int) -> list[Claim]:
+        text, targets = trimmed(statement.sides[side].text), statement.targets
+        if targets[0].key == "new_class" and len(targets) == 1:
+            index, labels = self._numbering.index(targets[0]), labels_of(text, self._scope.classes)
+            return [Claim(line.number, line.text, "new_class", index=index, labels=labels)]
+        if any(target.key == "new_class" for target in targets):
+            raise InputError("Write the classes as one list, as in new_class = 1, 2.")
+        values = values_of(text, targets)
+        pairs = [*zip(targets, values, strict=True), *((t, values[0]) for t in statement.alike)]
+        claims = []
+        for target, value in pairs:
+            matrices = matrices_of(value, statement.is_rough(side))
+            if len(matrices) == 1:
+                claims.append(self._claim(line, target, matrices[0]))
+            elif target.is_part or RESULTS[target.key].shape != "matrices":
+                raise InputError("There are several matrices here. Write their result as one.")
+            else:
+                items = (target._replace(item=index) for index in range(len(matrices)))
+                claims += map(self._claim, [line] * len(matrices), items, matrices)
+        return claims
+
+    def _claim(self, line: Line, target: Target, rows: Rows) -> Claim:
+        key, index, entry = target.key, self._numbering.index(target), target.entry
+        shape = RESULTS[key].shape
+        if target.transposed:
+            rows = tuple(zip(*rows, strict=True))
+        if shape == "numbers" and index is None:
+            rows = diagonal_of(rows)
+        elif shape == "vector" and index is not None:
+            if len(rows) == len(rows[0]) == 1:
+                entry, index = (index, 0), None
+            elif key == "direction" and index == 0:
+                index = None
+            elif key == "direction" and "raw_eigenvectors" in self._scope.keys:
+                key = "raw_eigenvectors"
+            else:
+                raise InputError("This problem has one such vector. Write its name with no number.")
+        elif key in CLASS_KEYS and index is None and (shape == "matrices" or len(rows) == 1):
+            raise InputError("Which class is this of? Add its number, as in m1 or S1.")
+        return Claim(line.number, line.text, key, rows, index, entry)
+
+    def _numbered(self, claims: list[Claim], statement: Statement) -> list[Claim]:
+        """In λ = 2 or λ = 0.4, the second is λ2. On a later line it might as well be λ1 again."""
+        claim = claims[-1]
+        if claim.key not in _EIGEN_KEYS or statement.targets[0].is_part:
+            return claims
+        is_value = claim.key == "eigenvalues"
+        if not _is_lone(claim.rows) or (is_value and len(_entries([claim])) > 1):
+            return claims
+        earlier = self._unnumbered.setdefault(claim.key, [])
+        if earlier and earlier[0] != claim.line:
+            raise InputError(
+                '"%(name)s" stands twice with no number. Say which is meant, as in λ2 or e2.',
+                name=excerpt(statement.name),
+            )
+        earlier.append(claim.line)
+        return [each._replace(index=len(earlier) - 1 or None) for each in claims]
+
+
+def _is_lone(rows: Rows) -> bool:
+    return len(rows) == 1 or len(rows[0]) == 1
+
+
+def _entries(claims: list[Claim]) -> list[Written]:
+    return [entry for claim in claims for row in claim.rows for entry in row]
+
+
+def _may_be_rounded(entry: Written) -> bool:
+    return entry.form in ("decimal", "computed") or 0 < entry.unit < 1
+
+
+def _rounds_to(exact: list[Claim], rounded: list[Claim]) -> bool:
+    precise, rough = _entries(exact), _entries(rounded)
+    if (
+        len(exact) != len(rounded)
+        or len(precise) != len(rough)
+        or any(map(_may_be_rounded, precise))
+    ):
+        return False
+    return all(
+        one.value == other.value or abs(float(one.value) - float(other.value)) <= other.unit
+        for one, other in zip(precise, rough, strict=True)
+    )
