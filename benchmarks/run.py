@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import inputs
+import works
 from measure import against_import, seconds_of
 from plain_sympy import bare_answer
 
@@ -41,6 +42,12 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
 
     faces, unknown = inputs.faces(folder, generator.randrange(2**32))
     yield "400 images of 92×112", ["pca", faces, "--new", unknown, "-k", 40, *markdown], 3
+
+    for method, settings in works.problems(generator).items():
+        problem, submissions = works.write_class(folder / method, settings, 1000, generator)
+        check, marks = ["check", problem], ["-o", folder / f"{method}-marks", "--force"]
+        yield f"Checking one {method} work", [*check, submissions / "0000.txt", *markdown], 9
+        yield f"Checking 1,000 {method} works", [*check, submissions, *marks], 3
 
 
 def derivation(data: list[list[int]]) -> str:

@@ -6,10 +6,33 @@ from typing import TYPE_CHECKING
 from stepwise.errors import InputError
 
 if TYPE_CHECKING:
-    from stepwise.api import Solution, eigen, klt, kpca, lda, pca, solve
+    from stepwise.api import (
+        Solution,
+        answer_sheet,
+        check,
+        eigen,
+        klt,
+        kpca,
+        lda,
+        marking_key,
+        pca,
+        solve,
+    )
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Solution", "eigen", "klt", "kpca", "lda", "pca", "solve"]
+__all__ = [
+    "InputError",
+    "Solution",
+    "answer_sheet",
+    "check",
+    "eigen",
+    "klt",
+    "kpca",
+    "lda",
+    "marking_key",
+    "pca",
+    "solve",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -1,11 +1,18 @@
 """The functions that Python users call. Their options are those of docs/options.md."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from stepwise.reading import read_problem, read_problem_file
 from stepwise.solution import Solution as Solution
+
+# Solving does not wait for the checker to load.
+if TYPE_CHECKING:
+    from stepwise.marking.assignment import ProblemSource
+    from stepwise.marking.report import Progress, Report
+    from stepwise.marking.sheets import AnswerSheet, MarkingKey
 
 
 def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object) -> Solution:
@@ -38,3 +45,38 @@ def kpca(data: object = None, **options: object) -> Solution:
 def eigen(data: object, **options: object) -> Solution:
     """The eigenvalues and eigenvectors of a square matrix."""
     return solve(options, method="eigen", data=data)
+
+
+def check(
+    problem: "ProblemSource",
+    work: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    hint: str = "value",
+    progress: "Progress" = iter,
+    **options: object,
+) -> "Report":
+    """Check hand calculations: text, files, folders or spreadsheets. See docs/checking.md.
+
+    `problem` is a file, a folder of them, a mapping or a `Solution`. `hint` is "where", "why" or
+    "value". `progress` wraps the list of works, as `tqdm` does.
+    """
+    from stepwise.marking.assignment import Assignment
+
+    works = [work] if isinstance(work, str | PathLike) else list(work)
+    return Assignment(problem, options).mark(works, hint, progress)
+
+
+def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet":
+    """A blank work file, or as CSV the header of a class's spreadsheet."""
+    from stepwise.marking.assignment import Assignment
+    from stepwise.marking.sheets import AnswerSheet
+
+    return AnswerSheet(Assignment(problem, options).common)
+
+
+def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey":
+    """At each step its marks, the right value, and the values that common mistakes produce."""
+    from stepwise.marking.assignment import Assignment
+    from stepwise.marking.sheets import MarkingKey
+
+    return MarkingKey(Assignment(problem, options).common)

@@ -1,7 +1,8 @@
 """Which format a file's ending asks for, and writing a file whole or not at all."""
 
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from stepwise.errors import InputError
@@ -16,6 +17,7 @@ ENDINGS = {
     ".npy": "npy",
 }
 FORMATS = tuple(dict.fromkeys(ENDINGS.values()))
+HINTS = ("where", "why", "value")  # how much feedback gives away
 
 
 def format_of(path: Path) -> str:
@@ -28,11 +30,37 @@ def format_of(path: Path) -> str:
     return ENDINGS[path.suffix.lower()]
 
 
+def ending_of(format: str) -> str:
+    return next(ending for ending, name in ENDINGS.items() if name == format)
+
+
+def refuse_to_replace(path: Path) -> None:
+    """For a file that people go on to edit."""
+    if path.is_file():
+        raise InputError(
+            "%(path)s exists, and may have been edited. Write somewhere else, or replace it "
+            "with --force.",
+            path=path,
+        )
+
+
 def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
     """Refuse to write over a file that one of the settings names."""
     named = (folder / value for value in settings if isinstance(value, str | Path))
     if path is not None and any(_is_same_file(path, other) for other in named):
         raise InputError("%(path)s is an input. Write the output to another file.", path=path)
+
+
+def keep_apart(path: Path | None, inputs: Iterable[Path]) -> None:
+    """Refuse to write over an input, or into a folder of them."""
+    for other in inputs:
+        if path and other.is_dir() and path.resolve().is_relative_to(other.resolve()):
+            raise InputError(
+                "%(path)s is among the inputs, where it would be taken for one. "
+                "Write somewhere else.",
+                path=path,
+            )
+        protect_inputs(path, [other])
 
 
 def _is_same_file(path: Path, other: Path) -> bool:
@@ -44,7 +72,7 @@ def _is_same_file(path: Path, other: Path) -> bool:
 
 def write_file(path: Path, content: bytes) -> None:
     """An existing file is replaced only by a complete new one."""
-    try:
+    with writing(path):
         if path.exists() and not path.is_file():
             path.write_bytes(content)  # a device or a pipe, which cannot be replaced
             return
@@ -55,6 +83,12 @@ def write_file(path: Path, content: bytes) -> None:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(
             "Cannot write %(path)s: %(reason)s.", path=path, reason=error.strerror

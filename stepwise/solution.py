@@ -2,14 +2,12 @@
 
 import io
 from collections.abc import Iterator, Mapping
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sympy
 
-from stepwise import output
 from stepwise.arithmetic import to_sympy
+from stepwise.document import Document, Writers
 from stepwise.errors import InputError
 from stepwise.methods import RECIPES
 from stepwise.problem import Problem
@@ -17,13 +15,12 @@ from stepwise.quantities import RESULTS
 from stepwise.rendering.narration import Narrator
 from stepwise.rendering.values import as_array, nested
 from stepwise.steps import Step, Worksheet
-from stepwise.typesetting import FORMATS, typeset
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-class Solution(Mapping[str, Any]):
+class Solution(Document, Mapping[str, Any]):
     """Maps each quantity's name to its exact value."""
 
     def __init__(self, problem: Problem) -> None:
@@ -63,40 +60,28 @@ class Solution(Mapping[str, Any]):
         array: NDArray[Any] = as_array(self._value(name), RESULTS[name].shape)
         return array
 
-    def render(self, format: str = "text", *, fragment: bool = False) -> str:
-        """The derivation. With `fragment`, LaTeX comes without a preamble, ready to paste."""
-        if format == "json":
-            from stepwise.rendering.json_output import solution_json
-
-            return solution_json(self.problem, self.steps)
-        if format == "csv":
-            rows = self._reduced_data().tolist()
-            return "".join(",".join(map(repr, row)) + "\n" for row in rows)
-        if format not in FORMATS:
-            raise InputError(
-                "%(format)r is not a text format. Use one of %(formats)s.",
-                format=format,
-                formats=", ".join((*FORMATS, "json", "csv")),
-            )
-        markup = Narrator(self.problem, self._sheet.log).narrate("derivation.jinja")
-        return typeset(markup, format, fragment=fragment)
-
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
-        """The content of a file in any format."""
         if format != "npy":
-            return self.render(format, fragment=fragment).encode()
+            return super().to_bytes(format, fragment=fragment)
         import numpy
 
         buffer = io.BytesIO()
         numpy.save(buffer, self._reduced_data())
         return buffer.getvalue()
 
-    def save(
-        self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
-    ) -> None:
-        """Write a file, in the format that its ending names unless one is given."""
-        path = Path(path)
-        output.write_file(path, self.to_bytes(format or output.format_of(path), fragment=fragment))
+    def _markup(self) -> str:
+        return Narrator(self.problem, self._sheet.log).narrate("derivation.jinja")
+
+    def _writers(self) -> Writers:
+        return {"json": self._json, "csv": self._csv}
+
+    def _json(self) -> str:
+        from stepwise.rendering.json_output import solution_json
+
+        return solution_json(self.problem, self.steps)
+
+    def _csv(self) -> str:
+        return "".join(",".join(map(repr, row)) + "\n" for row in self._reduced_data().tolist())
 
     def _reduced_data(self) -> "NDArray[Any]":
         for name in ("projection", "new_projection"):
@@ -104,11 +89,5 @@ class Solution(Mapping[str, Any]):
                 return self.to_numpy(name).T.copy()
         raise InputError("This problem has no samples, so there is no reduced data to save.")
 
-    def __str__(self) -> str:
-        return self.render()
-
     def __repr__(self) -> str:
         return f"<Solution of {self.problem.method}: {', '.join(self)}>"
-
-    def _repr_markdown_(self) -> str:
-        return self.render("markdown")

@@ -1,4 +1,4 @@
-"""The problem, the step log and the results as JSON. See docs/json.md."""
+"""The problem, the step log and the results as JSON. See docs/results.md."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -28,23 +28,26 @@ def _exact(value: Real) -> str:
 
 
 def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
-    writer = _Writer(problem.digits, log)
+    writer = Writer(problem.digits, log)
     results = {
         key: writer.quantity(step.value, RESULTS[key].shape)
         for key, step in log.items()
         if key in RESULTS
     }
     document = {
-        "schema": SCHEMA,
         "method": problem.method,
         "problem": writer.problem(problem),
         "steps": [writer.step(step, key) for key, step in log.items()],
         "results": results,
     }
-    return json.dumps(document, ensure_ascii=False) + "\n"
+    return dump(document)
 
 
-class _Writer:
+def dump(document: Mapping[str, object]) -> str:
+    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False) + "\n"
+
+
+class Writer:
     def __init__(self, digits: int, log: Mapping[str, Step[Any]]) -> None:
         self._digits = digits
         self._keys = {id(step.value): key for key, step in reversed([*log.items()])}

@@ -1,6 +1,6 @@
 """Matrices in LaTeX: a common factor in front, and the middle of a long one left out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from math import gcd, prod
 from typing import NamedTuple
@@ -24,6 +24,18 @@ def visible(length: int, other_side: int = 1) -> Sequence[int | None]:
 
 def environment(rows: Sequence[Sequence[str]], name: str = "bmatrix") -> str:
     return rf"\begin{{{name}}} {_cells(rows)} \end{{{name}}}"
+
+
+def abridged(shape: tuple[int, int], text_at: Callable[[int, int], str]) -> str:
+    """A matrix with dots for its middle, if it is long."""
+
+    def cell(i: int | None, j: int | None) -> str:
+        if i is None:
+            return r"\ddots" if j is None else r"\vdots"
+        return r"\cdots" if j is None else text_at(i, j)
+
+    columns = visible(shape[1], shape[0])
+    return environment([[cell(i, j) for j in columns] for i in visible(*shape)])
 
 
 def augmented(rows: Sequence[Sequence[str]]) -> str:
@@ -76,6 +88,7 @@ class Excerpt:
     def __init__(self, matrix: Matrix, style: NumberStyle) -> None:
         self._style = style
         self._exactness = matrix.exactness
+        self._shape = matrix.shape
         self._rows = visible(matrix.height, matrix.width)
         self._columns = visible(matrix.width, matrix.height)
         self.entries = [
@@ -88,13 +101,7 @@ class Excerpt:
 
     def arrange(self, texts: Sequence[str]) -> str:
         following = iter(texts)
-        gaps = {(True, False): r"\vdots", (False, True): r"\cdots", (True, True): r"\ddots"}
-        return environment(
-            [
-                [gaps.get((i is None, j is None)) or next(following) for j in self._columns]
-                for i in self._rows
-            ]
-        )
+        return abridged(self._shape, lambda i, j: next(following))
 
     def best_form(self) -> Factored:
         """With a factor in front where a person would write one."""

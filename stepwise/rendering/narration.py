@@ -78,6 +78,11 @@ class Narrator:
         return _TOKEN.sub(replace, markup)
 
 
+def narrate_alone(template: str, **values: object) -> str:
+    """The markup of a document that belongs to no one problem."""
+    return Narrator(Problem("eigen"), {}).narrate(template, **values)
+
+
 def _latex(value: object) -> str:
     return value if type(value) is str else _narrator.get().printer.latex(value)
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from math import prod
+from math import log10, prod
 
 from stepwise.arithmetic import ONE, UNBOUNDED, Rational, Real, content, rounded, terminating
 from stepwise.arithmetic.real import NO_RADICAL
 from stepwise.arithmetic.surd import from_terms, height_in_bits
 from stepwise.typesetting import ROUNDED
+from stepwise.work import Written
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
@@ -172,6 +173,13 @@ class NumberStyle:
 
     def number(self, value: Real) -> str:
         return self.exact(value) or self.decimal(value)
+
+    def written(self, number: Written) -> str:
+        if number.form == "exact" or not number.unit:
+            return self.number(number.value)
+        if number.form == "computed":
+            return self.decimal(number.value)
+        return _spell(rounded(number.value, max(round(-log10(number.unit)), 0)))
 
     def alike(self, values: Sequence[Real]) -> list[str]:
         """Numbers that are read together: all exact, or all decimals."""

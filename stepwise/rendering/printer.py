@@ -12,6 +12,7 @@ from stepwise.rendering.numbers import NumberStyle, as_base, as_operand, is_sum,
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
 from stepwise.typesetting import ROUNDED
+from stepwise.work import Written
 
 LONGEST_POLYNOMIAL = 7
 LETTER = "@lambda"
@@ -81,10 +82,11 @@ class Printer:
     def in_full(self, value: Real) -> str:
         return self._style.in_full(value)
 
-    def is_tidy(self, value: Cell | Matrix | Sequence[Sequence[Cell]]) -> bool:
+    def is_tidy(self, value: str | Cell | Matrix | Sequence[Sequence[Cell]]) -> bool:
         """Whether it prints exactly."""
-        text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
-        return ROUNDED not in text
+        if isinstance(value, str | Cell | Matrix):
+            return ROUNDED not in self.latex(value)
+        return ROUNDED not in self.cells(value)
 
     def is_wieldy(self, value: Matrix | Sequence[Sequence[Cell]]) -> bool:
         """Whether the whole part of each number that it prints is short."""
@@ -245,6 +247,22 @@ class Printer:
         if operation.kind == "add":
             terms.append(self.times(operation.multiple, other))
         return join_terms(terms)
+
+    # A student's values
+
+    def as_written(self, rows: Sequence[Sequence[Written]]) -> str:
+        """With the decimals that were written, trailing zeros included."""
+        if len(rows) == len(rows[0]) == 1:
+            return self._style.written(rows[0][0])
+        if not any(entry.unit % 1 for row in rows for entry in row):
+            return self.latex(Matrix.of([entry.value for entry in row] for row in rows))
+        return matrices.abridged(
+            (len(rows), len(rows[0])), lambda i, j: self._style.written(rows[i][j])
+        )
+
+    def as_written_polynomial(self, coefficients: Sequence[Written]) -> str:
+        texts = (self._style.written(c) if c.value else "0" for c in coefficients)
+        return _combination(texts, _powers(len(coefficients) - 1))
 
     # Polynomials
 

@@ -1,0 +1,107 @@
+"""`stepwise check`."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stepwise import output
+from stepwise.cli.shared import deliver, output_options, problem_options, protect_problem
+from stepwise.errors import InputError
+
+if TYPE_CHECKING:
+    from stepwise.marking.report import Report
+
+FOUND_AN_ERROR = 1
+FORMATS = tuple(name for name in output.FORMATS if name != "npy")
+
+
+@click.command("check", params=[*problem_options(), *output_options(FORMATS, or_folder=True)])
+@click.argument("problem", type=click.Path(path_type=Path))
+@click.argument("works", metavar="WORK...", nargs=-1)
+@click.option(
+    "--hint", type=click.Choice(output.HINTS), default="value", help="How much to give away."
+)
+@click.option("--blank", is_flag=True, help="Write a blank answer sheet, and check nothing.")
+@click.option("--key", is_flag=True, help="Write the marking key, and check nothing.")
+@click.option("--force", is_flag=True, help="Replace an earlier gradebook, folder or sheet.")
+def command(
+    problem: Path,
+    works: tuple[str, ...],
+    hint: str,
+    blank: bool,
+    key: bool,
+    force: bool,
+    path: Path | None,
+    format: str | None,
+    fragment: bool,
+    **options: object,
+) -> None:
+    """Check hand calculations, and mark a class.
+
+    PROBLEM is a problem file, or a folder of them. WORK is a file of "name = value" lines, a
+    folder of such files, a spreadsheet with a row for each student, or - for standard input.
+
+    \b
+    stepwise check problem.toml work.txt --hint where
+    stepwise check problem.toml submissions -o marks
+    stepwise check problem.toml --blank -o work.txt
+    """
+    from stepwise import api
+
+    if blank + key + bool(works) != 1:
+        raise InputError("Give the work to check, or --blank, or --key: one of the three.")
+    is_folder = path is not None and bool(works) and _names_a_folder(path)
+    if path is not None:
+        if not problem.is_dir():
+            protect_problem(path, problem, options.values())
+        output.keep_apart(path, map(Path, works))
+        if not is_folder:
+            format = format or output.format_of(path)
+            if (blank or format == "csv") and not force:
+                output.refuse_to_replace(path)
+    if not works:
+        make = api.answer_sheet if blank else api.marking_key
+        return deliver(lambda: make(problem, **options), path, format, fragment)
+
+    sources = list(map(_source, works))
+    report = api.check(problem, sources, hint=hint, progress=_progress("Checking"), **options)
+    if path is not None and is_folder:
+        progress = _progress("Writing")
+        report.save_folder(
+            path, format or "markdown", fragment=fragment, force=force, progress=progress
+        )
+    else:
+        output.keep_apart(path, report.inputs)
+        deliver(lambda: report, path, format, fragment)
+    if path is not None:
+        click.echo(_outcome(report, path), err=True)
+    sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
+
+
+def _names_a_folder(path: Path) -> bool:
+    return path.is_dir() if path.exists() else not path.suffix
+
+
+def _source(work: str) -> str | Path:
+    from stepwise.reading import data_argument
+
+    # With a line's end, the text cannot be taken for a file's name.
+    return f"{data_argument(work)['data']}\n" if work == "-" else Path(work)
+
+
+def _progress(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
+    def follow(items: Sequence[Any]) -> Iterator[Any]:
+        hidden = len(items) == 1 or not sys.stderr.isatty()
+        with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
+            yield from bar
+
+    return follow
+
+
+def _outcome(report: "Report", path: Path) -> str:
+    works = report.works
+    wrong, doubtful = sum(bool(w.errors) for w in works), sum(bool(w.doubts) for w in works)
+    return f"Wrote {path}. Works: {len(works)}. With errors: {wrong}. To review: {doubtful}."

@@ -1,0 +1,80 @@
+"""The options that several commands take, and where their output goes."""
+
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stepwise import output
+from stepwise.options import OPTIONS, Option
+
+if TYPE_CHECKING:
+    from stepwise.document import Document
+
+
+def problem_options(method: str | None = None) -> list[click.Parameter]:
+    """Options of other methods are hidden, yet accepted, so that the refusal can give a reason."""
+    return [
+        _click_option(option, hidden=method is not None and method not in option.methods)
+        for option in OPTIONS.values()
+    ]
+
+
+def _click_option(option: Option, hidden: bool) -> click.Option:
+    flag = "--" + option.name.replace("_", "-")
+    common: dict[str, Any] = {"help": option.help, "hidden": hidden}
+    if option.kind == "flag":
+        return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, **common)
+    if option.kind == "mapping":
+        return click.Option([flag], multiple=True, callback=_pairs, metavar="NAME=VALUE", **common)
+    metavar = "|".join(option.choices) or option.kind.upper()
+    return click.Option([flag, *filter(None, [option.short])], metavar=metavar, **common)
+
+
+def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> object:
+    pairs = {name.strip(): value for name, _, value in (text.partition("=") for text in texts)}
+    if len(pairs) < len(texts) or not all(pairs.values()):
+        raise click.BadParameter("write NAME=VALUE, once for each name.")
+    return pairs or None
+
+
+def output_options(
+    formats: tuple[str, ...] = output.FORMATS, *, or_folder: bool = False
+) -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["-o", "--output", "path"],
+            type=click.Path(dir_okay=or_folder, path_type=Path),
+            help="Write to this file, whose ending picks the format."
+            + " Or to a folder." * or_folder,
+        ),
+        click.Option(
+            ["--format"],
+            type=click.Choice(formats, case_sensitive=False),
+            help="The format, whatever the file's ending (default text).",
+        ),
+        click.Option(["--fragment"], is_flag=True, help="LaTeX with no preamble, to paste."),
+    ]
+
+
+def deliver(
+    make: Callable[[], "Document"], path: Path | None, format: str | None, fragment: bool
+) -> None:
+    format = format or ("text" if path is None else output.format_of(path))
+    content = make().to_bytes(format, fragment=fragment)
+    if path is None:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    else:
+        output.write_file(path, content)
+
+
+def protect_problem(path: Path | None, problem: Path, options: Iterable[object]) -> None:
+    """Refuse to write over a problem file, or over a file that it or an option names."""
+    from stepwise.reading import problem_file_settings
+
+    if path is not None:
+        output.protect_inputs(path, [problem, *options])
+        output.protect_inputs(path, problem_file_settings(problem).values(), problem.parent)

@@ -1,0 +1,19 @@
+"""`stepwise solve`."""
+
+from pathlib import Path
+
+import click
+
+from stepwise.cli.shared import deliver, output_options, problem_options, protect_problem
+
+
+@click.command("solve", params=[*problem_options(), *output_options()])
+@click.argument("problem", type=click.Path(path_type=Path))
+def command(
+    problem: Path, path: Path | None, format: str | None, fragment: bool, **options: object
+) -> None:
+    """Solve a problem file. Options override it."""
+    from stepwise.api import solve
+
+    protect_problem(path, problem, options.values())
+    deliver(lambda: solve(problem, **options), path, format, fragment)

@@ -1,0 +1,55 @@
+"""A problem made ready for marking, once for all the works that answer it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from stepwise.checking.items import LISTS
+from stepwise.checking.judge import Checker
+from stepwise.errors import InputError
+from stepwise.quantities import RESULTS
+from stepwise.rendering.narration import Narrator
+from stepwise.solution import Solution
+
+# The method goes on with the kept ones alone, so a complete answer needs no others.
+_OF_KEPT_COMPONENTS = ("raw_eigenvectors", "eigenvectors", "variance_ratio", "singular_vectors")
+
+
+class Exercise:
+    def __init__(self, solution: Solution, name: str = "") -> None:
+        self.name = name
+        self.problem = solution.problem
+        self.checker = Checker(self.problem)
+        self.keys = tuple(self.checker.keys)
+        self.values = {key: step.value for key, step in solution.steps.items() if key in RESULTS}
+        self._solution = solution
+
+        weights = self.problem.weights
+        for key in weights:
+            if key not in self.keys:
+                raise InputError(
+                    "weights gives marks for %(key)s, which is no step of this problem. "
+                    "Its steps are: %(keys)s.",
+                    key=key,
+                    keys=", ".join(self.keys),
+                )
+        self.is_weighted = bool(weights)
+        self.weights: dict[str, float] = (
+            {key: weights[key] for key in self.keys if key in weights}
+            if weights
+            else dict.fromkeys(self.keys, 1.0)
+        )
+
+    def needed_items(self, key: str) -> Sequence[int]:
+        """The items of a step that a complete answer has."""
+        count = len(self.values[key]) if RESULTS[key].shape in LISTS else 1
+        kept = self._solution.steps.get("kept")
+        if key in _OF_KEPT_COMPONENTS and kept is not None:
+            return [index for index in kept.value if index < count]
+        return range(count)
+
+    def narrate(self, template: str, **values: object) -> str:
+        return self._narrator.narrate(f"check/{template}.jinja", exercise=self, **values)
+
+    @cached_property
+    def _narrator(self) -> Narrator:
+        return Narrator(self.problem, self._solution.steps)

@@ -1,0 +1,90 @@
+"""One student's marked work."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from stepwise.document import Document, Writers
+from stepwise.errors import Message
+from stepwise.marking.exercise import Exercise
+from stepwise.marking.json_output import works_json
+from stepwise.marking.marks import UNJUDGED, marks_for
+from stepwise.marking.remarks import Remark
+from stepwise.rendering.narration import narrate_alone
+from stepwise.work import Finding
+
+
+def without_ending(name: str) -> str:
+    return re.sub(r"(?i)\.(txt|text|md|tex|pdf|docx?|jpe?g|png)$", "", name)
+
+
+class Doubt(NamedTuple):
+    """Something that a person has to look at."""
+
+    line: int | None
+    quantity: str | None
+    text: str
+    reason: Message
+
+
+class Feedback(Document):
+    """With a `failure`, the work could not be marked at all, and has no findings."""
+
+    def __init__(
+        self,
+        name: str,
+        student: str | None,
+        exercise: Exercise | None = None,
+        findings: Sequence[Finding] = (),
+        hint: str = "value",
+        failure: Message | None = None,
+    ) -> None:
+        self.name, self.student, self.exercise = name, student or without_ending(name), exercise
+        self.hint, self.failure = hint, failure
+        remarks = (
+            [Remark(exercise.problem, f, findings, hint) for f in findings] if exercise else []
+        )
+        self.errors = [remark for remark in remarks if remark.verdict == "wrong"]
+        self.findings = sorted(remarks, key=lambda remark: remark.line)
+        self.marks = marks_for(exercise, findings) if exercise else {}
+
+        given = [(earned, out_of) for earned, out_of in self.marks.values() if earned is not None]
+        self.out_of = sum(out_of for _, out_of in given)
+        is_judged = self.out_of and any(remark.verdict not in UNJUDGED for remark in remarks)
+        self.earned = sum(earned for earned, _ in given) if is_judged else None
+
+    @property
+    def first_error(self) -> int | None:
+        """The line of the earliest wrong step, in the method's order."""
+        return self.errors[0].line if self.errors else None
+
+    @property
+    def score(self) -> float | None:
+        """The share of the marks, or None where nothing could be judged."""
+        return None if self.earned is None else self.earned / self.out_of
+
+    @property
+    def steps_written(self) -> int:
+        return len({remark.quantity for remark in self.findings} - {None})
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        return list(self._doubts())
+
+    def _doubts(self) -> Iterator[Doubt]:
+        if self.failure:
+            yield Doubt(None, None, "", self.failure)
+        for remark in self.findings:
+            if remark.reason:
+                yield Doubt(remark.line, remark.quantity, remark.text, remark.reason)
+
+    def _markup(self) -> str:
+        if self.exercise is None:
+            return narrate_alone("check/unmarked.jinja", work=self)
+        return self.exercise.narrate("feedback", work=self)
+
+    def _writers(self) -> Writers:
+        return {"json": lambda: works_json([self])}
+
+    def __repr__(self) -> str:
+        return f"<Feedback on {self.name}: score {self.score}, first error {self.first_error}>"

@@ -1,0 +1,115 @@
+"""What is said about one line, which is as much as the hint allows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from stepwise.arithmetic import Matrix, Polynomial, Real
+from stepwise.checking.self_checks import SelfCheck, failed_check
+from stepwise.errors import Message
+from stepwise.problem import Problem
+from stepwise.quantities import RESULTS
+from stepwise.work import Comparison, Finding
+
+_UNCHECKED = {
+    "no-eigenvector": Message(
+        "It rests on a wrong eigenvalue, and a wrong eigenvalue has no eigenvector to compare with."
+    ),
+    "undefined": Message("After the earlier error, this step has no value to compare with."),
+    "open-basis": Message(
+        "It depends on a choice of eigenvectors for a repeated eigenvalue, which the work does "
+        "not show."
+    ),
+    "failure": Message("Stepwise failed to judge this step."),
+}
+
+
+class Expected(NamedTuple):
+    """What one item should be, or one entry where the line gives no more than that."""
+
+    item: int
+    entry: tuple[int, int] | None
+    value: Real | Matrix | Polynomial
+
+
+class Fault(NamedTuple):
+    item: int
+    entries: list[tuple[int, int]]  # row and column, from 0
+    out_of: int
+
+
+class Remark:
+    def __init__(self, problem: Problem, finding: Finding, work: Sequence[Finding], hint: str):
+        self._problem, self._finding, self._work = problem, finding, work
+        self.line = finding.line
+        self.text = finding.text
+        self.quantity = finding.key
+        self.verdict = finding.verdict
+        self.claim = finding.claim
+        self.notes = finding.notes
+        self.reason = finding.reason
+        if self.verdict == "unchecked":
+            self.reason = next(filter(None, map(_UNCHECKED.get, self.notes)), _UNCHECKED["failure"])
+        self.is_compared = bool(finding.against_right)
+        self.explains = self.verdict == "wrong" and hint != "where"
+        self.corrects = self.verdict in ("wrong", "follows") and hint == "value"
+        self.causes = finding.causes if self.explains else ()
+        self.mistakes = finding.mistakes if self.explains else []
+
+    @property
+    def in_decimals(self) -> bool:
+        """Whether the student wrote decimals, beside which long exact forms would not help."""
+        rows = self.claim.rows if self.claim else ()
+        return any(entry.is_rounded for row in rows for entry in row)
+
+    @property
+    def faults(self) -> list[Fault]:
+        """The entries at fault. Those that only carry an earlier error are not."""
+        if self.verdict != "wrong":
+            return []
+        readings = filter(None, (self._finding.against_own, self._finding.against_right))
+        nearest = min(readings, key=lambda items: sum(len(c.wrong) for c in items), default=())
+        return [
+            Fault(c.index, [divmod(at, c.shape[1]) for at in c.wrong], len(c.written))
+            for c in nearest
+            if c.wrong
+        ]
+
+    @cached_property
+    def self_check(self) -> SelfCheck | None:
+        return failed_check(self._problem, self._finding, self._work) if self.explains else None
+
+    @property
+    def right_values(self) -> list[Expected]:
+        """In the student's own sign and scale."""
+        differing = (c for c in self._finding.against_right if c.wrong)
+        return list(map(self._expected, differing)) if self.corrects else []
+
+    @property
+    def own_values(self) -> list[Expected]:
+        """Where the work's earlier lines lead, if that is somewhere else."""
+        if not self.corrects or self.verdict != "wrong":
+            return []
+        right = {c.index: c.expected for c in self._finding.against_right}
+        return [
+            self._expected(c)
+            for c in self._finding.against_own
+            if c.wrong and c.expected != right.get(c.index)
+        ]
+
+    def _expected(self, comparison: Comparison) -> Expected:
+        index, (_, width), written, numbers, _ = comparison
+        shape = RESULTS[self.quantity or ""].shape
+        if not all(written):
+            at = next(at for at, entry in enumerate(written) if entry)
+            return Expected(index, divmod(at, width), numbers[at])
+        if shape in ("number", "numbers"):
+            return Expected(index, None, numbers[0])
+        if shape == "polynomial":
+            return Expected(index, None, Polynomial(numbers).monic())
+        rows = (numbers[start : start + width] for start in range(0, len(numbers), width))
+        return Expected(index, None, Matrix.of(rows))
+
+    def __repr__(self) -> str:
+        causes = f" ({', '.join(self.mistakes)})" if self.mistakes else ""
+        return f"<Line {self.line}, {self.quantity or 'unknown'}: {self.verdict}{causes}>"

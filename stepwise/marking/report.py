@@ -1,0 +1,125 @@
+"""The result of a check: one student's feedback, or a class's summary and gradebook."""
+
+from collections.abc import Callable, Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from stepwise import output
+from stepwise.document import Document, Writers
+from stepwise.errors import InputError, Message
+from stepwise.marking import tables
+from stepwise.marking.feedback import Feedback, without_ending
+from stepwise.marking.folder import OutputFolder, file_stems
+from stepwise.marking.json_output import works_json
+from stepwise.marking.remarks import Remark
+from stepwise.rendering.narration import narrate_alone
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+
+_TABLES = {
+    "gradebook.csv": tables.gradebook,
+    "mistakes.csv": tables.mistakes,
+    "review.csv": tables.review,
+}
+
+
+def failure_message(error: Exception) -> Message:
+    if isinstance(error, InputError):
+        return error.message
+    return Message("Stepwise failed on this work (%(error)s). Mark it by hand.", error=repr(error))
+
+
+class Report(Document):
+    def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path] = ()) -> None:
+        self.works = list(works)
+        self.inputs = inputs
+
+    @property
+    def findings(self) -> list[Remark]:
+        return self._only_work.findings
+
+    @property
+    def first_error(self) -> int | None:
+        return self._only_work.first_error
+
+    @property
+    def score(self) -> float | None:
+        return self._only_work.score
+
+    @property
+    def _only_work(self) -> Feedback:
+        if len(self.works) != 1:
+            raise AttributeError(f"This report has {len(self.works)} works. Ask one of its works.")
+        return self.works[0]
+
+    @property
+    def has_errors(self) -> bool:
+        return any(work.errors for work in self.works)
+
+    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        if format == "csv":
+            return self.render(format).encode(tables.EXCEL_ENCODING)
+        return super().to_bytes(format, fragment=fragment)
+
+    def save(
+        self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
+    ) -> None:
+        output.keep_apart(Path(path), self.inputs)
+        super().save(path, format, fragment=fragment)
+
+    def save_folder(
+        self,
+        path: str | PathLike[str],
+        format: str = "markdown",
+        *,
+        fragment: bool = False,
+        force: bool = False,
+        progress: Progress = iter,
+    ) -> None:
+        """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
+        formats = [name for name in output.FORMATS if name not in ("csv", "npy")]
+        if format not in formats:
+            raise InputError(
+                "Feedback cannot be written as %(format)r. Use one of %(formats)s.",
+                format=format,
+                formats=", ".join(formats),
+            )
+        ending = output.ending_of(format)
+        stems = file_stems(without_ending(work.name) for work in self.works)
+        names, summary = [f"feedback/{stem}{ending}" for stem in stems], f"summary{ending}"
+        folder = OutputFolder(Path(path), [*_TABLES, summary, *names], self.inputs, force)
+
+        for index, name in progress([*enumerate(names)]):
+            work = self.works[index]
+            try:
+                content = work.to_bytes(format, fragment=fragment)
+            except Exception as error:
+                work = Feedback(work.name, work.student, failure=failure_message(error))
+                self.works[index], content = work, work.to_bytes(format, fragment=fragment)
+            folder.write(name, content)
+        for name, table in _TABLES.items():
+            folder.write(name, table(self.works).encode(tables.EXCEL_ENCODING))
+        folder.write(summary, _Summary(self.works).to_bytes(format, fragment=fragment))
+
+    def _markup(self) -> str:
+        return (self.works[0] if len(self.works) == 1 else _Summary(self.works))._markup()
+
+    def _writers(self) -> Writers:
+        return {"json": lambda: works_json(self.works), "csv": lambda: tables.gradebook(self.works)}
+
+    def __repr__(self) -> str:
+        wrong = sum(bool(work.errors) for work in self.works)
+        return f"<Report: {len(self.works)} checked, {wrong} with errors>"
+
+
+class _Summary(Document):
+    def __init__(self, works: Sequence[Feedback]) -> None:
+        self._works = works
+
+    def _markup(self) -> str:
+        mistakes = tables.count_mistakes(self._works)
+        return narrate_alone("check/summary.jinja", works=self._works, mistakes=mistakes)
+
+    def _writers(self) -> Writers:
+        return {"json": lambda: works_json(self._works)}

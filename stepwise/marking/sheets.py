@@ -1,0 +1,72 @@
+"""What is handed out before any work comes in: the blank answer sheet, and the marking key."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from stepwise.arithmetic import ONE
+from stepwise.checking.judge import Checker
+from stepwise.document import Document, Writers
+from stepwise.marking.exercise import Exercise
+from stepwise.marking.tables import as_csv
+from stepwise.quantities import RESULTS
+from stepwise.rendering.json_output import Writer, dump
+from stepwise.typesetting import typeset
+from stepwise.work import Cause
+
+
+class AnswerSheet(Document):
+    """As text, a work file to fill in; as CSV, the header of a class's spreadsheet."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+        self.steps = exercise.keys
+        if exercise.problem.method == "lda" and "within_inverse" not in self.steps:
+            # The steps that a singular Sw takes away would tell that it is singular.
+            self.steps = tuple(Checker(replace(exercise.problem, ridge=ONE)).keys)
+
+    def _markup(self) -> str:
+        return self._exercise.narrate("answer_sheet", steps=self.steps, part=None)
+
+    def _writers(self) -> Writers:
+        return {
+            "text": self._work_file,
+            "csv": lambda: as_csv([("student", *self.steps)]),
+            "json": lambda: dump({"steps": self.steps}),
+        }
+
+    def _work_file(self) -> str:
+        def comment(part: str) -> str:
+            text = typeset(self._exercise.narrate("answer_sheet", steps=(), part=part), "text")
+            return "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
+
+        return "\n".join([comment("head"), *(f"{comment(key)}{key} =\n" for key in self.steps)])
+
+
+class MarkingKey(Document):
+    def __init__(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+
+    @cached_property
+    def _mistaken(self) -> dict[str, list[tuple[Cause, Any]]]:
+        found = self._exercise.checker.mistaken_values()
+        return {key: found.get(key, []) for key in self._exercise.keys}
+
+    def _markup(self) -> str:
+        return self._exercise.narrate("marking_key", mistaken=self._mistaken)
+
+    def _writers(self) -> Writers:
+        return {"json": lambda: dump({"steps": list(map(self._step, self._exercise.keys))})}
+
+    def _step(self, key: str) -> dict[str, object]:
+        exercise, shape = self._exercise, RESULTS[key].shape
+        writer = Writer(exercise.problem.digits, {})
+        return {
+            "quantity": key,
+            "marks": exercise.weights.get(key, 0),
+            "value": writer.quantity(exercise.values[key], shape),
+            "mistakes": [
+                {"mistake": cause.code, "step": cause.key, "value": writer.quantity(value, shape)}
+                for cause, value in self._mistaken[key]
+            ],
+        }
