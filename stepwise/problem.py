@@ -1,5 +1,6 @@
 """A problem as the methods receive it: read, checked, and with one sample a row."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
@@ -76,6 +77,8 @@ class Problem:
     digits: int = 4
     detail: Literal["brief", "normal", "full"] = "normal"
     compare: bool = False
+
+    weights: Mapping[str, float] = field(default_factory=dict, hash=False)  # marks, by quantity
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -54,10 +54,28 @@ class Files(NamedTuple):
         return path
 
 
-def read_bytes(path: Path) -> bytes:
+def visible_files(folder: Path) -> list[Path]:
+    """The files under `folder`, relative to it and in natural order, but no hidden ones."""
+    names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    return [
+        name
+        for name in sorted(names, key=_natural_order)
+        if not any(part.startswith((".", "__MACOSX", "~$")) for part in name.parts)
+        and name.name.casefold() not in ("thumbs.db", "desktop.ini")
+    ]
+
+
+def _natural_order(name: Path) -> tuple[list[list[str | int]], Path]:
+    """s2 comes before s10."""
+    parts = (re.split(r"([0-9]+)", part.casefold()) for part in name.parts)
+    return [[int(run) if at % 2 else run for at, run in enumerate(part)] for part in parts], name
+
+
+def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    """One byte more than `most` is read, which shows that there are too many."""
     try:
         with path.open("rb") as file:
-            return within_limit(file.read(limits.FILE_BYTES + 1))
+            return within_limit(file.read(most + 1))
     except OSError as error:
         raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
 

@@ -41,10 +41,14 @@ def grid_of_text(text: str) -> list[Row]:
         raise InputError("The columns cannot be told apart. Separate them with commas or tabs.")
     delimiter = dialect.delimiter or "\t"
     check_cell_count(text.count(delimiter) if delimiter != " " else len(lines))
+    return grid_of_lines(lines, delimiter, "'" if dialect.quotechar == "'" else '"')
+
+
+def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> list[Row]:
     reader = csv.reader(
         (line.strip(" ") + "\n" for line in lines),
         delimiter=delimiter,
-        quotechar="'" if dialect.quotechar == "'" else '"',
+        quotechar=quote,
         skipinitialspace=True,
     )
     try:

@@ -16,7 +16,7 @@ _INDEX_NAMES = (
     r"|(\w+ )?id|sample|example|student|name|feature|variable"
     r"|[序编編学學][号號]|[样樣]本"
 )
-_SUMMARY_NAMES = {"total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均", "均值"}
+SUMMARY_NAMES = {"total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均", "均值"}
 _SURVEYED_ROWS = 20
 
 
@@ -192,7 +192,7 @@ def _is_caption(row: Row, width: int) -> bool:
 
 
 def _closes(row: Row, width: int) -> bool:
-    return name_key(row.cells[0]).rstrip(":") in _SUMMARY_NAMES or _is_caption(row, width)
+    return name_key(row.cells[0]).rstrip(":") in SUMMARY_NAMES or _is_caption(row, width)
 
 
 def _header(above: list[Row], width: int) -> Row | None:

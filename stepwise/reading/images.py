@@ -1,12 +1,12 @@
 """Images as samples: each is one row of grey levels, read line by line."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
+from stepwise.reading.files import visible_files
 from stepwise.reading.grids import check_cell_count
 from stepwise.reading.labels import with_bars
 from stepwise.reading.places import listing, located
@@ -74,12 +74,7 @@ def _contents(path: Path) -> tuple[dict[str, Path], list[str]]:
     """The images at `path` by name, in natural order, and the names of the other files."""
     if not path.is_dir():
         return {path.name: path}, []
-    names = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
-    visible = [
-        name
-        for name in sorted(names, key=_natural_order)
-        if not any(part.startswith((".", "__MACOSX")) for part in name.parts)
-    ]
+    visible = visible_files(path)
     images = {name.as_posix(): path / name for name in visible if name.suffix.lower() in _ENDINGS}
     if not images:
         raise InputError(
@@ -88,12 +83,6 @@ def _contents(path: Path) -> tuple[dict[str, Path], list[str]]:
             name=path,
         )
     return images, [name.as_posix() for name in visible if name.as_posix() not in images]
-
-
-def _natural_order(name: Path) -> tuple[list[list[str | int]], Path]:
-    """s2 comes before s10."""
-    parts = (re.split(r"([0-9]+)", part.casefold()) for part in name.parts)
-    return [[int(run) if at % 2 else run for at, run in enumerate(part)] for part in parts], name
 
 
 def _pixels(

@@ -247,7 +247,10 @@ Role = Literal["whole", "part", "class"]
 
 def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
     table = _table(role, fold, scope.method, "gram" in scope.keys)
-    return [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
+    keys = [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
+    if stem == "sigma" and "singular_values" in keys and not fold:
+        return ["singular_values"]  # as the derivation prints it, beside s for a deviation
+    return keys
 
 
 @cache

@@ -46,6 +46,12 @@ def read_problem(
         data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
         fields |= _data_fields(data, method, selection, files)
 
+    if "weights" in stated:
+        from stepwise.reading.weights import read_weights  # solving needs no table of names
+
+        with located("weights"):
+            fields["weights"] = read_weights(stated["weights"], method)
+
     fields["method"] = method
     problem = Problem(**fields)
     check_problem(problem, stated)

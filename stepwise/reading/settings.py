@@ -17,7 +17,7 @@ from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
 from stepwise.reading.sources import entries_of
 
-_KEYS = ("method", "data", "data_file", *OPTIONS)
+_KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 

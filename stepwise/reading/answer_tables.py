@@ -1,0 +1,149 @@
+"""A spreadsheet of answers, with a row for each student and a column for each quantity."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from stepwise import limits
+from stepwise.errors import InputError, Message
+from stepwise.problem import Problem
+from stepwise.reading import grids
+from stepwise.reading.cells import is_missing
+from stepwise.reading.details import role_of
+from stepwise.reading.files import decode, read_bytes
+from stepwise.reading.grids import Row
+from stepwise.reading.headers import SUMMARY_NAMES
+from stepwise.reading.lines import RELATION, Line, content_of, is_value, too_long, without_bullet
+from stepwise.reading.names import Scope, meanings, targets_of
+from stepwise.reading.places import excerpt
+from stepwise.reading.works import work_of
+from stepwise.work import Unreadable, Work
+
+ENDINGS = (".csv", ".tsv", *grids.SPREADSHEET_ENDINGS)
+
+_SURVEYED_ROWS = 20
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    r"(?i)(?:\d{4}-\d\d?-\d\d?|\d+/\d+/\d{2,4}|\d{4}/\d+/\d+|\d+\.\d+\.\d{4}|\d+:\d\d(?::\d\d)?)"
+    rf"(?:[ T]\d.*| [ap]m)?|\d\d?[- ]{_MONTH}(?:[- ]\d+)?|{_MONTH}[- ]\d+|(?:\d+年)?\d+月\d+日"
+)
+_MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
+
+
+class AnswerRow(NamedTuple):
+    header: list[str]
+    row: Row
+    details: dict[str, str]  # by role, as `details.role_of` names them
+
+    @property
+    def other_name(self) -> str:
+        """What to call a student who gave no name."""
+        return self.details.get("id") or self.details.get("email") or f"#{self.row.number}"
+
+    def read(self, name: str, keys: Collection[str], problem: Problem) -> Work:
+        if any(self.row.cells[len(self.header) :]):
+            raise InputError(
+                "Row %(row)s has more cells than the header. Put quotes around any value that "
+                "has a comma or a semicolon.",
+                row=self.row.number,
+            )
+        if sum(map(len, self.row.cells)) > limits.WORK_BYTES:
+            raise too_long()
+        scope = Scope.of(problem, keys)
+        lines, dates = [], []
+        for number, (heading, cell) in enumerate(zip_longest(self.header, self.row.cells), 1):
+            value = "\n".join(map(content_of, (cell or "").split("\n"))).strip()
+            value = "" if is_missing(value) or value == "-" else value.removeprefix("'")
+            text = f"{heading} = {cell}"
+            if not meanings(heading or "", scope) and not _may_be_answer(heading or "", value):
+                continue
+            if _DATE.fullmatch(value):
+                targets = targets_of(heading, scope)
+                key = targets[0].key if targets else None
+                dates.append(Unreadable(number, text, key, _became_date(value)))
+                value = ""
+            # An empty cell still shows how the classes are numbered.
+            sign = "" if RELATION.match(value) else ":"
+            lines.append(Line(number, text, f"{heading}{sign} {value}"))
+        work = work_of(lines, name, scope)
+        unreadable = sorted([*work.unreadable, *dates], key=lambda each: each.line)
+        return work._replace(unreadable=tuple(unreadable))
+
+
+def _may_be_answer(heading: str, value: str) -> bool:
+    """Whether a cell under a heading that names none of the problem's steps is worth a look."""
+    if not value or role_of(heading) or _DATE.fullmatch(value):
+        return False
+    has_numbers = is_value(value) and any(map(str.isdigit, value))
+    return has_numbers or "=" in value or bool(meanings(heading, Scope()))
+
+
+def _became_date(value: str) -> Message:
+    return Message(
+        '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such as '
+        "2/5. Format the column as text, and type the value again.",
+        text=excerpt(value),
+    )
+
+
+def answer_rows(path: Path) -> list[AnswerRow]:
+    """The students of every sheet that has answers."""
+    if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
+        sheets = list(grids.grids_of_spreadsheet(path).values())
+    else:
+        sheets = [_grid_of_text(decode(read_bytes(path))[0])]
+    rows = [row for grid in sheets for row in _rows(grid)]
+    if not rows:
+        raise InputError(
+            "No answers were found. Give a header row with the steps' names, such as name, C, λ1, "
+            "and below it a row for each student."
+        )
+    return rows
+
+
+def _grid_of_text(text: str) -> list[Row]:
+    """Only the header shows the delimiter: the answers are full of commas and semicolons."""
+    lines = text.replace("\0", "\ufffd").split("\n")
+
+    def fit(delimiter: str) -> int:
+        with suppress(InputError):
+            top = grids.grid_of_lines(lines[: 2 * _SURVEYED_ROWS], delimiter)
+            return max(map(_header_likeness, top), default=0)
+        return 0
+
+    return grids.grid_of_lines(lines, max(",;\t|，", key=fit))
+
+
+def _heading(cell: str) -> str:
+    if cell.startswith("#") or role_of(cell):
+        return cell
+    return _MARKS.sub("", without_bullet(content_of(" ".join(cell.split())))).rstrip(" =:?")
+
+
+def _header_likeness(row: Row) -> int:
+    headings = [_heading(cell) for cell in row.cells if cell]
+    steps = sum(bool(meanings(each, Scope(method="pca"))) for each in headings)
+    return steps and steps + sum(bool(role_of(each)) for each in headings)
+
+
+def _rows(grid: list[Row]) -> Iterator[AnswerRow]:
+    top = max(grid[:_SURVEYED_ROWS], key=_header_likeness, default=None)
+    if top is None or not _header_likeness(top):
+        return
+    header = list(map(_heading, top.cells))
+    body = [row for row in grid if row.number > top.number and row.cells != top.cells]
+    roles = list(map(role_of, header))
+    if not {"name", "first", "last", "id"} & set(roles):
+        # The first column that has anything in it then holds the names, unless it is a step.
+        columns = zip_longest(header, *(row.cells for row in body[:_SURVEYED_ROWS]))
+        first = next(at for at, column in enumerate(columns) if any(column))
+        if first < len(header) and not roles[first] and not meanings(header[first], Scope()):
+            header[first] = roles[first] = "name"
+    for row in body:
+        pairs = reversed(list(zip(roles, row.cells, strict=False)))
+        details = {role: " ".join(cell.split()) for role, cell in pairs if role and cell}
+        if grids.name_key(next(filter(None, row.cells))).rstrip(":") not in SUMMARY_NAMES:
+            yield AnswerRow(header, row, details)

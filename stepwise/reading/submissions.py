@@ -1,0 +1,131 @@
+"""A class's works, from files, folders and spreadsheets. A bad one fails only when it is read."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from stepwise import limits
+from stepwise.errors import InputError
+from stepwise.problem import Problem
+from stepwise.reading import answer_tables
+from stepwise.reading.details import details_in, name_in, student_in
+from stepwise.reading.files import Files, decode, read_bytes, visible_files
+from stepwise.reading.lines import too_long
+from stepwise.reading.works import read_work
+from stepwise.work import Work
+
+_DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".htm", ".ipynb")
+_DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+_HEADING_LINES = 20
+
+
+class Submission(NamedTuple):
+    name: str  # the file's, or the student's; no two are the same
+    reader: Callable[[str, Collection[str], Problem], Work]
+    student: str | None = None
+    problem_file: Path | None = None  # as the student wrote it, so it may point anywhere
+
+    def read(self, keys: Collection[str], problem: Problem) -> Work:
+        """Raises `InputError` if nothing of this submission can be read."""
+        work = self.reader(self.name, keys, problem)
+        if not work.claims and not work.unreadable:
+            raise InputError("This work has no answers. Write one name = value a line.")
+        return work
+
+
+def read_submissions(sources: Sequence[Path]) -> list[Submission]:
+    """Each source is a work file, a folder of them, or a spreadsheet with a student a row."""
+    found = (each for source in sources for each in _in_source(Files().required(source)))
+    submissions = list(islice(found, limits.WORKS + 1))
+    if not submissions:
+        raise InputError("There is no work to check. Name a work file, a folder or a spreadsheet.")
+    if len(submissions) > limits.WORKS:
+        raise InputError(
+            "One run may check at most %(limit)s works. Split them.", limit=f"{limits.WORKS:,}"
+        )
+    return _named_apart(submissions)
+
+
+def _in_source(source: Path) -> Iterator[Submission]:
+    if source.is_dir():
+        for name in visible_files(source):
+            if name.suffix.lower() != ".toml":
+                yield _of_file(source / name, name.as_posix())
+    elif source.suffix.lower() in answer_tables.ENDINGS:
+        yield from _of_table(source)
+    elif source.suffix.lower() != ".toml":
+        yield _of_file(source, source.name)
+
+
+def _of_table(path: Path) -> list[Submission]:
+    try:
+        rows = answer_tables.answer_rows(path)
+    except InputError as error:
+        return [Submission(path.name, partial(_refuse, error))]
+    return [
+        _described(name_in(row.details) or row.other_name, row.read, row.details) for row in rows
+    ]
+
+
+def _of_file(path: Path, name: str) -> Submission:
+    try:
+        text = _text_of(path)
+    except InputError as error:
+        return Submission(name, partial(_refuse, error))
+    details: dict[str, str] = {}
+    for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
+        details = details_in(line) | details
+    if not details.get("problem", "").lower().endswith(".toml"):
+        details.pop("problem", None)  # "Problem: 3" names no file
+    return _described(name, partial(read_work, text), details)
+
+
+def _text_of(path: Path) -> str:
+    if path.suffix.lower() in answer_tables.ENDINGS:
+        # It may as well be a roster, or the gradebook of an earlier run.
+        raise InputError(
+            "A spreadsheet in a folder is not read. If it has answers, name it itself."
+        )
+    content = read_bytes(path, limits.WORK_BYTES)
+    not_text = InputError("This is not plain text. Save the work as a .txt file.")
+    if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
+        raise not_text
+    try:
+        text, _ = decode(content)
+    except InputError:
+        raise not_text from None
+    if len(content) > limits.WORK_BYTES:
+        raise too_long()
+    return text
+
+
+def _described(
+    name: str, reader: Callable[[str, Collection[str], Problem], Work], details: dict[str, str]
+) -> Submission:
+    problem = details.get("problem")
+    return Submission(name, reader, student_in(details), Path(problem) if problem else None)
+
+
+def _refuse(error: InputError, *_: object) -> NoReturn:
+    raise error
+
+
+def _named_apart(submissions: list[Submission]) -> list[Submission]:
+    """Namesakes are told apart by their IDs, or else numbered."""
+    counts = Counter(each.name for each in submissions)
+    taken: Counter[str] = Counter()
+    renamed = []
+    for each in submissions:
+        name = each.name
+        if counts[name] > 1 and each.student and each.student.startswith(name):
+            name = each.student
+        stem = name
+        while taken[name] or (name != each.name and name in counts):
+            taken[stem] += 1
+            name = f"{stem} ({taken[stem]})"
+        taken[name] += 1
+        renamed.append(each._replace(name=name))
+    return renamed

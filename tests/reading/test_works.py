@@ -1,0 +1,324 @@
+import math
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import stepwise
+from stepwise import limits
+from stepwise.arithmetic import UNBOUNDED
+from stepwise.errors import InputError
+from stepwise.quantities import RESULTS
+from stepwise.reading.works import read_work
+
+POINTS = "(-1, -2), (-1, 0), (0, 0), (2, 1), (0, 1)"
+PCA = stepwise.pca(POINTS)
+LDA = stepwise.lda(POINTS, "1,1,1,2,2", new="(1, 1), (0, 0)")
+KLT = stepwise.klt(POINTS, labels="1,1,1,2,2", rank="separability")
+KPCA = stepwise.kpca(POINTS, kernel="poly")
+GRAM = stepwise.pca("(1, 0, 2, 1), (0, 1, 1, 3), (2, 2, 0, 0)")
+SCALED = stepwise.pca(POINTS, standardize=True, route="svd")
+
+
+def read(text, solution=PCA):
+    return read_work(text, "work", list(solution), solution.problem)
+
+
+def claims(text, solution=PCA):
+    work = read(text, solution)
+    assert [str(each.reason) for each in work.unreadable] == []
+    return work.claims
+
+
+def summary(text, solution=PCA):
+    return [
+        (each.key, each.index, [[round(float(x.value), 3) for x in row] for row in each.rows])
+        for each in claims(text, solution)
+    ]
+
+
+def reason(text, solution=PCA):
+    work = read(text, solution)
+    assert not work.claims
+    (unreadable,) = work.unreadable
+    return str(unreadable.reason)
+
+
+NAMES = [
+    (PCA, "mean", None, r"mean|Mean|mu|μ|µ|x̄|\bar{x}|\overline{x}|$\boldsymbol{\mu}$|𝝁|均值"),
+    (PCA, "centered", None, r"Xc|X_c|X - μ|centred data|中心化數據"),
+    (PCA, "covariance", None, r"C|S|Σ|c|\Sigma|\mathbf{C}|𝐂|Ｃ|Cov(X)|covariance matrix C"),
+    (PCA, "covariance", None, "协方差矩阵|共變異數矩陣|Covariance (C)|**C**|The covariance"),
+    (PCA, "eigenvalues", 0, r"λ1|λ₁|\lambda_1|\lambda_{1}|lambda1|lambda_1|𝜆₁|eigenvalue 1"),
+    (PCA, "eigenvalues", 1, "second eigenvalue|2nd eigenvalue|第二特征值|特徵值2|eigenvalue λ2"),
+    (PCA, "eigenvectors", 0, r"e1|u1|w_1|\hat{v}_1|ê₁|\vec{e}_1|unit eigenvector v1|e₁ᵀ"),
+    (PCA, "eigenvectors", None, "P|U|eigenvectors"),
+    (PCA, "raw_eigenvectors", 1, r"v2|\mathbf v_2|eigenvector 2|特征向量2"),
+    (PCA, "characteristic_polynomial", None, "p|p(λ)|det(C-λI)|f(x)"),
+    (PCA, "reconstruction", None, r"Xhat|\hat{X}|X̂"),
+    (PCA, "mean_squared_error", None, r"mse|\mathrm{MSE}"),
+    (LDA, "class_means", 0, "m1|μ1|u1|x̄₁|M1|mean 1|mean of class 1|class 1 mean|第一类均值"),
+    (LDA, "class_scatter", 1, "S2|S_2|Sw2|scatter of class 2"),
+    (LDA, "within_scatter", None, "Sw|S_W|sw|within-class scatter|類內散佈矩陣"),
+    (LDA, "within_inverse", None, "Sw^-1|S_{w}^{-1}|Sw⁻¹|inv(Sw)|S^{-1}_W|(Sw)^(-1)"),
+    (LDA, "fisher_matrix", None, "Sw^-1 Sb|Sw⁻¹Sb|S_W^{-1}S_B|inv(Sw)*Sb|Sw⁻¹·Sb"),
+    (LDA, "direction", None, "w|w*|w^*|w1"),
+    (LDA, "threshold", None, "w0|w_0|w₀"),
+    (LDA, "criterion", None, "J|J(w)|J(w*)"),
+    (LDA, "new_projection", 0, "y'1|y₁′|y'_1"),
+    (KLT, "separability", 0, "J1|J(u1)"),
+    (KLT, "covariance", None, "S"),
+    (KPCA, "centered_kernel", None, r"Kc|\tilde{K}"),
+    (KPCA, "coefficients", 0, r"α1|\alpha_1"),
+    (SCALED, "correlation", None, "R"),
+]
+
+
+@pytest.mark.parametrize(("solution", "key", "index", "names"), NAMES)
+def test_names(solution, key, index, names):
+    for name in names.split("|"):
+        (claim,) = claims(f"{name} = [1 2]", solution)
+        assert (name, claim.key, claim.index) == (name, key, index)
+
+
+@pytest.mark.parametrize("solution", [PCA, LDA, KLT, KPCA, GRAM, SCALED])
+def test_every_quantity_is_read_by_its_name_and_by_its_printed_symbol(solution):
+    for key in solution:
+        shape, _, symbol = RESULTS[key]
+        for name in (key, symbol):
+            name += "_1" * (shape in ("vectors", "matrices"))
+            if "@" not in name:
+                value = "1" if shape == "labels" else "[1 2]"
+                assert [each.key for each in claims(f"{name} = {value}", solution)] == [key]
+
+
+@pytest.mark.parametrize(
+    ("line", "solution", "expected"),
+    [
+        ("Sw = [1 2; 3 4]", PCA, "no"),
+        ("covarience = 1", PCA, 'nearest one is "covariance"'),
+        ("PC1 = (1, 2)", PCA, "ambiguous"),
+        ("u1 = (1, 2)", KLT, "ambiguous"),
+        ("u1 = (1, 2, 3)", GRAM, "u1"),
+        ("m = (1, 2)", LDA, "has no"),
+        ("m3 = (1, 2)", LDA, "no class 3"),
+        ("class_means = (1, 2)", LDA, "Which class"),
+        ("k = 1", KPCA, "not the name"),
+        ("λ1 = 1/2√2", PCA, "ambiguous"),
+        ("λ1 = 1,5", PCA, "ambiguous"),
+        ("λ1 = 1,234.5", PCA, "ambiguous"),
+        ("e1 = (0,707, 0,707)", PCA, "ambiguous"),
+        ("e1 = (0,6; 0,8)", PCA, "ambiguous"),
+        ("C = [1 2; 3]", PCA, "same number"),
+        ("C = []", PCA, "empty"),
+        ("λ1 = 2 ± 1", PCA, "two values"),
+        ("λ1 = 2 = trace", PCA, "not a number"),
+        ("λ1 = 1e400", PCA, "too large"),
+        ("det(C - λI) = 0", PCA, "missing"),
+        ("p = λ^99", PCA, "from 1 to"),
+        ("I ran out of time", PCA, "no step"),
+        ("new_class = 3", LDA, "1, 2"),
+    ],
+)
+def test_unreadable_lines_say_why(line, solution, expected):
+    assert expected in reason(line, solution)
+
+
+BOTH = [("eigenvalues", 0, [[2]]), ("eigenvalues", 1, [[0.4]])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "λ1 = 2, λ2 = 0.4.",
+        "λ1=2;λ2=2/5",
+        "λ₁ = 2    λ₂ = 2/5",
+        "λ1 = 2 λ2 = 0.4",
+        "λ1 = 2 > λ2 = 0.4",
+        "So λ1 = 2 and λ2 = 0.4",
+        "λ1, λ2 = 2, 0.4",
+        "(λ1, λ2) = (2, 0.4)",
+        "λ1,2 = (6 ± 4)/5",
+        r"$$\lambda_{1,2} = \frac{6 \pm 4}{5}$$",
+        "Eigenvalues: λ1 = 2, λ2 = 0.4",
+        "Step 3: λ1 = 2 # larger\n- λ2: 0.4",
+        "1. λ1 = 2\n(b) λ2 = 12/5 - λ1 = 2/5",
+        "λ1＝２，λ2＝0.4。",
+        "λ0 = 2\nλ1 = 0.4",
+        "Name: A. B\nID: 7\nproblem = problems/007.toml\nC =\nλ1 = 2\ne1 = ___\nλ2 = 0.4",
+        "\\begin{align*}\n\\lambda_1 &= 2 \\\\\n\\lambda_2 &= 0.4\n\\end{align*}",
+        r"\[ \lambda_1 = 2, \quad \lambda_2 = 0.4 \]",
+    ],
+)
+def test_ways_to_state_two_values(text):
+    assert summary(text) == BOTH
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "C = 1/n XcXcᵀ = 1/5[6 4; 4 6] = [6/5 4/5; 4/5 6/5]",
+        "C = [1.2 0.8\n     0.8 1.2]",
+        "C = [1.2 0.8]\n    [0.8 1.2]",
+        "C =\n\n    1.2000    0.8000\n    0.8000    1.2000\n",
+        "C = 1/n Xc Xc^T\n  = 1/5 [6 4\n  4 6] = [6/5 4/5;\n 4/5 6/5]",
+        "C = \\frac15 \\begin{bmatrix}\n6 & 4 \\\\\n4 & 6\n\\end{bmatrix}",
+        "Covariance matrix:\n[[1.2, 0.8],\n [0.8, 1.2]]",
+        "C = [1.2,0.8;0.8,1.2];",
+    ],
+)
+def test_ways_to_state_a_matrix(text):
+    assert summary(text) == [("covariance", None, [[1.2, 0.8], [0.8, 1.2]])]
+    assert (claims(text)[0].line, claims(text)[0].text) == (1, text.strip())
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("λ1 = λ2 = 1", [("eigenvalues", 0, [[1]]), ("eigenvalues", 1, [[1]])]),
+        ("λ = 2 or λ = 0.4", [("eigenvalues", None, [[2]]), ("eigenvalues", 1, [[0.4]])]),
+        ("Λ = [2 0; 0 0.4]", [("eigenvalues", None, [[2, 0.4]])]),
+        ("D = diag(2, 0.4)", [("eigenvalues", None, [[2, 0.4]])]),
+        ("eigenvalues = 3,1", [("eigenvalues", None, [[3, 1]])]),
+        ("λ = 3 ± 1, 0", [("eigenvalues", None, [[4, 2, 0]])]),
+        ("C = diag(2, 3)", [("covariance", None, [[2, 0], [0, 3]])]),
+        ("e1 = ±(0.6, 0.8)", [("eigenvectors", 0, [[0.6, 0.8]])]),
+        ("P = e1ᵀ = [0.6 0.8]", [("eigenvectors", 0, [[0.6], [0.8]])]),
+        ("Xcᵀ = [1 2 3]", [("centered", None, [[1], [2], [3]])]),
+        ("v = [1; 1], [1; -1]", [("raw_eigenvectors", None, [[1, 1], [1, -1]])]),
+        ("For λ1 = 2: v1 = (1,1)", [BOTH[0], ("raw_eigenvectors", 0, [[1, 1]])]),
+        ("λ1 = 2 ⇒ v1 = (1,1)", [BOTH[0], ("raw_eigenvectors", 0, [[1, 1]])]),
+        ("λ1 = √2 ≈ 1.41", [("eigenvalues", 0, [[1.414]]), ("eigenvalues", 0, [[1.41]])]),
+        ("e1 = (3, 4) = (0.6, 0.8)", [("eigenvectors", 0, [[0.6, 0.8]])]),
+    ],
+)
+def test_values(text, expected):
+    assert summary(text) == expected
+
+
+def test_a_list_of_matrices_is_a_claim_for_each():
+    assert summary("class_scatter = [1 2; 3 4], [5 6; 7 8]", LDA) == [
+        ("class_scatter", 0, [[1, 2], [3, 4]]),
+        ("class_scatter", 1, [[5, 6], [7, 8]]),
+    ]
+
+
+def test_entries():
+    text = "C12 = 1\nC_{2,1} = 1\nc(2,2) = 1\nσ11 = 1\nμ2 = 1"
+    assert [each.entry for each in claims(text)] == [(0, 1), (1, 0), (1, 1), (0, 0), (1, 0)]
+
+
+@pytest.mark.parametrize(
+    ("text", "coefficients"),
+    [
+        ("p = λ^2 - 37λ + 201", [1, -37, 201]),
+        ("|λI - C| = 5λ² − 12λ + 4 = 0", [5, -12, 4]),
+        ("p(λ) = (λ - 2)(λ - 2/5)", [1, -2.4, 0.8]),
+        ("p(x) = -x(x - 1)**2", [-1, 2, -1, 0]),
+        (r"p = \lambda^{2} - \frac{12}{5}\lambda", [1, -2.4, 0]),
+        ("p = (6/5 - λ)² - (4/5)²", [1, -2.4, 0.8]),
+        ("λ² - 12/5λ + 4/5 = 0", [1, -2.4, 0.8]),
+        ("p = [1 -3 2]", [1, -3, 2]),
+    ],
+)
+def test_polynomials(text, coefficients):
+    assert summary(text) == [("characteristic_polynomial", None, [coefficients])]
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        (
+            "λ = 2/5, 3, 0.40, 82%",
+            [("exact", 0), ("integer", 1), ("decimal", 0.01), ("integer", 0.01)],
+        ),
+        ("λ1 ≈ 30", [("decimal", 1)]),
+        (r"λ1 \approx 30", [("decimal", 1)]),
+        ("λ1 ~= 30", [("decimal", 1)]),
+        ("λ1 = 1/1.41", [("computed", 0.01 / 1.41**2)]),
+        ("λ1 = √2.00", [("computed", math.sqrt(2) - math.sqrt(1.99))]),
+        ("λ1 = 1.50^2 - 0.1", [("computed", 0.13)]),
+        ("e1 = 0.707[1 -2]", [("computed", 0.001), ("computed", 0.002)]),
+        ("e1 = 1/3[1.25 2]", [("computed", 0.01 / 3), ("exact", 0)]),
+        ("p = λ² - 8.59λ + 3", [("exact", 0), ("decimal", 0.01), ("integer", 1)]),
+        ("p = (λ - 2)(λ - 0.4)", [("exact", 0), ("computed", 0.1), ("computed", 0.2)]),
+    ],
+)
+def test_how_much_a_number_claims(text, forms):
+    (claim,) = claims(text)
+    assert [x[1:] for x in claim.rows[0]] == [(form, pytest.approx(unit)) for form, unit in forms]
+
+
+def test_infinity():
+    found = claims("λ1 = ∞\nλ1 = \\infty\nλ = oo, 0\nJ = inf", LDA)
+    assert [each.rows[0][0].value is UNBOUNDED for each in found] == [True] * 4
+
+
+def test_classes_of_new_points():
+    found = claims("new_class = 2, tie\nclass: [Class 1, ω2]", LDA)
+    assert [each.labels for each in found] == [("2", None), ("1", "2")]
+
+
+@pytest.mark.parametrize(
+    ("labels", "names", "indices"),
+    [
+        ("AAABB", "m_A m_B S_A Sb", [0, 1, 0, None]),
+        ("AAABB", "m0 m1 S1", [0, 1, 1]),
+        ("AAABB", "S_B", []),
+        ("00011", "m0 m1", [0, 1]),
+        ("00011", "m1 m2", [0, 1]),
+        ("00011", "m1", []),
+        ("11100", "m0 m1", [1, 0]),
+        ("22211", "m1 m2", []),
+        ("22211", "mean_of_class_1 first_class_mean", [1, 0]),
+        ("77733", "m3 S7", [1, 0]),
+    ],
+)
+def test_which_class_is_meant(labels, names, indices):
+    text = "\n".join(f"{name} = [1 2]" for name in names.split())
+    work = read(text, stepwise.lda(POINTS, list(labels)))
+    assert [each.index for each in work.claims] == indices
+    assert all("ambiguous" in str(each.reason) for each in work.unreadable)
+
+
+def test_a_bad_line_spares_the_others():
+    work = read("C = [1 2; 3 4\nsome words\n\nλ1 = 2, λ2 = 1/2√2\nmean = (0, 0))\ne1 = (1, 0)")
+    assert [each.line for each in work.claims] == [4, 6]
+    assert [(each.line, each.key) for each in work.unreadable] == [
+        (1, "covariance"),
+        (2, None),
+        (4, "eigenvalues"),
+        (5, "mean"),
+    ]
+
+
+def test_an_unnumbered_eigenvalue_is_not_taken_for_the_first_twice():
+    work = read("λ = 2\nλ = 0.4")
+    assert ([each.line for each in work.claims], work.unreadable[0].line) == ([1], 2)
+
+
+def test_a_work_past_the_limit_is_refused():
+    with pytest.raises(InputError, match="at most"):
+        read("λ1 = 2\n" * (limits.WORK_LINES + 1))
+
+
+HEADS = "λ1|λ|λ1,2|λ1, λ2|C|C12|p|e1|P|m1|m0|S1|class_scatter|w2|c|y|Xcᵀ|x|Name|"
+PIECES = [
+    *"=≈:,;.()[]{}|+-*/^√±∓%²ᵀ'λx∞0129 \n#$&\\",
+    *("0.5", "1e400", "1e-400", "oo", "diag", "λ2", " and ", "class"),
+    *(r"\frac", r"\pm", r"\begin{bmatrix}", r"\end{bmatrix}", r"\\"),
+    *("[1 2; 3 4]", "(1, 2)", "[]", " = 0"),
+]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True)
+@given(
+    st.sampled_from(HEADS.split("|")),
+    st.lists(st.sampled_from(PIECES) | st.characters(), max_size=12).map("".join),
+    st.sampled_from([PCA, LDA]),
+)
+def test_no_text_raises_or_harms_the_next_line(name, value, solution):
+    work = read(f"{name} = {value}\n\ne2 = (3, 4)", solution)
+    assert work.claims[-1].text == "e2 = (3, 4)"
+    assert all(str(each.reason) for each in work.unreadable)
+    assert all(len(set(map(len, each.rows))) == 1 or each.labels for each in work.claims)
