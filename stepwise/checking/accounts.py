@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Real
+from stepwise.checking.alternatives import Alternative
 from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, fit, fit_if_defined
-from stepwise.checking.mistakes import Alternative
 from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitution
-from stepwise.checking.tolerance import noise_in
 from stepwise.work import Cause, Claim
 
 MOST_FLAWED = 6
@@ -27,6 +26,8 @@ class Accounts:
         self.sound: list[Scenario] = [()]  # with no error in them
         self.flawed: list[Scenario] = []  # with the work's errors, the most faithful first
         self.rounding: Scenario = ()  # the rounded values, just as they were written
+        self.lines: list[tuple[str, Fit]] = []  # every line so far, to take it as written
+        self.faulted: set[str] = set()  # the steps with a line that is wrong
         self._replayer, self._last = replayer, last
         self._accepted: list[Claim] = []
 
@@ -82,33 +83,26 @@ class Accounts:
             # The threshold is on the scale of the work's own w.
             self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
             self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
-        if any(map(differs, match.fit.items)) or any(item.mixture for item in match.fit.items):
-            self.note_rounding(claim, match.fit)
+        is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
+        self.record(claim, match.fit, is_inexact)
 
-    def note_rounding(self, claim: Claim, found: Fit) -> None:
-        self.rounding += substitutions(claim.key, found, as_written=True)
+    def record(self, claim: Claim, found: Fit, is_rounded: bool) -> None:
+        self.lines.append((claim.key, found))
+        if is_rounded:
+            self.rounding += substitutions(claim.key, found, as_written=True)
 
     def carry(self, claim: Claim, found: Fit, explanations: Sequence[Match]) -> None:
         """Go on from a claim that is wrong, or cannot be judged."""
         written = substitutions(claim.key, found, as_written=True)
         carried = [self.likeliest + written] if written else []
         self._prefer([*(match.scenario for match in explanations), *carried])
-        if explanations and any(map(differs, explanations[0].fit.items)):
-            self.note_rounding(claim, explanations[0].fit)
+        self.record(claim, found, bool(explanations) and explanations[0].fit.is_rounded)
 
     def _prefer(self, scenarios: Sequence[Scenario]) -> None:
         self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
 
 
-def differs(item: ItemFit) -> bool:
-    """Whether the written numbers are only near the ones that they stand for."""
-    values = item.floats
-    noise = 10 * noise_in(values)
-    pairs = zip(item.written, values, strict=True)
-    return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
-
-
-def substitutions(key: str, found: Fit, as_written: bool) -> Scenario:
+def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution, ...]:
     """The claim's values, as written or unrounded, in the form that the method works with."""
     parts = []
     for item in found.items:

@@ -4,7 +4,7 @@ from math import dist, hypot
 from operator import mul
 from typing import NamedTuple
 
-from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, looseness, mixed_axis
+from stepwise.checking.matching import ALONG_AXES, VECTORS, Fit, ItemFit, looseness, mixed_axis
 from stepwise.checking.replay import Run
 
 NEARLY_ONE = 0.99
@@ -13,7 +13,7 @@ NEARLY_ONE = 0.99
 class Axis(NamedTuple):
     direction: list[float]  # of unit length
     looseness: float = 0.0
-    is_own: bool = False  # from another basis of a repeated eigenvalue
+    mixed_from: frozenset[int] = frozenset()  # for another basis of a repeated eigenvalue
 
 
 class Choices:
@@ -24,7 +24,7 @@ class Choices:
         self._unit: dict[int, Axis] = {}
 
     def breach(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
-        """The item of a fitting claim that contradicts an earlier choice, and the mistake's code."""
+        """The item of a fitting claim that contradicts an earlier choice, and the cause's code."""
         chosen = dict(self._raw if key == "raw_eigenvectors" else self._unit)
         for item, index, axis in self._axes(key, fit, run):
             if (code := self._breach(key, item, index, axis, chosen)) is not None:
@@ -35,27 +35,30 @@ class Choices:
     def record(self, key: str, fit: Fit, run: Run) -> None:
         chosen = self._raw if key == "raw_eigenvectors" else self._unit
         for _, index, axis in self._axes(key, fit, run):
-            if index not in chosen or axis.looseness <= chosen[index].looseness or not axis.is_own:
+            if (
+                index not in chosen
+                or axis.looseness <= chosen[index].looseness
+                or not axis.mixed_from
+            ):
                 chosen[index] = axis
 
     def _breach(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:
-        if index in chosen and key not in ("raw_eigenvectors", "eigenvectors"):
+        if index in chosen and key not in VECTORS:
             earlier = chosen[index]
             if item.mixture is None:
-                # The solution's own value is right, whatever was chosen before.
-                return (
-                    "sign-slip"
-                    if item.factor != 1 and _cosine(axis, earlier) < -NEARLY_ONE
-                    else None
-                )
+                return "sign-slip" if _cosine(axis, earlier) < -NEARLY_ONE else None
             slack = 2 * (axis.looseness + earlier.looseness)
             is_whole = len(item.written) >= len(item.mixture)
             return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
-        others = [other for number, other in chosen.items() if number != index]
         # The axes of one run are a proper basis. Only a basis of the student's own can fail to be.
-        if not any(vector.is_own for vector in (axis, *others)):
+        others = [
+            other
+            for number, other in chosen.items()
+            if number != index and (number in axis.mixed_from or index in other.mixed_from)
+        ]
+        if not others:
             return None
         if not _is_independent(axis, others):
             return "parallel"
@@ -76,9 +79,8 @@ class Choices:
                 direction = mixed_axis(run, key, item.mixture or {index: float(item.factor)})
                 length = hypot(*direction)
                 slack = looseness(item.written) if item.mixture else 1e-9
-                found.append(
-                    (item, index, Axis([x / length for x in direction], slack, bool(item.mixture)))
-                )
+                axis = Axis([x / length for x in direction], slack, frozenset(item.mixture or ()))
+                found.append((item, index, axis))
         return found
 
 

@@ -1,61 +1,163 @@
-"""How far a value may drift because earlier ones were rounded."""
+"""Whether a decimal is off only because earlier values were rounded.
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from typing import Any
+The recipe is run on the lines as they were written, and with the steps between them rounded. The
+claim must lie near one of these values. How near is measured, by moving each rounded entry through
+half its last digit and adding up what that does to the claim.
+"""
 
-from stepwise.arithmetic import UNBOUNDED, Rational, Real, rounded
-from stepwise.checking.items import LISTS, items_of, with_item
-from stepwise.checking.matching import Fit
-from stepwise.checking.replay import Departure, Run, Scenario
-from stepwise.checking.tolerance import coarseness, is_near
-from stepwise.quantities import QUANTITIES
-from stepwise.steps import Step
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from math import dist, hypot, isfinite, log10
+from operator import mul
+
+from stepwise.arithmetic import Rational
+from stepwise.checking import scrap
+from stepwise.checking.accounts import Accounts, substitutions
+from stepwise.checking.matching import ANY_LENGTH, SIGNED, Fit, ItemFit, fit_if_defined
+from stepwise.checking.replay import Replayer, Scenario, Substitution
+from stepwise.checking.tolerance import coarseness, is_near, noise_in
 from stepwise.work import Claim
 
 USUAL_PLACES = (2, 3, 4)
-# Whatever was rounded before, a value further off than this share of its size is wrong.
-MOST_DRIFT = 0.03
-MOST_ROUNDED_ITEMS = 8
+# The mistaken 2.4 is meant as it stands, while 2.43 may have been rounded.
+COARSEST_UNIT = 0.01
+# Whatever was rounded, a claim is wrong if it is off by both this share and this many last digits.
+MOST_DRIFT, MOST_UNITS = 0.5, 20
+# Left out, these depend on choices that cannot be retraced. The doubt is in last digits.
+UNTRACEABLE = {"eigenvectors": 1.0, "coefficients": 0.5, "projection": 0.5, "reconstruction": 0.5}
 
 
-def unwritten_rounding(keys: Sequence[str]) -> Iterator[Scenario]:
-    """Ways in which the steps that a work leaves out may have been rounded on scrap paper."""
-    groups = [*([key] for key in keys[::-1][:3]), keys] if len(keys) > 1 else [keys]
-    for places in USUAL_PLACES:
-        for group in filter(None, groups):
-            yield tuple(Departure(key, _rounded, (key, places)) for key in group)
+class Drift:
+    def __init__(
+        self, replayer: Replayer, accounts: Accounts, claim: Claim, left_out: Sequence[str]
+    ) -> None:
+        self._replayer, self._accounts, self._claim = replayer, accounts, claim
+        self._left_out = left_out
+        self._written = [entry for row in claim.rows for entry in row]
+        self._unit = coarseness(tuple(self._written))
+        self._earlier = [(key, found) for key, found in accounts.lines if key != claim.key]
+        pinned = (substitutions(key, found, as_written=True) for key, found in self._earlier)
+        self._base = accounts.likeliest + tuple(chain.from_iterable(pinned))
+        steps = replayer.worked_before(claim.key)
+        self._steps = [key for key in steps if replayer.right.has_at_most(scrap.MOST_ENTRIES, key)]
 
-
-def _rounded(_: Run, __: Step[Any], value: Any, key: str, places: int) -> Any:
-    def round_entry(entry: Real) -> Real:
-        return (
-            entry
-            if entry is UNBOUNDED
-            else Rational(*Fraction(rounded(entry, places)).as_integer_ratio())
-        )
-
-    shape = QUANTITIES[key].shape
-    items = items_of(value, shape)
-    for index in range(min(len(items), MOST_ROUNDED_ITEMS) if shape in LISTS else 1):
-        value = with_item(value, shape, index, list(map(round_entry, items[index].entries)))
-    return value
-
-
-def is_distinctive(claim: Claim) -> bool:
-    """Whether the claim has too many digits to agree with one of many guesses by chance."""
-    return sum(len(repr(entry.value)) for row in claim.rows for entry in row) >= 4
-
-
-def has_only_drifted(fits: Sequence[Fit], share: float, size: float) -> bool:
-    """Whether each written decimal lies among the fits' values, give or take a share of `size`."""
-    if not all(fit.items for fit in fits):
+    def explains(self, own: Fit) -> bool:
+        """`own` is the claim beside what the work's errors lead to, with nothing rounded."""
+        if not self._unit or not own.items:
+            return False
+        literal = self._fit(self._base)
+        if not any(map(self._is_in_reach, (own, literal))):
+            return False
+        fits, leeway = [own, literal], [self._leeway_within_the_step()] * len(self._written)
+        if self._is_near(fits, leeway):
+            return True
+        for scenario in self._scrap_work():
+            fits.append(self._fit(self._base + scenario))
+            if self._is_near(fits[-1:], leeway):
+                return True
+        for nudges in self._doubts():
+            for change in self._effects(nudges, self._values(literal)):
+                leeway = [old + new for old, new in zip(leeway, change, strict=True)]
+            if self._is_near(filter(self._is_in_reach, fits), leeway):
+                return True
         return False
-    for versions in zip(*(fit.items for fit in fits), strict=False):
-        written = versions[0].written
-        slack = min(coarseness(written) + share * size, MOST_DRIFT * size)
-        for entry, *values in zip(written, *(item.floats for item in versions), strict=True):
-            middle, reach = (max(values) + min(values)) / 2, (max(values) - min(values)) / 2
-            if entry and not is_near(entry, middle, 0, reach + slack if coarseness(written) else 0):
-                return False
-    return True
+
+    def _fit(self, scenario: Scenario) -> Fit:
+        return fit_if_defined(self._claim, self._replayer.run(scenario, self._claim.key))
+
+    def _values(self, found: Fit) -> list[float]:
+        return [value for item in found.items for value in _aligned(self._claim.key, item)]
+
+    def _is_in_reach(self, found: Fit) -> bool:
+        values = self._values(found)
+        written = [float(w.value) for item in found.items for w in item.written if w]
+        if not values or not all(map(isfinite, values)):
+            return False
+        size = hypot(*values)
+        if self._claim.key == "eigenvalues":
+            size = max(size, self._replayer.right.items("eigenvalues")[0].floats[0])
+        return dist(values, written) <= max(MOST_DRIFT * size, MOST_UNITS * self._unit)
+
+    def _is_near(self, fits: Iterable[Fit], leeway: Sequence[float]) -> bool:
+        for found in fits:
+            values = self._values(found)
+            written = [entry for item in found.items for entry in item.written if entry]
+            triples, noise = zip(written, values, leeway, strict=False), noise_in(values)
+            if values and all(is_near(entry, x, noise, slack) for entry, x, slack in triples):
+                return True
+        return False
+
+    def _leeway_within_the_step(self) -> float:
+        """Whoever rounds the steps also rounds the products and roots inside one."""
+        units = [
+            coarseness(item.written)
+            for _, found in self._earlier
+            for item in found.items
+            if item.is_rounded
+        ]
+        if self._claim.key == "eigenvectors" and "raw_eigenvectors" in self._left_out:
+            units.append(self._unit)
+        return min(max(units, default=0), self._unit) / 2
+
+    def _scrap_work(self) -> Iterator[Scenario]:
+        own_places = max(round(-log10(self._unit)), USUAL_PLACES[0])
+        rests_on_vectors = self._claim.key in SIGNED or "eigenvectors" in self._steps
+        for places in dict.fromkeys((own_places, *USUAL_PLACES)):
+            everything = scrap.rounded_steps(self._steps, places)
+            yield everything
+            yield from scrap.partly_rounded(self._steps, self._left_out, places)
+            if self._claim.key == "eigenvectors":
+                yield from scrap.rounded_lengths(places)
+            if rests_on_vectors and places == own_places:
+                for spared in scrap.spare_rows(self._replayer.right):
+                    yield from (spared + everything, spared)
+
+    def _doubts(self) -> Iterator[list[Scenario]]:
+        """For each value that is known only roughly, a small move of each of its entries."""
+        unit = min(self._unit, COARSEST_UNIT)
+        for key in reversed(self._steps):
+            if key in UNTRACEABLE:
+                amount = Rational(1, round(1 / (unit * UNTRACEABLE[key])))
+                positions = range(len(self._replayer.right.items(key)[0].floats))
+                yield [(scrap.nudge(key, position, amount),) for position in positions]
+        for key, found in reversed(self._earlier):
+            for item, part in zip(found.items, substitutions(key, found, True), strict=True):
+                is_rough = item.is_rounded or (key in ANY_LENGTH and abs(item.factor) != 1)
+                if is_rough and len(part.entries) <= scrap.MOST_ENTRIES:
+                    yield [(moved,) for moved in _moves(item, part)]
+
+    def _effects(self, nudges: list[Scenario], start: list[float]) -> Iterator[list[float]]:
+        def after(scenario: Scenario) -> list[float]:
+            return self._values(self._fit(self._base + scenario))
+
+        # Most values do not reach the claim at all, which one run shows.
+        if nudges and after(tuple(chain.from_iterable(nudges))) != start:
+            for moved in map(after, nudges):
+                if len(moved) == len(start) == len(self._written):
+                    yield [abs(new - old) for new, old in zip(moved, start, strict=True)]
+
+
+def _moves(item: ItemFit, part: Substitution) -> Iterator[Substitution]:
+    for group in item.item.twins():
+        entry = item.written[group[0]]
+        if entry and entry.is_rounded and 0 < entry.unit <= COARSEST_UNIT * 1.001:
+            amount = Rational(1, round(2 / entry.unit))
+            entries = (
+                x + amount if x is not None and position in group else None
+                for position, x in enumerate(part.entries)
+            )
+            yield part._replace(entries=tuple(entries))
+
+
+def _aligned(key: str, item: ItemFit) -> list[float]:
+    """The values of the written entries, in the sign and length that come nearest to them."""
+    pairs = [(float(w.value), x) for w, x in zip(item.written, item.floats, strict=True) if w]
+    written, values = zip(*pairs, strict=True)
+    product, scale = sum(map(mul, written, values)), 1.0
+    if key == "characteristic_polynomial":
+        scale = written[0] / values[0]
+    elif key in ANY_LENGTH and product:
+        scale = product / hypot(*values) ** 2
+    elif (key in SIGNED or key == "threshold") and product < 0:
+        scale = -1.0
+    return [scale * value for value in values]

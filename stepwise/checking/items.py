@@ -1,6 +1,7 @@
 """Any quantity as a list of items, each a flat list of numbers, and a claim read against it."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 from typing import Any, NamedTuple
 
 from stepwise.arithmetic import Matrix, Polynomial, Real
@@ -18,6 +19,15 @@ class Item(NamedTuple):
     shape: tuple[int, int]
     entries: Sequence[Real]
     floats: list[float]
+
+    def twins(self) -> list[tuple[int, ...]]:
+        """The positions, with those together that a symmetric matrix has written twice."""
+        (height, width), values = self.shape, self.floats
+        places = range(len(values))
+        mirror = [p % width * width + p // width if height == width else p for p in places]
+        if not all(isclose(values[p], values[mirror[p]]) for p in places):
+            mirror = list(places)
+        return [(p,) if mirror[p] == p else (p, mirror[p]) for p in places if p <= mirror[p]]
 
 
 def _item(value: Real | Polynomial | Matrix) -> Item:

@@ -3,10 +3,12 @@
 from functools import cached_property
 from typing import Any
 
+from stepwise.checking.alternatives import Alternative
+from stepwise.checking.detours import detours
 from stepwise.checking.examination import Examination
 from stepwise.checking.items import LISTS
 from stepwise.checking.matching import fit
-from stepwise.checking.mistakes import Alternative, common, detours, mistakes
+from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Replayer, Run
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS

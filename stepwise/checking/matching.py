@@ -25,6 +25,8 @@ ALONG_AXES = (
     *("raw_eigenvectors", "eigenvectors", "singular_vectors", "coefficients"),
     *("projection", "loadings", "new_projection"),
 )
+SIGNED = (*ALONG_AXES, "direction")
+VECTORS = ("raw_eigenvectors", "eigenvectors")
 EITHER_SIGN = (ONE, -ONE)
 
 
@@ -40,6 +42,19 @@ class ItemFit(NamedTuple):
     def floats(self) -> list[float]:
         factor = float(self.factor)
         return [factor * value for value in self.item.floats]
+
+    @property
+    def distance(self) -> float:
+        pairs = zip(self.written, self.floats, strict=True)
+        return hypot(*(float(entry.value) - value for entry, value in pairs if entry))
+
+    @property
+    def is_rounded(self) -> bool:
+        """Whether the written numbers are only near the ones that they stand for."""
+        values = self.floats
+        noise = 10 * noise_in(values)
+        pairs = zip(self.written, values, strict=True)
+        return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
 
     def as_unchosen(self, run: Run, key: str) -> "ItemFit":
         """Wrong as a whole, beside what an earlier choice of sign or basis calls for."""
@@ -65,6 +80,10 @@ class Fit(NamedTuple):
     @property
     def comparisons(self) -> tuple[Comparison, ...]:
         return tuple(item.comparison() for item in self.items)
+
+    @property
+    def is_rounded(self) -> bool:
+        return any(item.is_rounded for item in self.items)
 
     @property
     def wrong_count(self) -> int:
@@ -124,7 +143,7 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
 
 def _factors(key: str, run: Run, index: int) -> Sequence[Real]:
     problem = run.problem
-    if key in (*ALONG_AXES, "direction", "threshold"):
+    if key in SIGNED or key == "threshold":
         return EITHER_SIGN
     if key == "gram":
         return (ONE, Rational(1, problem.divisor_value))
@@ -154,7 +173,7 @@ def _fit_multiple(
                 return fits[-1]
         if coarseness(written) and common_scale(written, item.floats) is not None:
             return fits[len(factors)]._replace(wrong=())
-    return min(fits, key=lambda fit: len(fit.wrong))
+    return min(fits, key=lambda fit: (len(fit.wrong), fit.distance))
 
 
 def _fit_factor(index: int, written: Entries, item: Item, factor: Real, noise: float) -> ItemFit:

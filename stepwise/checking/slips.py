@@ -1,22 +1,15 @@
 """Slips of the pen, which alter a few entries of a value and leave the rest."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from math import hypot, isfinite
-from typing import Any
 
-from stepwise.arithmetic import Rational, Real
-from stepwise.checking.items import items_of, with_item
-from stepwise.checking.matching import ALONG_AXES, ANY_LENGTH, Fit, ItemFit, fit
-from stepwise.checking.mistakes import Alternative
-from stepwise.checking.replay import Departure, Run
+from stepwise.checking.matching import ANY_LENGTH, SIGNED, VECTORS, Fit, ItemFit, fit
+from stepwise.checking.replay import Run
 from stepwise.checking.tolerance import coarseness, common_scale, is_near, noise_in
 from stepwise.quantities import QUANTITIES
-from stepwise.steps import Step
-from stepwise.work import Cause, Claim, Written
+from stepwise.work import Claim, Written
 
 POWERS_OF_TEN = (10, 0.1, 100, 0.01, 1000, 0.001)
-MOST_HIDDEN_ENTRIES = 9
 
 Pairs = Sequence[tuple[Written, float]]
 
@@ -43,13 +36,12 @@ def _item_slips(key: str, item: ItemFit) -> list[str]:
     if key in ANY_LENGTH and key != "characteristic_polynomial":
         length = hypot(*(float(entry.value) for entry in item.written if entry))
         scales, slack = [1.0, length / hypot(*values)], coarseness(item.written)
-    if key in (*ALONG_AXES, "direction"):
+    if key in SIGNED:
         scales += [-scale for scale in scales]
-    codes = [
-        code
-        for scale in scales
-        for code in _entry_slips(_pairs(item, [scale * value for value in values]), slack)
-    ]
+    versions = [_pairs(item, [scale * value for value in values]) for scale in scales]
+    codes = []
+    if all(_mismatches(pairs, slack) for pairs in versions):
+        codes = [code for pairs in versions for code in _entry_slips(pairs, slack)]
     height, width = item.item.shape
     if height == width > 1:
         across = [values[j * width + i] for i in range(height) for j in range(width)]
@@ -86,63 +78,7 @@ def _entry_slips(pairs: Pairs, slack: float) -> list[str]:
 
 def repeats_another(claim: Claim, run: Run) -> list[str]:
     """The code for an eigenvector that is just an earlier one again, perhaps turned round."""
-    if claim.key not in ("raw_eigenvectors", "eigenvectors") or not claim.index:
+    if claim.key not in VECTORS or not claim.index:
         return []
     earlier = (claim._replace(index=index) for index in range(claim.index))
     return ["parallel"] if any(fit(other, run).holds for other in earlier) else []
-
-
-def hidden_slips(run: Run, key: str) -> Iterator[Alternative]:
-    """Slips in a small step that the work leaves out. A symmetric matrix stays symmetric."""
-    items = run.items(key)
-    if sum(len(item.entries) for item in items[: MOST_HIDDEN_ENTRIES + 1]) > MOST_HIDDEN_ENTRIES:
-        return
-    for index, item in enumerate(items):
-        (height, width), values = item.shape, item.floats
-        places = range(len(values))
-        mirror = [p % width * width + p // width if height == width else p for p in places]
-        if any(values[p] != values[mirror[p]] for p in places):
-            mirror = list(places)
-        groups = sorted({tuple(sorted({p, mirror[p]})) for p in places if values[p]})
-        changes: list[tuple[str, tuple[int, ...], Real | None]] = [
-            ("reciprocal", tuple(places), None)
-        ]
-        for group in groups:
-            changes.append(("sign-slip", group, Rational(-1)))
-            changes += [
-                ("decimal-point", group, factor) for factor in (Rational(10), Rational(1, 10))
-            ]
-        for code, group, factor in changes:
-            yield Alternative(
-                Cause(code, key), (Departure(key, _slipped, (key, index, group, factor)),)
-            )
-        for pair in combinations([p for p in places if mirror[p] == p], 2):
-            yield Alternative(
-                Cause("swapped-entries", key), (Departure(key, _swapped, (key, index, pair)),)
-            )
-
-
-def _slipped(
-    _: Run,
-    __: Step[Any],
-    value: Any,
-    key: str,
-    index: int,
-    places: Sequence[int],
-    factor: Real | None,
-) -> Any:
-    shape = QUANTITIES[key].shape
-    entries = list(items_of(value, shape)[index].entries)
-    for place in places:
-        if entries[place]:
-            entries[place] = (
-                entries[place].reciprocal() if factor is None else entries[place] * factor
-            )
-    return with_item(value, shape, index, entries)
-
-
-def _swapped(_: Run, __: Step[Any], value: Any, key: str, index: int, pair: tuple[int, int]) -> Any:
-    shape, (first, second) = QUANTITIES[key].shape, pair
-    entries = list(items_of(value, shape)[index].entries)
-    entries[first], entries[second] = entries[second], entries[first]
-    return with_item(value, shape, index, entries)

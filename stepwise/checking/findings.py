@@ -1,0 +1,56 @@
+"""What a finding says besides its verdict."""
+
+from typing import Any
+
+from stepwise.checking.accounts import Match, substitutions
+from stepwise.checking.items import with_item
+from stepwise.checking.matching import NO_FIT, SIGNED, Fit
+from stepwise.checking.replay import Run
+from stepwise.quantities import QUANTITIES
+from stepwise.work import Claim, Finding, Note, Verdict
+
+
+def finding(
+    claim: Claim,
+    verdict: Verdict,
+    right: Fit = NO_FIT,
+    own: Fit = NO_FIT,
+    notes: tuple[Note, ...] = (),
+) -> Finding:
+    against_right = right.comparisons
+    return Finding(
+        claim.line,
+        claim.text,
+        claim.key,
+        verdict,
+        claim,
+        notes=notes,
+        against_right=against_right,
+        against_own=own.comparisons if own.items else against_right,
+    )
+
+
+def why_fine(key: str, match: Match) -> tuple[Note, ...]:
+    items, has_sign = match.fit.items, key in SIGNED
+    rescaled = any(abs(item.factor) != 1 if has_sign else item.factor != 1 for item in items)
+    code = match.cause and match.cause.code
+    applies: dict[Note, bool] = {
+        "other-sign": has_sign and any(item.factor < 0 for item in items),
+        "other-length" if has_sign else "other-scale": rescaled,
+        "other-basis": any(item.mixture for item in items),
+        "other-order": code == "unsorted",
+        "other-route": code == "other-route",
+        "rounded": match.fit.is_rounded,
+    }
+    return tuple(note for note, holds in applies.items() if holds)
+
+
+def values_up_to(key: str, own: Fit, run: Run, order: dict[str, int]) -> dict[str, Any]:
+    """Each step's value as the work has it, ending with the written one."""
+    values = {k: v for k, v in run.values.items() if order.get(k, -1) <= order[key]}
+    if key in run.computed and own.items:
+        value = values.get(key, run.computed[key])
+        for part in substitutions(key, own, as_written=True):
+            value = with_item(value, QUANTITIES[key].shape, part.number, part.entries)
+        values[key] = value
+    return values

@@ -1,0 +1,69 @@
+"""Slips of the pen in a small step that the work leaves out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from stepwise.arithmetic import Rational, Real
+from stepwise.checking.alternatives import Alternative, at
+from stepwise.checking.items import items_of, with_item
+from stepwise.checking.replay import Run
+from stepwise.quantities import QUANTITIES
+from stepwise.steps import Step
+from stepwise.work import Claim
+
+MOST_ENTRIES = 9
+MOST_STEPS_BACK = 3
+FEWEST_CHARACTERS = 4
+FACTORS = (
+    ("sign-slip", Rational(-1)),
+    ("decimal-point", Rational(10)),
+    ("decimal-point", Rational(1, 10)),
+)
+
+
+def hidden_slips(claim: Claim, run: Run, left_out: Sequence[str]) -> Iterator[Alternative]:
+    """None for a claim so short that one of these many guesses would give it by chance."""
+    if sum(len(repr(entry.value)) for row in claim.rows for entry in row) >= FEWEST_CHARACTERS:
+        dead_ends = ("raw_eigenvectors", "variance_ratio")
+        keys = [key for key in left_out if key in run.computed and key not in dead_ends]
+        for key in keys[-MOST_STEPS_BACK:]:
+            if run.has_at_most(MOST_ENTRIES, key):
+                yield from _slips_at(run, key)
+
+
+def _slips_at(run: Run, key: str) -> Iterator[Alternative]:
+    for index, item in enumerate(run.items(key)):
+        groups = item.twins()
+        yield at("reciprocal", key, _slipped, key, index, range(len(item.floats)), None)
+        for group in groups:
+            if item.floats[group[0]]:
+                yield from (at(code, key, _slipped, key, index, group, x) for code, x in FACTORS)
+        for pair in combinations([group[0] for group in groups if len(group) == 1], 2):
+            yield at("swapped-entries", key, _swapped, key, index, pair)
+
+
+def _slipped(
+    _: Run,
+    __: Step[Any],
+    value: Any,
+    key: str,
+    index: int,
+    places: Sequence[int],
+    factor: Real | None,
+) -> Any:
+    shape = QUANTITIES[key].shape
+    entries = list(items_of(value, shape)[index].entries)
+    for place in places:
+        if entries[place]:
+            entries[place] = (
+                entries[place].reciprocal() if factor is None else entries[place] * factor
+            )
+    return with_item(value, shape, index, entries)
+
+
+def _swapped(_: Run, __: Step[Any], value: Any, key: str, index: int, pair: tuple[int, int]) -> Any:
+    shape, (first, second) = QUANTITIES[key].shape, pair
+    entries = list(items_of(value, shape)[index].entries)
+    entries[first], entries[second] = entries[second], entries[first]
+    return with_item(value, shape, index, entries)

@@ -1,0 +1,99 @@
+"""What each particular mistake does to the input or to the result of a rule."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.checking.replay import Run
+from stepwise.problem import Problem
+from stepwise.rules import statistics
+from stepwise.rules.eigenvectors import Vectors
+from stepwise.steps import Step, for_each
+
+
+def rows_for_columns(problem: Problem) -> Problem:
+    assert problem.data is not None
+    return replace(
+        problem,
+        data=problem.data.T,
+        samples="rows" if problem.samples == "columns" else "columns",
+        route="gram" if problem.solves_gram else "covariance",
+        feature_names=(),
+        labels=None,
+        new=None,
+    )
+
+
+def raw_data(run: Run, _: Matrix) -> Matrix:
+    data: Matrix = run.values["data"]
+    deviations = run.values.get("deviations")
+    return data if deviations is None else statistics.divide_features(data, deviations)
+
+
+def centered(run: Run, points: Matrix) -> Matrix:
+    return points.minus_from_rows(run.values["data"].average_row())
+
+
+def across(_: Run, axes: Vectors) -> Vectors:
+    matrix = Matrix.stack(axes).T
+    return [matrix.row(index) for index in range(matrix.height)]
+
+
+def unnormalized(_: Run, step: Step[Any], units: Vectors, position: int | None) -> Vectors:
+    """The raw eigenvectors: as they are, or as a student gets them by setting one unknown to 1."""
+    raw: Vectors = step.inputs["vectors"]
+    if position is None:
+        return raw
+    return for_each(lambda v: v / [entry for entry in v.entries() if entry][position], raw)
+
+
+def over_squared_length(_: Run, step: Step[Any], units: Vectors) -> Vectors:
+    return for_each(lambda vector: vector / vector.sum_of_squares(), step.inputs["vectors"])
+
+
+def times_determinant(_: Run, step: Step[Any], inverse: Matrix, power: int) -> Matrix:
+    matrix: Matrix = step.inputs["matrix"]
+    return inverse * matrix.determinant() ** power
+
+
+def root_of_eigenvalue(run: Run, index: int, vector: Matrix) -> Matrix:
+    eigenvalue: Real = run.values["eigenvalues"][index]
+    return vector * eigenvalue.sqrt()
+
+
+def over_root_of_eigenvalue(run: Run, index: int, vector: Matrix) -> Matrix:
+    eigenvalue: Real = run.values["eigenvalues"][index]
+    return vector / eigenvalue.sqrt()
+
+
+def transposed(_: Run, matrix: Matrix) -> Matrix:
+    return matrix.T
+
+
+def nothing(_: Run, __: object) -> None:
+    return None
+
+
+def zero_means(_: Run, means: Sequence[Matrix]) -> list[Matrix]:
+    return [mean * 0 for mean in means]
+
+
+def squared(_: Run, __: int, deviation: Real) -> Real:
+    return deviation * deviation
+
+
+def over_size(run: Run, index: int, scatter: Matrix) -> Matrix:
+    return scatter / run.problem.class_sizes[index]
+
+
+def over_size_less_one(run: Run, index: int, scatter: Matrix) -> Matrix:
+    return scatter / (run.problem.class_sizes[index] - 1)
+
+
+def times_size(run: Run, index: int, mean: Matrix) -> Matrix:
+    return mean * run.problem.class_sizes[index]
+
+
+def product_reversed(_: Run, step: Step[Any], __: object) -> Any:
+    return step.with_inputs(inverse=step.inputs["between"], between=step.inputs["inverse"]).value
