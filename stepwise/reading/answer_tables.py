@@ -30,6 +30,7 @@ _DATE = re.compile(
     r"(?i)(?:\d{4}-\d\d?-\d\d?|\d+/\d+/\d{2,4}|\d{4}/\d+/\d+|\d+\.\d+\.\d{4}|\d+:\d\d(?::\d\d)?)"
     rf"(?:[ T]\d.*| [ap]m)?|\d\d?[- ]{_MONTH}(?:[- ]\d+)?|{_MONTH}[- ]\d+|(?:\d+年)?\d+月\d+日"
 )
+_ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
 _MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
 
 
@@ -53,23 +54,23 @@ class AnswerRow(NamedTuple):
         if sum(map(len, self.row.cells)) > limits.WORK_BYTES:
             raise too_long()
         scope = Scope.of(problem, keys)
-        lines, dates = [], []
+        lines, damaged = [], []
         for number, (heading, cell) in enumerate(zip_longest(self.header, self.row.cells), 1):
             value = "\n".join(map(content_of, (cell or "").split("\n"))).strip()
             value = "" if is_missing(value) or value == "-" else value.removeprefix("'")
             text = f"{heading} = {cell}"
             if not meanings(heading or "", scope) and not _may_be_answer(heading or "", value):
                 continue
-            if _DATE.fullmatch(value):
-                targets = targets_of(heading, scope)
+            if damage := _damage(cell or ""):
+                targets = targets_of(heading or "", scope)
                 key = targets[0].key if targets else None
-                dates.append(Unreadable(number, text, key, _became_date(value)))
+                damaged.append(Unreadable(number, text, key, damage))
                 value = ""
             # An empty cell still shows how the classes are numbered.
             sign = "" if RELATION.match(value) else ":"
             lines.append(Line(number, text, f"{heading}{sign} {value}"))
         work = work_of(lines, name, scope)
-        unreadable = sorted([*work.unreadable, *dates], key=lambda each: each.line)
+        unreadable = sorted([*work.unreadable, *damaged], key=lambda each: each.line)
         return work._replace(unreadable=tuple(unreadable))
 
 
@@ -81,27 +82,37 @@ def _may_be_answer(heading: str, value: str) -> bool:
     return has_numbers or "=" in value or bool(meanings(heading, Scope()))
 
 
-def _became_date(value: str) -> Message:
-    return Message(
-        '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such as '
-        "2/5. Format the column as text, and type the value again.",
-        text=excerpt(value),
-    )
+def _damage(cell: str) -> Message | None:
+    """What a spreadsheet has done to the answer, if it can no longer be trusted."""
+    if _DATE.fullmatch(cell):
+        return Message(
+            '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such '
+            "as 2/5. Format the column as text, and type the value again.",
+            text=excerpt(cell),
+        )
+    if _ERROR_OR_DEBIT.fullmatch(cell):
+        return Message(
+            '"%(text)s" is how a spreadsheet shows an error, or perhaps a negative number. Format '
+            "the column as text, and type the value again.",
+            text=excerpt(cell),
+        )
+    return None
 
 
-def answer_rows(path: Path) -> list[AnswerRow]:
-    """The students of every sheet that has answers."""
+def answer_rows(path: Path) -> tuple[list[AnswerRow], str]:
+    """The students of every sheet that has answers, and the file's encoding."""
     if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
-        sheets = list(grids.grids_of_spreadsheet(path).values())
+        sheets, encoding = list(grids.grids_of_spreadsheet(path).values()), "utf-8"
     else:
-        sheets = [_grid_of_text(decode(read_bytes(path))[0])]
+        text, encoding = decode(read_bytes(path))
+        sheets = [_grid_of_text(text)]
     rows = [row for grid in sheets for row in _rows(grid)]
     if not rows:
         raise InputError(
             "No answers were found. Give a header row with the steps' names, such as name, C, λ1, "
             "and below it a row for each student."
         )
-    return rows
+    return rows, encoding
 
 
 def _grid_of_text(text: str) -> list[Row]:
@@ -145,5 +156,8 @@ def _rows(grid: list[Row]) -> Iterator[AnswerRow]:
     for row in body:
         pairs = reversed(list(zip(roles, row.cells, strict=False)))
         details = {role: " ".join(cell.split()) for role, cell in pairs if role and cell}
-        if grids.name_key(next(filter(None, row.cells))).rstrip(":") not in SUMMARY_NAMES:
+        if number := re.fullmatch(r"(\d+)\.0+", details.get("id", "")):
+            details["id"] = number[1]
+        is_summary = grids.name_key(next(filter(None, row.cells))).rstrip(":") in SUMMARY_NAMES
+        if not is_summary and any(map(str.isalnum, "".join(row.cells))):
             yield AnswerRow(header, row, details)

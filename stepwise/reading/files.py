@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stepwise import limits
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -96,13 +96,18 @@ def read_text(path: Path) -> Iterator[str]:
     try:
         yield text
     except InputError as error:
-        if encoding.startswith(("ascii", "utf")):
-            raise
-        raise InputError(
-            "%(cause)s The file was read as %(encoding)s. If that is wrong, save it as UTF-8.",
-            cause=error.message,
-            encoding=encoding,
-        ) from None
+        error.message = with_encoding(error.message, encoding)
+        raise
+
+
+def with_encoding(cause: Message, encoding: str) -> Message:
+    if encoding.startswith(("ascii", "utf")):
+        return cause
+    return Message(
+        "%(cause)s The file was read as %(encoding)s. If that is wrong, save it as UTF-8.",
+        cause=cause,
+        encoding=encoding,
+    )
 
 
 def decode(content: bytes) -> tuple[str, str]:

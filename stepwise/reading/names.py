@@ -6,7 +6,7 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
 from stepwise.reading import aliases
@@ -104,26 +104,19 @@ def name_refusal(name: str, scope: Scope) -> InputError:
             name=excerpt(name),
             names=listing(map(_full_name, found)),
         )
-    known = {key.replace("_", ""): key for key in RESULTS if key in scope.keys}
-    known |= {
-        symbol: symbol
-        for key in list(known.values())
-        for symbol in aliases.SYMBOLS.get(key, "").split()[:1]
-    }
-    elsewhere = meanings(name, Scope())
-    sought = elsewhere[0][0].key if elsewhere else spelled(name[:LONGEST_NAME])
-    nearest = "".join(known[close] for close in get_close_matches(sought, known, n=1, cutoff=0))
-    if elsewhere:
+    keys = [key for key in RESULTS if key in scope.keys]
+    symbols = [
+        aliases.SYMBOLS.get(key, "").partition(" ")[0] or f"{RESULTS[key].token}1" for key in keys
+    ]
+    if meanings(name, Scope()):
+        cause = Message('This problem has no "%(name)s" to check.', name=excerpt(name))
+    else:
+        cause = Message('"%(name)s" is not the name of a step.', name=excerpt(name))
+    for nearest in get_close_matches(spelled(name[:LONGEST_NAME]), keys + symbols, n=1):
         return InputError(
-            'This problem has no "%(name)s" to check. The nearest name is "%(nearest)s".',
-            name=excerpt(name),
-            nearest=nearest,
+            '%(cause)s The nearest name is "%(nearest)s".', cause=cause, nearest=nearest
         )
-    return InputError(
-        '"%(name)s" is not the name of a step. The nearest one is "%(nearest)s".',
-        name=excerpt(name),
-        nearest=nearest,
-    )
+    return InputError("%(cause)s The steps are: %(names)s.", cause=cause, names=", ".join(symbols))
 
 
 def spelled(name: str) -> str:

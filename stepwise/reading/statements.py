@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from stepwise.quantities import RESULTS
 from stepwise.reading.lines import RELATION, ROUGHLY, is_value, masked
-from stepwise.reading.names import LONGEST_NAME, Meaning, Scope, meanings, targets_of
+from stepwise.reading.names import LONGEST_NAME, Meaning, Scope, Target, meanings, targets_of
 from stepwise.reading.polynomials import UNKNOWN
 
 _LINKS = (
@@ -14,12 +15,13 @@ _LINKS = (
 )
 _OPENING = re.compile(rf"(?i)(?:(?:{_LINKS})[\s,]*)*")
 _SEPARATOR = re.compile(
-    r"(?:(?<!\\)[,;]|[\n。⇒→⟹≥&]|[-=]?>=?|\.\s|\\\\|\\(?:q?quad|Rightarrow|implies|to|geq?)\b"
+    r"(?:(?<!\\)[,;]|[\n。⇒→⟹≥≤&]|[-=]?>=?|<=?|\.\s|\\\\|\\(?:q?quad|Rightarrow|implies|to|geq?)\b"
     rf"|\\text\{{\0*\}}(?=\s)|(?<![a-zA-Z]){_LINKS})[\s,]*"
 )
 _GAP = re.compile(r"(?:(?<=[\d)\]}%ᵀT'])|(?<=[a-z]{3}))\s+")
 _ROUGHLY = re.compile(ROUGHLY)
 _LONE_TILDE = re.compile("~")
+_ORDER = list(RESULTS)
 
 
 class Side(NamedTuple):
@@ -73,13 +75,25 @@ def _cut(text: str, chain: list[Side], scope: Scope) -> tuple[int, int] | None:
         following = _SEPARATOR.search(outside, separator.end())
         if meanings(_bare(rest), scope) or not (following or is_value(rest)):
             return len(text[: separator.start()].rstrip()), separator.end()
-    # After a mere space a name may be a factor, as in C = 1/5 G = …, unless it is a sibling.
-    head = [target.key for side in chain[:2] for target in targets_of(_bare(side.text), scope)]
+    head = [target for side in chain[:2] for target in targets_of(_bare(side.text), scope)]
     for gap in _GAP.finditer(outside, max(len(text) - LONGEST_NAME, 0)):
-        for target in targets_of(text[gap.end() :], scope)[:1]:
-            if target.key in head or len(gap[0]) > 1 or text[gap.start() - 1].islower():
-                return gap.span()
+        value, rest = text[: gap.start()], text[gap.end() :]
+        named = targets_of(rest, scope)
+        if named and value[-1].islower():
+            return gap.span()
+        is_apart = len(gap[0]) > 1 and (named or (rest.isalpha() and rest.islower()))
+        if (is_apart or (named and not _may_be_factor(named[0], head))) and is_value(value):
+            return gap.span()
     return None
+
+
+def _may_be_factor(target: Target, head: list[Target]) -> bool:
+    """A formula draws on earlier steps: v1 is a factor in e1 = 1/√2 v1 = …, but λ2 none of λ1."""
+    if not head:
+        return True
+    if target.key == head[0].key:
+        return not target.is_part and RESULTS[target.key].shape == "matrix"
+    return _ORDER.index(target.key) < _ORDER.index(head[0].key)
 
 
 def _bare(name: str) -> str:

@@ -12,7 +12,7 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading import answer_tables
 from stepwise.reading.details import details_in, name_in, student_in
-from stepwise.reading.files import Files, decode, read_bytes, visible_files
+from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
 from stepwise.reading.lines import too_long
 from stepwise.reading.works import read_work
 from stepwise.work import Work
@@ -21,19 +21,26 @@ _DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html",
 _DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _HEADING_LINES = 20
 
+Reader = Callable[[str, Collection[str], Problem], Work]
+
 
 class Submission(NamedTuple):
     name: str  # the file's, or the student's; no two are the same
-    reader: Callable[[str, Collection[str], Problem], Work]
+    reader: Reader
     student: str | None = None
     problem_file: Path | None = None  # as the student wrote it, so it may point anywhere
+    encoding: str = "utf-8"
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
         """Raises `InputError` if nothing of this submission can be read."""
         work = self.reader(self.name, keys, problem)
         if not work.claims and not work.unreadable:
             raise InputError("This work has no answers. Write one name = value a line.")
-        return work
+        unreadable = (
+            each._replace(reason=with_encoding(each.reason, self.encoding))
+            for each in work.unreadable
+        )
+        return work._replace(unreadable=tuple(unreadable))
 
 
 def read_submissions(sources: Sequence[Path]) -> list[Submission]:
@@ -62,17 +69,18 @@ def _in_source(source: Path) -> Iterator[Submission]:
 
 def _of_table(path: Path) -> list[Submission]:
     try:
-        rows = answer_tables.answer_rows(path)
+        rows, encoding = answer_tables.answer_rows(path)
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
     return [
-        _described(name_in(row.details) or row.other_name, row.read, row.details) for row in rows
+        _described(name_in(row.details) or row.other_name, row.read, row.details, encoding)
+        for row in rows
     ]
 
 
 def _of_file(path: Path, name: str) -> Submission:
     try:
-        text = _text_of(path)
+        text, encoding = _text_of(path)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
     details: dict[str, str] = {}
@@ -80,10 +88,10 @@ def _of_file(path: Path, name: str) -> Submission:
         details = details_in(line) | details
     if not details.get("problem", "").lower().endswith(".toml"):
         details.pop("problem", None)  # "Problem: 3" names no file
-    return _described(name, partial(read_work, text), details)
+    return _described(name, partial(read_work, text), details, encoding)
 
 
-def _text_of(path: Path) -> str:
+def _text_of(path: Path) -> tuple[str, str]:
     if path.suffix.lower() in answer_tables.ENDINGS:
         # It may as well be a roster, or the gradebook of an earlier run.
         raise InputError(
@@ -94,19 +102,17 @@ def _text_of(path: Path) -> str:
     if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
         raise not_text
     try:
-        text, _ = decode(content)
+        text, encoding = decode(content)
     except InputError:
         raise not_text from None
     if len(content) > limits.WORK_BYTES:
         raise too_long()
-    return text
+    return text, encoding
 
 
-def _described(
-    name: str, reader: Callable[[str, Collection[str], Problem], Work], details: dict[str, str]
-) -> Submission:
-    problem = details.get("problem")
-    return Submission(name, reader, student_in(details), Path(problem) if problem else None)
+def _described(name: str, reader: Reader, details: dict[str, str], encoding: str) -> Submission:
+    problem_file = Path(details["problem"]) if details.get("problem") else None
+    return Submission(name, reader, student_in(details), problem_file, encoding)
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

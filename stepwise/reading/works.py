@@ -17,6 +17,7 @@ from stepwise.reading.statements import Statement, statements_of
 from stepwise.work import Claim, Unreadable, Work, Written
 
 _BLANK = re.compile(r"[\s_?.…]*")
+_SIDES_LOOKED_BACK = 3  # as in 5/6 ≈ 0.8333 ≈ 0.83 = 83%
 _EIGEN_KEYS = ("eigenvalues", "raw_eigenvectors", "eigenvectors")
 
 
@@ -74,7 +75,7 @@ class _Reader:
     def _exact_before(
         self, line: Line, statement: Statement, last: int, rounded: list[Claim]
     ) -> list[Claim]:
-        for side in reversed(range(last)):
+        for side in range(last)[::-1][:_SIDES_LOOKED_BACK]:
             with suppress(InputError):
                 exact = self._side(line, statement, side)
                 if _rounds_to(exact, rounded):

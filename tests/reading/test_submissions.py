@@ -68,6 +68,11 @@ def test_a_bad_file_fails_alone(tmp_path, name, content, reason):
     assert stated(good)[0] == [(1, "eigenvalues", 0, [2])]
 
 
+def test_an_unreadable_line_names_an_encoding_that_was_guessed(tmp_path):
+    (tmp_path / "a.txt").write_bytes("成对的特征 = 2\n协方差矩阵 = 1".encode("gbk"))
+    assert "save it as UTF-8" in stated(*read_submissions([tmp_path]))[1][0][1]
+
+
 def test_no_work_at_all_is_refused(tmp_path):
     with pytest.raises(InputError, match="no work"):
         read_submissions([tmp_path])
@@ -103,6 +108,13 @@ def test_a_table_of_answers(tmp_path, delimiter):
     assert (claims, date[0], unknown[0]) == ([], 6, 7)
     assert "date" in date[1]
     assert stated(third) == ([(6, "eigenvalues", 1, [1])], [])
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "(0.25)", "2/5/2025", "2月5日", "0,4"])
+def test_a_cell_that_a_spreadsheet_changed_is_unreadable(tmp_path, cell):
+    (row,) = table(tmp_path, [["id", "λ1"], ["7.0", cell], ["---", "---"]], ";")
+    claims, unreadable = stated(row)
+    assert (row.name, claims, len(unreadable)) == ("7", [], 1)
 
 
 def test_an_empty_column_still_shows_that_classes_count_from_zero(tmp_path):

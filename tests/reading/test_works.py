@@ -95,8 +95,9 @@ def test_every_quantity_is_read_by_its_name_and_by_its_printed_symbol(solution):
 @pytest.mark.parametrize(
     ("line", "solution", "expected"),
     [
-        ("Sw = [1 2; 3 4]", PCA, "no"),
-        ("covarience = 1", PCA, 'nearest one is "covariance"'),
+        ("Sw = [1 2; 3 4]", PCA, "has no"),
+        ("S = [1 2; 3 4]", LDA, "nearest name is"),
+        ("covarience = 1", PCA, 'nearest name is "covariance"'),
         ("PC1 = (1, 2)", PCA, "ambiguous"),
         ("u1 = (1, 2)", KLT, "ambiguous"),
         ("u1 = (1, 2, 3)", GRAM, "u1"),
@@ -188,6 +189,10 @@ def test_ways_to_state_a_matrix(text):
         ("v = [1; 1], [1; -1]", [("raw_eigenvectors", None, [[1, 1], [1, -1]])]),
         ("For λ1 = 2: v1 = (1,1)", [BOTH[0], ("raw_eigenvectors", 0, [[1, 1]])]),
         ("λ1 = 2 ⇒ v1 = (1,1)", [BOTH[0], ("raw_eigenvectors", 0, [[1, 1]])]),
+        ("λ1 = 2 v1 = (1,1)", [BOTH[0], ("raw_eigenvectors", 0, [[1, 1]])]),
+        ("λ2 = 0.4 < λ1 = 2", BOTH[::-1]),
+        ("e1 = 1/5 v1 = (0.6, 0.8)", [("eigenvectors", 0, [[0.6, 0.8]])]),
+        ("C = 1/5 S = [1 2]", [("covariance", None, [[1, 2]])]),
         ("λ1 = √2 ≈ 1.41", [("eigenvalues", 0, [[1.414]]), ("eigenvalues", 0, [[1.41]])]),
         ("e1 = (3, 4) = (0.6, 0.8)", [("eigenvectors", 0, [[0.6, 0.8]])]),
     ],
@@ -218,6 +223,7 @@ def test_entries():
         (r"p = \lambda^{2} - \frac{12}{5}\lambda", [1, -2.4, 0]),
         ("p = (6/5 - λ)² - (4/5)²", [1, -2.4, 0.8]),
         ("λ² - 12/5λ + 4/5 = 0", [1, -2.4, 0.8]),
+        ("p = λ^2 - 3 λ = 0", [1, -3, 0]),
         ("p = [1 -3 2]", [1, -3, 2]),
     ],
 )
