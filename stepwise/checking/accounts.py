@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Real
 from stepwise.checking.alternatives import Alternative
-from stepwise.checking.matching import ALONG_AXES, Fit, ItemFit, fit, fit_if_defined
+from stepwise.checking.matching import SIGNED, Fit, ItemFit, fit, fit_if_defined
 from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitution
 from stepwise.work import Cause, Claim
 
@@ -19,6 +19,7 @@ class Match(NamedTuple):
     run: Run
     fit: Fit
     cause: Cause | None = None
+    needs_rounding: bool = False  # whether it holds only on the values as they were rounded
 
 
 class Accounts:
@@ -59,7 +60,7 @@ class Accounts:
             for run in self._with_and_without_rounding(plain, scenario, claim.key):
                 if not run.has_gap and (found := fit_if_defined(claim, run)).holds:
                     if all(fit(earlier, plain).holds for earlier in self._accepted):
-                        yield Match(scenario, run, found, cause)
+                        yield Match(scenario, run, found, cause, run is not plain)
                     break
 
     def _with_and_without_rounding(self, plain: Run, scenario: Scenario, key: str) -> Iterator[Run]:
@@ -122,6 +123,4 @@ def _form(key: str, item: ItemFit, entries: Sequence[Real | None]) -> Real:
     """The factor that is only a way of writing the value, and that later steps do not see."""
     if key == "characteristic_polynomial":
         return entries[0] or ONE
-    if key == "direction":
-        return ONE * item.factor.sign()
-    return ONE if key in ALONG_AXES else item.factor
+    return ONE * item.factor.sign() if key in SIGNED else item.factor

@@ -130,8 +130,9 @@ class Drift:
         def after(scenario: Scenario) -> list[float]:
             return self._values(self._fit(self._base + scenario))
 
-        # Most values do not reach the claim at all, which one run shows.
-        if nudges and after(tuple(chain.from_iterable(nudges))) != start:
+        # Most values do not reach the claim at all. Equal moves alone might cancel.
+        probes = (tuple(chain.from_iterable(nudges)), *nudges[:1])
+        if any(after(probe) != start for probe in probes):
             for moved in map(after, nudges):
                 if len(moved) == len(start) == len(self._written):
                     yield [abs(new - old) for new, old in zip(moved, start, strict=True)]

@@ -44,18 +44,30 @@ class Examination:
     def _judge(self, claim: Claim) -> Finding:
         accounts = self._accounts
         right = fit(claim, accounts.run(accounts.sound[0]))
-        for match, is_sound in self._acceptable(claim):
-            return self._accept(claim, match, is_sound, right)
+        for scenarios in (accounts.sound, accounts.flawed):
+            for match in accounts.matches(claim, scenarios):
+                return self._accept(claim, match, scenarios is accounts.sound, right)
 
         run = accounts.run(accounts.likeliest)
-        own, before = fit(claim, run), self._replayer.worked_before(claim.key)
-        left_out = [key for key in before if key not in self._written]
+        own = fit(claim, run)
         if accounts.rounding:
             for match in accounts.matches(claim, [accounts.likeliest + accounts.rounding]):
-                return self._drifted(claim, match.fit, right, own)
+                return self._drifted(claim, match, right, own)
+        for match, is_sound in self._by_detour(claim):
+            if match.needs_rounding:
+                return self._drifted(claim, match, right, own)
+            return self._accept(claim, match, is_sound, right)
+        before = self._replayer.worked_before(claim.key)
+        left_out = [key for key in before if key not in self._written]
         if Drift(self._replayer, accounts, claim, left_out).explains(own):
-            return self._drifted(claim, own, right, own)
+            return self._drifted(claim, Match(accounts.likeliest, run, own), right, own)
+        return self._diagnose(claim, right, own, before, left_out)
 
+    def _diagnose(
+        self, claim: Claim, right: Fit, own: Fit, before: Sequence[str], left_out: Sequence[str]
+    ) -> Finding:
+        accounts = self._accounts
+        run = accounts.run(accounts.likeliest)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         reason = why_undefined(claim, run, self._written.intersection(before), accounts.faulted)
         if reason and "not-normalized" not in slips:
@@ -72,28 +84,17 @@ class Examination:
         causes += [Cause(code, claim.key) for code in slips]
         return self._wrong(claim, right, own, causes, explanations)
 
-    def _acceptable(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
-        """The scenarios in which the claim holds, and whether each is free of errors."""
+    def _by_detour(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
+        """The other routes that give the claim, and whether each is free of errors."""
         accounts = self._accounts
-        yield from ((match, True) for match in accounts.matches(claim, accounts.sound))
-        yield from ((match, False) for match in accounts.matches(claim, accounts.flawed))
         for base in dict.fromkeys([accounts.sound[0], accounts.likeliest]):
             for match in accounts.reproducing(claim, base, self._detours):
                 is_own = match.cause is not None and match.cause.key in VECTORS
                 yield match, base == accounts.sound[0] and not is_own
 
     def _accept(self, claim: Claim, match: Match, is_sound: bool, right: Fit) -> Finding:
-        breach = self._choices.breach(claim.key, match.fit, match.run)
-        self._choices.record(claim.key, match.fit, match.run)
-        if breach is not None:
-            index, code = breach
-            right = Fit(
-                tuple(
-                    item.as_unchosen(match.run, claim.key) if item.number == index else item
-                    for item in match.fit.items
-                )
-            )
-            return self._wrong(claim, right, right, [Cause(code, claim.key)] if code else [], ())
+        if contradiction := self._against_own_choices(claim, match):
+            return contradiction
         if match.cause != Cause("other-route", "characteristic_polynomial"):
             self._accounts.accept(claim, match, is_sound)
         notes = why_fine(claim.key, match)
@@ -101,9 +102,27 @@ class Examination:
             return finding(claim, "correct", match.fit, notes=notes)
         return finding(claim, "follows", right, match.fit, notes=("earlier-error", *notes))
 
-    def _drifted(self, claim: Claim, found: Fit, right: Fit, own: Fit) -> Finding:
-        self._accounts.record(claim, found, is_rounded=True)
-        has_error = bool(self._accounts.flawed) and own.comparisons != right.comparisons
+    def _against_own_choices(self, claim: Claim, match: Match) -> Finding | None:
+        breach = self._choices.breach(claim.key, match.fit, match.run)
+        self._choices.record(claim.key, match.fit, match.run)
+        if breach is None:
+            return None
+        number, code = breach
+        items = (
+            item.as_unchosen(match.run, claim.key) if item.number == number else item
+            for item in match.fit.items
+        )
+        called_for = Fit(tuple(items))
+        causes = [Cause(code, claim.key)] if code else []
+        return self._wrong(claim, called_for, called_for, causes, ())
+
+    def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
+        if contradiction := self._against_own_choices(claim, match):
+            return contradiction
+        self._accounts.record(claim, match.fit, is_rounded=True)
+        has_error = bool(self._accounts.flawed) and [i.floats for i in own.items] != [
+            i.floats for i in right.items
+        ]
         notes: tuple[Note, ...] = ("earlier-error",) if has_error else ()
         return finding(claim, "follows", right, own, notes=(*notes, "earlier-rounding"))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from stepwise.checking.accounts import Match, substitutions
 from stepwise.checking.items import with_item
-from stepwise.checking.matching import NO_FIT, SIGNED, Fit
+from stepwise.checking.matching import ALONG_AXES, NO_FIT, SIGNED, Fit
 from stepwise.checking.replay import Run
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Finding, Note, Verdict
@@ -50,7 +50,9 @@ def values_up_to(key: str, own: Fit, run: Run, order: dict[str, int]) -> dict[st
     values = {k: v for k, v in run.values.items() if order.get(k, -1) <= order[key]}
     if key in run.computed and own.items:
         value = values.get(key, run.computed[key])
-        for part in substitutions(key, own, as_written=True):
+        # Later steps do not see the sign of an axis, but the student does.
+        items = (item._replace(factor=abs(item.factor)) for item in own.items)
+        for part in substitutions(key, Fit(tuple(items)) if key in ALONG_AXES else own, True):
             value = with_item(value, QUANTITIES[key].shape, part.number, part.entries)
         values[key] = value
     return values

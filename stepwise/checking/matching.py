@@ -6,7 +6,7 @@ from math import hypot, sqrt
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Ball, Exactness, Matrix, Rational, Real
-from stepwise.checking.items import Entries, Item, Reading, readings
+from stepwise.checking.items import Entries, Item, Reading, items_of, readings
 from stepwise.checking.replay import Run
 from stepwise.checking.tolerance import (
     at_any_scale,
@@ -133,7 +133,10 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
     items = run.items(key)
     item = items[min(index, len(items) - 1)]
     factors = _factors(key, run, index)
-    best = _fit_multiple(index, written, item, factors, key in ANY_LENGTH, noise)
+    is_free, leading = key in ANY_LENGTH, written[0]
+    if key == "characteristic_polynomial" and leading and leading.value and not leading.is_rounded:
+        factors, is_free = (leading.value,), False
+    best = _fit_multiple(index, written, item, factors, is_free, noise)
     if best.wrong and key in ALONG_AXES:
         for family in _families(key, run, index):
             if (mixed := _fit_mixture(key, run, index, written, family)) is not None:
@@ -252,7 +255,7 @@ def _fit_mixture(
 
 
 def mixed_axis(run: Run, key: str, mixture: dict[int, float]) -> list[float]:
-    axes = run.items(key if key == "raw_eigenvectors" else "eigenvectors")
+    axes = run.items(key) if key in VECTORS else items_of(run.values["eigenvectors"], "vectors")
     parts = ([weight * x for x in axes[axis].floats] for axis, weight in mixture.items())
     return list(map(sum, zip(*parts, strict=True)))
 

@@ -1,0 +1,148 @@
+"""Single pieces of work. After each line's # stand its verdict, mistakes and notes."""
+
+import pytest
+from checking.homework import check
+from sklearn import datasets
+
+import stepwise
+from stepwise.checking.judge import Checker
+
+FIVE = {"data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns", "components": 1}
+FOUR = {"method": "pca", "data": "(4, 11), (8, 4), (13, 5), (7, 14)", "components": 1}
+TEN = "(2.5,2.4),(.5,.7),(2.2,2.9),(1.9,2.2),(3.1,3),(2.3,2.7),(2,1.6),(1,1.1),(1.5,1.6),(1.1,.9)"
+PROBLEMS = {
+    "five": {"method": "pca", **FIVE},
+    "classes": {"method": "lda", **FIVE, "labels": [1, 1, 1, 2, 2], "new": [[2, 2]]},
+    "four": FOUR,
+    "four n-1": {**FOUR, "divisor": "n-1"},
+    "six": {**FOUR, "data": "(2, 1), (3, 5), (4, 3), (5, 6), (6, 7), (7, 8)"},
+    "ten": {**FOUR, "data": TEN, "divisor": "n-1"},
+    "square": {**FOUR, "data": "(1, 0), (-1, 0), (0, 1), (0, -1)"},
+    "gram": {**FOUR, "data": "(1, 0, 0, 2), (0, 1, 0, 2), (2, 2, 3, 2)"},
+    "scaled": {"method": "pca", "given": {"covariance": "[1 4; 4 100]"}, "standardize": True},
+    "raw": {"method": "klt", "data": "(1, 2), (3, 0)", "matrix": "autocorrelation"},
+    "parabola": {"method": "kpca", "data": "(-1, 1), (0, 0), (1, 1)", "kernel": "poly"},
+    "repeated": {"method": "eigen", "data": "[2 1 1; 1 2 1; 1 1 2]"},
+    "plain": {"method": "eigen", "data": "[2.4 0; 0 1]"},
+}
+
+CASES = """
+five: mean = (0, 0) # correct
+    C = 1/5 [6 4; 4 6] # correct
+    λ1 = 2 # correct
+    λ2 = 0.4 # correct
+    e1 = (1/√2)[1; 1] # correct
+    e2 = (0.707, -0.707) # correct other-sign rounded
+    y = (1/√2)[-3 -1 0 3 1] # correct
+classes: m1 = (-2/3, -2/3) # correct
+    m2 = (1, 1) # correct
+    Sw = [8/3 2/3; 2/3 8/3] # correct
+    Sw^-1 = [2/5 -1/10; -1/10 2/5] # correct
+    Sb = [25/9 25/9; 25/9 25/9] # correct
+    Sw^-1 Sb = [6/5 6/5; 6/5 6/5] # wrong reciprocal
+    e1 = (1/√2)[1; 1] # correct
+    e2 = (1/√2)[-1; -1] # wrong parallel
+    y = (1/√2)[-3 -1 0 3 1] # correct
+four n-1: C = 1/3 [298 239; 239 358] # wrong not-centered
+    λ1 = 189.63 # follows earlier-error rounded
+four: mean = (8, 8.5) # correct
+    C = [14 -11; -11 23] # wrong divisor
+    p = λ^2 - 37λ + 201 # follows earlier-error
+    λ1 = (37+√565)/2 # follows earlier-error
+    e1 = (0.5574, -0.8303) # correct other-sign rounded
+    y = [-4.3052 3.7361 5.6928 -5.1238] # correct other-sign rounded
+parabola: K = [9 1 1; 1 1 1; 1 1 9] # correct
+    eigenvalues = 10.22, 8, 0.78 # wrong not-centered
+repeated: eigenvalues = 4, 1, 1 # correct
+    e1 = (1/√3)(1, 1, 1) # correct
+    e2 = (1/√6)(1, -2, 1) # correct other-basis
+    e3 = (1/√2)(1, 0, -1) # correct other-basis
+six: C = [2.92 3.67; 3.67 5.67] # correct rounded
+    p = λ^2 - 8.59λ + 3.09 # follows earlier-rounding
+    λ1 = 8.21 # correct rounded
+    λ2 = 0.38 # correct rounded
+    v1 = (0.69, 1) # correct other-length rounded
+    y = [-5.725 -1.035 -2.345 1.345 3.035 4.725] # wrong not-normalized
+ten: mean = (1.81, 1.91) # correct
+    C = [.616555556 .615444444; .615444444 .716555556] # correct rounded
+    eigenvalues = 1.28402771, .0490833989 # correct rounded
+    e1 = (-.677873399, -.735178656) # correct other-sign rounded
+    y = [-.828 1.778 -.992 -.274 -1.676 -.913 .099 1.145 .438 1.224] # correct other-sign rounded
+five: v1 = (7, 7) # correct other-length
+five: p = 25λ^2 - 60λ + 20 # correct other-scale
+five: e1 = (0.709, 0.709) # follows earlier-rounding
+five: e1 = (0.72, 0.72) # wrong not-normalized
+five: e1 = (1/2√2, 1) # unreadable
+five: C = (1, 2, 3) # wrong wrong-shape
+five: C = [6/5 -4/5; -4/5 6/5] # wrong sign-slip
+five: λ2 = 4 # wrong decimal-point
+five: λ2 = 401/1000 # wrong
+five: eigenvalues = 2/5, 2 # wrong unsorted swapped-entries
+five: y = (1/√2)[3 1 0 -3 -1] # correct other-sign
+five: e1 = (1/√2)[1; 1] # correct
+    y = (1/√2)[3 1 0 -3 -1] # wrong sign-slip
+five: e1 = (-1/√2)[1; 1] # correct other-sign
+    y = (1/√2)[-3 -1 0 3 1] # wrong sign-slip
+five: λ1 = 2.3 # wrong
+    v1 = (8, 11) # unchecked no-eigenvector
+five: C = [1 2; -2 1] # wrong
+    λ1 = 3 # unchecked undefined
+plain: λ1 = 2 # wrong
+plain: λ1 ≈ 2 # correct rounded
+plain: eigenvalues = 1, 2.4 # correct other-order
+four: mean = (8.5, 8) # wrong swapped-entries
+four n-1: λ1 = 30.41 # wrong
+four n-1: e1 = (0.5574, 0.8303) # wrong sign-slip
+four n-1: e1 = (0.5577, -0.8303) # wrong
+four n-1: e1 = (0.56, -0.83) # correct other-sign rounded
+    y = [-4.315 3.735 5.705 -5.125] # follows earlier-rounding
+four n-1: e1 = (0.56, -0.83) # correct other-sign rounded
+    y = [4.315 -3.735 -5.705 5.125] # wrong sign-slip
+four n-1: C = [14 11; 11 23] # wrong sign-slip
+    λ1 = 30.38 # correct rounded
+repeated: e2 = (1/√2)(1, -1, 0) # correct other-sign
+    e3 = (1/√2)(1, 0, -1) # wrong not-orthogonal
+square: Xhat = [0.5 0.5; -0.5 -0.5; 0.5 0.5; -0.5 -0.5] # unchecked open-basis
+gram: v1 = (1, 1, -2) # wrong gram-not-lifted wrong-shape
+gram: G = 1/3 [2 1 -3; 1 2 -3; -3 -3 6] # correct other-scale
+scaled: deviations = 1, 100 # wrong no-square-root decimal-point
+scaled: R = [1 4; 4 100] # wrong not-standardized
+raw: R = [1 -1; -1 1] # wrong centered
+four: Xhat = [-2.400 3.575; 2.082 -3.102; 3.173 -4.727; -2.856 4.254] # wrong mean-not-restored
+classes: Sw^-1 = [8/3 2/3; 2/3 8/3] # wrong not-inverted
+classes: Sw^-1 = [8/3 -2/3; -2/3 8/3] # wrong no-determinant
+classes: Sb = [10/3 10/3; 10/3 10/3] # wrong convention
+classes: w = (1, 1) # correct other-sign other-length
+    w0 = 1/3 # correct other-scale
+classes: w0 = √2/6 # correct other-route
+classes: new_class = 2 # correct
+classes: new_class = 1 # wrong
+"""
+
+
+def cases():
+    found = []
+    for line in CASES.strip().splitlines():
+        if not line.startswith(" "):
+            name, line = line.split(": ", 1)
+            found.append((name, []))
+        found[-1][1].append(line.strip())
+    return found
+
+
+@pytest.mark.parametrize("name, lines", cases())
+def test_case(name, lines):
+    checker = Checker(stepwise.solve(PROBLEMS[name]).problem)
+    texts, expected = zip(*(line.split(" # ") for line in lines), strict=True)
+    findings = check(checker, "\n".join(texts))
+    assert tuple(" ".join([f.verdict, *f.mistakes, *f.notes]) for f in findings) == expected
+
+
+@pytest.mark.parametrize("name", ["iris", "wine"])
+@pytest.mark.parametrize("method", ["pca", "lda"])
+def test_real_data(name, method):
+    data, labels = getattr(datasets, f"load_{name}")(return_X_y=True)
+    solution = stepwise.solve({"method": method, "data": data, "labels": labels})
+    largest, second = solution.to_numpy("eigenvalues")[:2]
+    findings = check(Checker(solution.problem), f"λ1 = {largest * 1.13:.3f}\nλ2 = {second:.3f}")
+    assert [(f.verdict, f.mistakes) for f in findings] == [("wrong", []), ("correct", [])]

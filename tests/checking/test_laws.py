@@ -1,0 +1,195 @@
+"""Laws of marking, which hold for every method on the work of a simulated student."""
+
+import os
+from random import Random
+
+import numpy as np
+import pytest
+from checking.handwriting import NUMBERED, Hand
+from checking.homework import KINDS, check, homework
+from checking.student import Student
+
+PROBLEMS = range(int(os.environ.get("STEPWISE_PROBLEMS", "1")))
+FINE = ("correct", "follows")
+ANY_LENGTH = ("raw_eigenvectors", "direction")
+MISTAKES = [
+    ("not-centered", "centered", "pca pca-cubic pca-standardized pca-gram klt"),
+    ("not-centered", "projection", "pca pca-standardized pca-gram"),
+    ("not-centered", "class_scatter", "lda lda-classes klt-within"),
+    ("not-centered", "centered_kernel", "kpca-poly kpca-rbf"),
+    ("centered", "autocorrelation", "klt-autocorrelation"),
+    ("divisor", "covariance", "pca pca-raw pca-cubic pca-gram pca-repeated klt"),
+    ("divisor", "autocorrelation", "klt-autocorrelation"),
+    ("divisor", "deviations", "pca-standardized"),
+    ("divisor", "within_scatter", "lda lda-classes lda-given lda-ridge"),
+    ("no-square-root", "deviations", "pca-standardized pca-given-standardized"),
+    ("not-inverted", "within_inverse", "lda lda-classes lda-given lda-ridge"),
+    ("no-determinant", "within_inverse", "lda lda-classes lda-given"),
+    ("transposed", "fisher_matrix", "lda lda-classes"),
+    ("unsorted", "eigenvalues", "pca pca-cubic pca-given lda-classes klt-autocorrelation"),
+    ("unsorted", "raw_eigenvectors", "pca pca-given lda-classes klt-autocorrelation kpca-poly"),
+    ("gram-not-lifted", "raw_eigenvectors", "pca-gram"),
+    ("not-normalized", "eigenvectors", "pca pca-cubic lda klt kpca-poly kpca-rbf eigen"),
+    ("not-normalized", "coefficients", "kpca-linear kpca-poly kpca-rbf"),
+    ("mean-not-restored", "reconstruction", "pca pca-standardized klt"),
+]
+
+every_problem = pytest.mark.parametrize("kind, seed", [(k, s) for k in KINDS for s in PROBLEMS])
+
+
+class Marked:
+    def __init__(self, kind, seed, lines):
+        self.settings, checker = homework(kind, seed)
+        self.lines = [line for line in lines if line.key in checker.keys]
+        self.findings = check(checker, "\n".join(line.text for line in self.lines))
+        assert [f.key for f in self.findings] == [line.key for line in self.lines], self
+
+    def __repr__(self):
+        remarks = (f"{f.text}  # {f.verdict} {f.mistakes} {f.notes}" for f in self.findings)
+        return "\n".join([str(self.settings), *remarks])
+
+    def given(self, *verdicts):
+        return [finding for finding in self.findings if finding.verdict in verdicts]
+
+    def require(self, holds):
+        assert holds, repr(self)
+
+
+def some_of(lines, random):
+    """Any of the lines, in any order. A threshold needs its w, which sets its scale."""
+    share = random.choice((0.3, 0.6, 1))
+    kept = [line for line in lines if random.random() < share]
+    if all(line.key != "direction" for line in kept):
+        kept = [line for line in kept if line.key != "threshold"]
+    return random.sample(kept, len(kept)) if random.random() < 0.5 else kept
+
+
+def carefully(student, random):
+    return list(Hand(random, 6, exact=True).lines(student.values))
+
+
+class Slip:
+    """Alters the largest entry of a step's first item, and remembers where."""
+
+    def __init__(self, key, change):
+        self.key, self.change, self.position = key, change, None
+
+    def __call__(self, value):
+        entries = value.reshape(-1)
+        first = entries[: value[0].size] if self.key in NUMBERED else entries
+        skipped = self.key == "characteristic_polynomial"
+        self.position = skipped + int(np.argmax(np.abs(first[skipped:])))
+        self.is_visible = first[self.position] != 0 and (
+            self.key not in ANY_LENGTH or np.count_nonzero(first) > 1
+        )
+        entries[self.position] = self.change(entries[self.position])
+        return value
+
+
+def arbitrary(value):
+    return round(value * 1.37 + np.sign(value) * 0.0123, 4)
+
+
+def slippable(kind, seed):
+    settings, checker = homework(kind, seed)
+    return [key for key in Student(settings, Random(0)).values if key in checker.keys]
+
+
+@every_problem
+def test_right_work_raises_no_alarm(kind, seed):
+    random = Random(seed)
+    for _ in range(14):
+        student = Student(homework(kind, seed)[0], random)
+        hand = Hand(random, random.randint(2, 5), random.random() < 0.5, random.random() < 0.3)
+        marked = Marked(kind, seed, some_of(hand.lines(student.values), random))
+        marked.require(marked.given(*FINE) == marked.findings)
+
+
+@every_problem
+def test_rounding_at_every_step_is_never_wrong(kind, seed):
+    random = Random(seed)
+    for places in (2, 3, 4) * 4:
+        student = Student(homework(kind, seed)[0], random, places)
+        lines = Hand(random, places, fixed=True).lines(student.values)
+        marked = Marked(kind, seed, some_of(lines, random))
+        marked.require(not marked.given("wrong"))
+
+
+@every_problem
+def test_a_slip_costs_once_and_gets_no_invented_cause(kind, seed):
+    random = Random(seed)
+    for key in slippable(kind, seed):
+        slip = Slip(key, arbitrary)
+        student = Student(homework(kind, seed)[0], random, slips={key: slip})
+        if slip.is_visible:
+            marked = Marked(kind, seed, carefully(student, random))
+            wrong = marked.given("wrong")
+            marked.require([finding.key for finding in wrong] == [key])
+            marked.require(set(wrong[0].mistakes) <= {"not-normalized"})
+            if key not in ANY_LENGTH and not student.has_free_basis:
+                places = [c.index + at for c in wrong[0].against_right for at in c.wrong]
+                marked.require(places == [slip.position])
+
+
+@every_problem
+@pytest.mark.parametrize("code, factor", [("sign-slip", -1), ("decimal-point", 10)])
+def test_a_slip_of_the_pen_is_named(kind, seed, code, factor):
+    random = Random(seed)
+    keys = [key for key in slippable(kind, seed) if key not in ("threshold", *ANY_LENGTH)]
+    for key in random.sample(keys, 3):
+        slip = Slip(key, lambda value: value * factor)
+        student = Student(homework(kind, seed)[0], random, slips={key: slip})
+        is_turned = key in NUMBERED and np.count_nonzero(student.values[key][0]) == 1
+        if slip.is_visible and not student.has_free_basis and not is_turned:
+            marked = Marked(kind, seed, carefully(student, random))
+            wrong = marked.given("wrong")
+            marked.require([f.key for f in wrong] == [key] and code in wrong[0].mistakes)
+
+
+@every_problem
+def test_two_slips_are_both_found(kind, seed):
+    random = Random(seed)
+    for _ in range(3):
+        keys = sorted(random.sample(slippable(kind, seed), 2), key=slippable(kind, seed).index)
+        slips = {key: Slip(key, arbitrary) for key in keys}
+        student = Student(homework(kind, seed)[0], random, slips=slips)
+        if keys[1] in student.values and all(slip.is_visible for slip in slips.values()):
+            marked = Marked(kind, seed, carefully(student, random))
+            found = {finding.key for finding in marked.given("wrong")}
+            # The first slip may leave nothing to hold the second against.
+            noticed = {finding.key for finding in marked.given("unchecked")} - {keys[0]}
+            marked.require(found <= set(keys) <= found | noticed)
+
+
+@every_problem
+def test_a_last_digit_off_by_two_is_wrong(kind, seed):
+    random = Random(seed)
+    keys = [key for key in slippable(kind, seed) if key not in ANY_LENGTH]
+    for key in random.sample(keys, 3):
+        slip = Slip(key, lambda value: round(value, 3) + random.choice((-0.002, 0.002)))
+        student = Student(homework(kind, seed)[0], random, slips={key: slip})
+        if not student.has_free_basis:
+            lines = carefully(student, random)
+            last = next(Hand(random, 3, fixed=True).lines({key: student.values[key]}))
+            before = lines[: [line.key for line in lines].index(key)]
+            marked = Marked(kind, seed, [*before, last])
+            marked.require(marked.given("wrong") == marked.findings[-1:])
+
+
+@pytest.mark.parametrize("seed", PROBLEMS)
+@pytest.mark.parametrize(
+    "code, key, kind", [(c, key, kind) for c, key, kinds in MISTAKES for kind in kinds.split()]
+)
+def test_a_mistake_is_named_even_where_its_step_is_left_out(code, key, kind, seed):
+    random = Random(seed)
+    student = Student(homework(kind, seed)[0], random, mistake=(code, key))
+    assert student.has_erred
+    lines = carefully(student, random)
+    marked = Marked(kind, seed, lines)
+    marked.require(marked.given("wrong"))
+    first = marked.given("wrong")[0].key
+    without = Marked(kind, seed, [line for line in lines if line.key != first])
+    for work in (marked, without):
+        wrong = work.given("wrong")
+        work.require(all(f.key == wrong[0].key and code in f.mistakes for f in wrong))
+        work.require(not work.given("unchecked"))
