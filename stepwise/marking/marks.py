@@ -17,8 +17,8 @@ class Mark(NamedTuple):
 
 def marks_for(exercise: Exercise, findings: Sequence[Finding]) -> dict[str, Mark]:
     """For the weighted steps; without weights, for the steps that the work has."""
-    # A line with no known name may be any step that seems to be missing.
-    is_whole = all(finding.key is not None for finding in findings)
+    # A number with no known name may be any step that seems to be missing.
+    is_whole = not any(f.key is None and any(map(str.isdigit, f.text)) for f in findings)
     marks = {}
     for key, weight in exercise.weights.items():
         lines = [finding for finding in findings if finding.key == key]

@@ -117,6 +117,7 @@ def _environment() -> jinja2.Environment:
     steps.globals = steps.globals | {
         "gettext": _gettext,
         "ngettext": _ngettext,
+        "N_": str,  # marks text that is translated where it is used
         "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
         "zip": zip,
         "quantities": QUANTITIES,

@@ -133,6 +133,7 @@ def test_what_cannot_be_read_costs_nothing():
     for unread in ("C = [1 2; 3", "covarianze = [1 2; 3 4]"):
         work = stepwise.check(problem, f"{unread}\n\neigenvalues = 2, 0.4").works[0]
         assert (work.marks["covariance"].earned, work.score, len(work.doubts)) == (None, 1, 1)
+    assert stepwise.check(problem, "My answer\neigenvalues = 2, 0.4").score == 0.4
     assert stepwise.check(problem, "λ1 = 1/2√2").score is None
 
 
