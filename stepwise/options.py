@@ -7,6 +7,7 @@ because `--help` is built from it.
 from typing import Literal, NamedTuple
 
 from stepwise import limits
+from stepwise.language import LANGUAGES
 
 METHODS = ("pca", "lda", "klt", "kpca", "eigen")
 _ON_SAMPLES = ("pca", "lda", "klt", "kpca")
@@ -162,6 +163,9 @@ _TABLE = (
         ("normal", "brief", "full"),
     ),
     Option("compare", "flag", _ON_SAMPLES, "Close with what scikit-learn returns, and why."),
+    Option("theory", "flag", METHODS, "Open with the theory of the method."),
+    Option("figures", "flag", METHODS, "Include the figures that suit the problem."),
+    Option("lang", "choice", METHODS, "The language (default en).", LANGUAGES),
     Option("title", "text", METHODS, "The title of the document."),
 )
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from stepwise.arithmetic import ONE, ZERO, Matrix, Real
@@ -77,6 +78,11 @@ class Problem:
     digits: int = 4
     detail: Literal["brief", "normal", "full"] = "normal"
     compare: bool = False
+    theory: bool = False
+    figures: bool = False
+    lang: str = "en"
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    templates: Path | None = None
 
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)  # marks, by quantity
 

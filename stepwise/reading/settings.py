@@ -124,7 +124,7 @@ def _value(option: Option, value: object, files: Files) -> object:
 def _choice(value: object, choices: tuple[str, ...]) -> str:
     written = text_of(value)
     for choice in choices:
-        if re.sub(r"[\s_-]+", "-", name_key(written)) == choice:
+        if re.sub(r"[\s_-]+", "-", name_key(written)) == choice.casefold():
             return choice
     raise InputError(
         '"%(value)s" is not a choice. Choose one of: %(choices)s.',

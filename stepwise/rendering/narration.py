@@ -9,6 +9,7 @@ from typing import Any
 import jinja2
 
 from stepwise.errors import Message
+from stepwise.language import catalog
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.rendering.matrices import LONGEST_SIDE
@@ -16,7 +17,7 @@ from stepwise.rendering.numbers import NumberStyle
 from stepwise.rendering.printer import Printer
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.steps import Step
-from stepwise.typesetting import environment, quote
+from stepwise.typesetting import Manuscript, environment, quote
 
 PATIENCE_BY_HAND, PATIENCE_OTHERWISE = 14, 5
 _TOKEN = re.compile(r"@([A-Za-z]+)([_^]?)")
@@ -35,6 +36,8 @@ def printer_for(problem: Problem) -> Printer:
 class Narrator:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
         self.printer = printer_for(problem)
+        self.catalog = catalog(problem.lang)
+        self._problem = problem
         self._keys = {id(log[key].value): key for key in reversed([*log]) if key in QUANTITIES}
         self._symbols = {quantity.token: quantity.symbol for quantity in QUANTITIES.values()}
         if "ridged_within" not in log:
@@ -45,6 +48,10 @@ class Narrator:
             "full": problem.detail == "full",
             "in_rows": problem.samples == "rows",
         }
+
+    def manuscript(self, template: str, **values: object) -> Manuscript:
+        problem = self._problem
+        return Manuscript(self.narrate(template, **values), problem.lang, {}, problem.templates)
 
     def narrate(self, template: str, **values: object) -> str:
         """The markup of a whole document."""
@@ -87,16 +94,21 @@ def _latex(value: object) -> str:
     return value if type(value) is str else _narrator.get().printer.latex(value)
 
 
-def _gettext(text: str, /, **values: object) -> str:
+def _filled(text: str, values: Mapping[str, object]) -> str:
     return text % {name: _latex(value) for name, value in values.items()}
 
 
+def _gettext(text: str, /, **values: object) -> str:
+    return _filled(_narrator.get().catalog.gettext(text), values)
+
+
 def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
-    return _gettext(singular if count == 1 else plural, **{"num": count, **values})
+    text = _narrator.get().catalog.ngettext(singular, plural, count)
+    return _filled(text, {"num": count, **values})
 
 
 def _worded(message: Message) -> str:
-    return quote(str(message))
+    return quote(message.worded(_narrator.get().catalog.gettext))
 
 
 def _of_printer(method: Callable[..., object]) -> Callable[..., object]:

@@ -1,10 +1,11 @@
 """Set one format-neutral markup as terminal text, Markdown or LaTeX. See docs/formats.md."""
 
+from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markers import ROUNDED, quote
 from stepwise.typesetting.markup import read_blocks
 from stepwise.typesetting.templating import FORMATS, environment
 
-__all__ = ["FORMATS", "ROUNDED", "environment", "quote", "typeset"]
+__all__ = ["FORMATS", "ROUNDED", "Manuscript", "Passage", "environment", "quote", "typeset"]
 
 
 def typeset(markup: str, format: str, *, fragment: bool = False) -> str:

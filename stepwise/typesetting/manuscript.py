@@ -1,0 +1,22 @@
+"""A document before it has a format."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Passage(NamedTuple):
+    """A lecturer's own Markdown and mathematics, which is not limited to our markup."""
+
+    markdown: str
+    line: int  # where it starts in its file, for messages
+    folder: Path  # where the images that it names are
+
+
+class Manuscript(NamedTuple):
+    """`attachments` holds what the markup's `!figure NAME` and `!passage NAME` lines call in."""
+
+    markup: str
+    lang: str = "en"
+    attachments: Mapping[str, object] = {}
+    templates: Path | None = None  # a folder whose templates override ours
