@@ -42,6 +42,11 @@ class Choices:
             ):
                 chosen[index] = axis
 
+    def doubt(self, key: str) -> None:
+        """Kernel scores come from the coefficients, and wrong ones have no definite sign."""
+        if key == "coefficients":
+            self._unit.clear()
+
     def _breach(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:

@@ -13,12 +13,16 @@ from operator import mul
 from stepwise.arithmetic import Rational
 from stepwise.checking import scrap
 from stepwise.checking.accounts import Accounts, substitutions
+from stepwise.checking.alternatives import Alternative
+from stepwise.checking.gaps import ROOT_STEPS
 from stepwise.checking.matching import ANY_LENGTH, SIGNED, Fit, ItemFit, fit_if_defined
 from stepwise.checking.replay import Replayer, Scenario, Substitution
 from stepwise.checking.tolerance import coarseness, is_near, noise_in
+from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim
 
 USUAL_PLACES = (2, 3, 4)
+FRAGILE = ("matrix", "polynomial")
 # The mistaken 2.4 is meant as it stands, while 2.43 may have been rounded.
 COARSEST_UNIT = 0.01
 # Whatever was rounded, a claim is wrong if it is off by both this share and this many last digits.
@@ -36,19 +40,21 @@ class Drift:
         self._written = [entry for row in claim.rows for entry in row]
         self._unit = coarseness(tuple(self._written))
         self._earlier = [(key, found) for key, found in accounts.lines if key != claim.key]
-        pinned = (substitutions(key, found, as_written=True) for key, found in self._earlier)
-        self._base = accounts.likeliest + tuple(chain.from_iterable(pinned))
+        self._base: Scenario = ()
         steps = replayer.worked_before(claim.key)
         self._steps = [key for key in steps if replayer.right.has_at_most(scrap.MOST_ENTRIES, key)]
 
-    def explains(self, own: Fit) -> bool:
+    def explains(self, own: Fit, detours: Sequence[Alternative]) -> bool:
         """`own` is the claim beside what the work's errors lead to, with nothing rounded."""
         if not self._unit or not own.items:
             return False
+        self._base = self._as_written()
         literal = self._fit(self._base)
-        if not any(map(self._is_in_reach, (own, literal))):
+        routes = (steps for cause, steps in detours if cause == ("other-route", self._claim.key))
+        fits = [own, literal, *(self._fit(self._base + steps) for steps in routes)]
+        if not any(map(self._is_in_reach, fits)):
             return False
-        fits, leeway = [own, literal], [self._leeway_within_the_step()] * len(self._written)
+        leeway = [self._leeway_within_the_step()] * len(self._written)
         if self._is_near(fits, leeway):
             return True
         for scenario in self._scrap_work():
@@ -61,6 +67,20 @@ class Drift:
             if self._is_near(filter(self._is_in_reach, fits), leeway):
                 return True
         return False
+
+    def _as_written(self) -> Scenario:
+        """Rounding can make zero eigenvalues complex. The lines that do so are passed over."""
+        while True:
+            pinned = (substitutions(key, found, as_written=True) for key, found in self._earlier)
+            scenario = self._accounts.likeliest + tuple(chain.from_iterable(pinned))
+            suspects = [
+                key
+                for key, _ in self._earlier
+                if QUANTITIES[key].shape in FRAGILE and key not in self._accounts.faulted
+            ]
+            if not suspects or not self._replayer.run(scenario, self._claim.key).has_gap:
+                return scenario
+            self._earlier = [line for line in self._earlier if line[0] != suspects[-1]]
 
     def _fit(self, scenario: Scenario) -> Fit:
         return fit_if_defined(self._claim, self._replayer.run(scenario, self._claim.key))
@@ -87,14 +107,13 @@ class Drift:
                 return True
         return False
 
+    def _earlier_units(self) -> list[float]:
+        items = (item for _, found in self._earlier for item in found.items)
+        return [coarseness(item.written) for item in items if item.is_rounded]
+
     def _leeway_within_the_step(self) -> float:
         """Whoever rounds the steps also rounds the products and roots inside one."""
-        units = [
-            coarseness(item.written)
-            for _, found in self._earlier
-            for item in found.items
-            if item.is_rounded
-        ]
+        units = self._earlier_units()
         if self._claim.key == "eigenvectors" and "raw_eigenvectors" in self._left_out:
             units.append(self._unit)
         return min(max(units, default=0), self._unit) / 2
@@ -102,13 +121,16 @@ class Drift:
     def _scrap_work(self) -> Iterator[Scenario]:
         own_places = max(round(-log10(self._unit)), USUAL_PLACES[0])
         rests_on_vectors = self._claim.key in SIGNED or "eigenvectors" in self._steps
+        has_sound_roots = self._accounts.faulted.isdisjoint(ROOT_STEPS)
         for places in dict.fromkeys((own_places, *USUAL_PLACES)):
             everything = scrap.rounded_steps(self._steps, places)
             yield everything
             yield from scrap.partly_rounded(self._steps, self._left_out, places)
-            if self._claim.key == "eigenvectors":
+            # Nobody who writes six places rounds a length to two.
+            is_habit = 10.0**-places < 20 * max(self._earlier_units(), default=1)
+            if self._claim.key == "eigenvectors" and is_habit:
                 yield from scrap.rounded_lengths(places)
-            if rests_on_vectors and places == own_places:
+            if rests_on_vectors and has_sound_roots and places == own_places:
                 for spared in scrap.spare_rows(self._replayer.right):
                     yield from (spared + everything, spared)
 

@@ -59,7 +59,7 @@ class Examination:
             return self._accept(claim, match, is_sound, right)
         before = self._replayer.worked_before(claim.key)
         left_out = [key for key in before if key not in self._written]
-        if Drift(self._replayer, accounts, claim, left_out).explains(own):
+        if Drift(self._replayer, accounts, claim, left_out).explains(own, self._detours):
             return self._drifted(claim, Match(accounts.likeliest, run, own), right, own)
         return self._diagnose(claim, right, own, before, left_out)
 
@@ -68,6 +68,7 @@ class Examination:
     ) -> Finding:
         accounts = self._accounts
         run = accounts.run(accounts.likeliest)
+        self._choices.doubt(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         reason = why_undefined(claim, run, self._written.intersection(before), accounts.faulted)
         if reason and "not-normalized" not in slips:
@@ -120,9 +121,7 @@ class Examination:
         if contradiction := self._against_own_choices(claim, match):
             return contradiction
         self._accounts.record(claim, match.fit, is_rounded=True)
-        has_error = bool(self._accounts.flawed) and [i.floats for i in own.items] != [
-            i.floats for i in right.items
-        ]
+        has_error = bool(self._accounts.flawed) and own.floats != right.floats
         notes: tuple[Note, ...] = ("earlier-error",) if has_error else ()
         return finding(claim, "follows", right, own, notes=(*notes, "earlier-rounding"))
 

@@ -10,11 +10,11 @@ from stepwise.checking.items import items_of, with_item
 from stepwise.checking.replay import Run
 from stepwise.quantities import QUANTITIES
 from stepwise.steps import Step
-from stepwise.work import Claim
+from stepwise.work import Claim, Written
 
 MOST_ENTRIES = 9
 MOST_STEPS_BACK = 3
-FEWEST_CHARACTERS = 4
+FEWEST_DIGITS = 4
 FACTORS = (
     ("sign-slip", Rational(-1)),
     ("decimal-point", Rational(10)),
@@ -24,12 +24,19 @@ FACTORS = (
 
 def hidden_slips(claim: Claim, run: Run, left_out: Sequence[str]) -> Iterator[Alternative]:
     """None for a claim so short that one of these many guesses would give it by chance."""
-    if sum(len(repr(entry.value)) for row in claim.rows for entry in row) >= FEWEST_CHARACTERS:
+    if sum(_digit_count(entry) for row in claim.rows for entry in row) >= FEWEST_DIGITS:
         dead_ends = ("raw_eigenvectors", "variance_ratio")
         keys = [key for key in left_out if key in run.computed and key not in dead_ends]
         for key in keys[-MOST_STEPS_BACK:]:
             if run.has_at_most(MOST_ENTRIES, key):
                 yield from _slips_at(run, key)
+
+
+def _digit_count(entry: Written) -> int:
+    if entry.is_rounded and entry.unit:
+        return len(str(round(abs(float(entry.value)) / entry.unit)))
+    # A fraction or a root claims every digit, so that a short one is telling.
+    return len(repr(entry.value))
 
 
 def _slips_at(run: Run, key: str) -> Iterator[Alternative]:

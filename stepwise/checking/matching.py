@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from math import hypot, sqrt
 from typing import NamedTuple
 
@@ -86,6 +87,10 @@ class Fit(NamedTuple):
         return any(item.is_rounded for item in self.items)
 
     @property
+    def floats(self) -> list[list[float]]:
+        return [item.floats for item in self.items]
+
+    @property
     def wrong_count(self) -> int:
         return sum(len(item.wrong) for item in self.items)
 
@@ -136,9 +141,15 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
     is_free, leading = key in ANY_LENGTH, written[0]
     if key == "characteristic_polynomial" and leading and leading.value and not leading.is_rounded:
         factors, is_free = (leading.value,), False
+    elif key == "direction":
+        factors = (*factors, *_round_scales(written, item))
     best = _fit_multiple(index, written, item, factors, is_free, noise)
     if best.wrong and key in ALONG_AXES:
         for family in _families(key, run, index):
+            if len(family) == 1:
+                alone = _fit_multiple(index, written, items[family[0]], factors, is_free, noise)
+                if alone.wrong:
+                    continue
             if (mixed := _fit_mixture(key, run, index, written, family)) is not None:
                 return mixed
     return best
@@ -155,6 +166,15 @@ def _factors(key: str, run: Run, index: int) -> Sequence[Real]:
         divisor = size - 1 if problem.within in ("sample-covariance", "pooled") else size
         return (ONE, Rational(1, max(divisor, 1)))
     return (ONE,)
+
+
+def _round_scales(written: Entries, item: Item) -> Sequence[Real]:
+    """A rounded w that looks like ten times ours is that, and its threshold may be exact."""
+    if None in written or not coarseness(written) or not any(item.floats):
+        return ()
+    ratio = hypot(*(float(entry.value) for entry in written if entry)) / hypot(*item.floats)
+    scale = Rational(*Fraction(f"{ratio:.2g}").as_integer_ratio())
+    return (scale, -scale) if scale else ()
 
 
 def _fit_multiple(

@@ -21,7 +21,7 @@ from stepwise.steps import OnDemand, Step, Worksheet
 T = TypeVar("T")
 
 PROBLEM = "problem"  # the key of a departure that solves another problem
-MOST_REMEMBERED_RUNS = 4000
+MOST_REMEMBERED_RUNS = 2000
 
 
 class Departure(NamedTuple):

@@ -1,6 +1,6 @@
 """Seeded problems of a size that is worked by hand, and the marking of lines written for them."""
 
-from functools import cache
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -117,7 +117,7 @@ KINDS = {
 }
 
 
-@cache
+@lru_cache(maxsize=1)
 def homework(kind, seed):
     """The settings of a problem, and its checker."""
     random = Random(f"{kind} {seed}")

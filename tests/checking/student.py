@@ -98,7 +98,8 @@ class Student:
                 mixing = [[self.random.gauss(0, 1) for _ in basis] for _ in basis]
                 basis = np.linalg.qr(mixing)[0] @ basis
             elif self.places and len(basis):
-                basis = [self.solve_all_rows_but_one(matrix, found[len(vectors)], basis[0])]
+                stated = found[list(true).index(value)]
+                basis = [self.solve_all_rows_but_one(matrix, stated, basis[0])]
             vectors += list(basis)
         if not vectors:
             raise StuckError

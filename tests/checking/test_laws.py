@@ -151,7 +151,7 @@ def test_two_slips_are_both_found(kind, seed):
     random = Random(seed)
     for _ in range(3):
         keys = sorted(random.sample(slippable(kind, seed), 2), key=slippable(kind, seed).index)
-        slips = {key: Slip(key, arbitrary) for key in keys}
+        slips = {keys[0]: Slip(keys[0], arbitrary), keys[1]: Slip(keys[1], lambda x: x * 0.71)}
         student = Student(homework(kind, seed)[0], random, slips=slips)
         if keys[1] in student.values and all(slip.is_visible for slip in slips.values()):
             marked = Marked(kind, seed, carefully(student, random))
