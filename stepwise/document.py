@@ -6,13 +6,13 @@ from pathlib import Path
 
 from stepwise import output
 from stepwise.errors import InputError
-from stepwise.typesetting import FORMATS, typeset
+from stepwise.typesetting import FORMATS, TEXT_FORMATS, Manuscript, typeset, typeset_files
 
 Writers = Mapping[str, Callable[[], str]]
 
 
 class Document:
-    def _markup(self) -> str:
+    def _manuscript(self) -> Manuscript:
         """The content, for the typesetter."""
         raise NotImplementedError
 
@@ -21,28 +21,39 @@ class Document:
         raise NotImplementedError
 
     def render(self, format: str = "text", *, fragment: bool = False) -> str:
-        """The text of a format. With `fragment`, LaTeX comes without a preamble, ready to paste."""
+        """The text of a format. With `fragment`, LaTeX or HTML comes ready to paste."""
         writers = self._writers()
         if format in writers:
             return writers[format]()
-        if format not in FORMATS:
+        if format not in TEXT_FORMATS:
             raise InputError(
                 "%(format)r is not a text format of this document. Use one of %(formats)s.",
                 format=format,
-                formats=", ".join(dict.fromkeys((*FORMATS, *writers))),
+                formats=", ".join(dict.fromkeys((*TEXT_FORMATS, *writers))),
             )
-        return typeset(self._markup(), format, fragment=fragment)
+        return typeset(self._manuscript(), format, fragment=fragment)
 
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
         """The content of a file in any format."""
+        if format in FORMATS and format not in self._writers():
+            return typeset_files(self._manuscript(), format, fragment=fragment)[0]
         return self.render(format, fragment=fragment).encode()
+
+    def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
+        """The content of a file at `path`, after that of the images which go beside it."""
+        if format != "markdown" or output.is_stream(path):
+            return {path: self.to_bytes(format, fragment=fragment)}
+        content, images = typeset_files(self._manuscript(), format, stem=path.stem)
+        return {path.with_name(name): image for name, image in images.items()} | {path: content}
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
     ) -> None:
         """Write a file, in the format that its ending names unless one is given."""
         path = Path(path)
-        output.write_file(path, self.to_bytes(format or output.format_of(path), fragment=fragment))
+        files = self.to_files(path, format or output.format_of(path), fragment=fragment)
+        for file, content in files.items():
+            output.write_file(file, content)
 
     def __str__(self) -> str:
         return self.render()

@@ -12,11 +12,16 @@ ENDINGS = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".tex": "latex",
+    ".html": "html",
+    ".htm": "html",
+    ".pdf": "pdf",
+    ".docx": "docx",
     ".json": "json",
     ".csv": "csv",
     ".npy": "npy",
 }
-FORMATS = tuple(dict.fromkeys(ENDINGS.values()))
+FORMATS = ("text", "markdown", "latex", "beamer", "html", "pdf", "docx", "json", "csv", "npy")
+BINARY_FORMATS = ("pdf", "docx", "npy")
 HINTS = ("where", "why", "value")  # how much feedback gives away
 
 
@@ -31,6 +36,7 @@ def format_of(path: Path) -> str:
 
 
 def ending_of(format: str) -> str:
+    format = "latex" if format == "beamer" else format
     return next(ending for ending, name in ENDINGS.items() if name == format)
 
 
@@ -70,11 +76,17 @@ def _is_same_file(path: Path, other: Path) -> bool:
         return False
 
 
+def is_stream(path: Path) -> bool:
+    """A device or a pipe, which cannot be replaced and has nothing beside it."""
+    with writing(path):
+        return path.exists() and not path.is_file()
+
+
 def write_file(path: Path, content: bytes) -> None:
     """An existing file is replaced only by a complete new one."""
     with writing(path):
-        if path.exists() and not path.is_file():
-            path.write_bytes(content)  # a device or a pipe, which cannot be replaced
+        if is_stream(path):
+            path.write_bytes(content)
             return
         target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".stepwise-") as folder:

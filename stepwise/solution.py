@@ -15,6 +15,7 @@ from stepwise.quantities import RESULTS
 from stepwise.rendering.narration import Narrator
 from stepwise.rendering.values import as_array, nested
 from stepwise.steps import Step, Worksheet
+from stepwise.typesetting import Manuscript
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -69,8 +70,8 @@ class Solution(Document, Mapping[str, Any]):
         numpy.save(buffer, self._reduced_data())
         return buffer.getvalue()
 
-    def _markup(self) -> str:
-        return Narrator(self.problem, self._sheet.log).narrate("derivation.jinja")
+    def _manuscript(self) -> Manuscript:
+        return Narrator(self.problem, self._sheet.log).manuscript("derivation.jinja")
 
     def _writers(self) -> Writers:
         return {"json": self._json, "csv": self._csv}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stepwise import output
+from stepwise.errors import InputError
 from stepwise.options import OPTIONS, Option
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def output_options(
             type=click.Choice(formats, case_sensitive=False),
             help="The format, whatever the file's ending (default text).",
         ),
-        click.Option(["--fragment"], is_flag=True, help="LaTeX with no preamble, to paste."),
+        click.Option(["--fragment"], is_flag=True, help="LaTeX or HTML to paste into yours."),
     ]
 
 
@@ -63,12 +64,18 @@ def deliver(
     make: Callable[[], "Document"], path: Path | None, format: str | None, fragment: bool
 ) -> None:
     format = format or ("text" if path is None else output.format_of(path))
-    content = make().to_bytes(format, fragment=fragment)
-    if path is None:
-        sys.stdout.buffer.write(content)
-        sys.stdout.flush()
+    if path is not None:
+        make().save(path, format, fragment=fragment)
+    elif format in output.BINARY_FORMATS and sys.stdout.isatty():
+        raise InputError(
+            "A terminal cannot show the format %(format)s. Write a file with -o, as in -o "
+            "%(example)s.",
+            format=format,
+            example="out" + output.ending_of(format),
+        )
     else:
-        output.write_file(path, content)
+        sys.stdout.buffer.write(make().to_bytes(format, fragment=fragment))
+        sys.stdout.flush()
 
 
 def protect_problem(path: Path | None, problem: Path, options: Iterable[object]) -> None:

@@ -9,6 +9,7 @@ from stepwise.errors import InputError
 from stepwise.quantities import RESULTS
 from stepwise.rendering.narration import Narrator
 from stepwise.solution import Solution
+from stepwise.typesetting import Manuscript
 
 # The method goes on with the kept ones alone, so a complete answer needs no others.
 _OF_KEPT_COMPONENTS = ("raw_eigenvectors", "eigenvectors", "variance_ratio", "singular_vectors")
@@ -47,8 +48,8 @@ class Exercise:
             return [index for index in kept.value if index < count]
         return range(count)
 
-    def narrate(self, template: str, **values: object) -> str:
-        return self._narrator.narrate(f"check/{template}.jinja", exercise=self, **values)
+    def narrate(self, template: str, **values: object) -> Manuscript:
+        return self._narrator.manuscript(f"check/{template}.jinja", exercise=self, **values)
 
     @cached_property
     def _narrator(self) -> Narrator:

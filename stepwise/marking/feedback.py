@@ -11,6 +11,7 @@ from stepwise.marking.json_output import works_json
 from stepwise.marking.marks import UNJUDGED, marks_for
 from stepwise.marking.remarks import Remark
 from stepwise.rendering.narration import narrate_alone
+from stepwise.typesetting import Manuscript
 from stepwise.work import Finding
 
 
@@ -78,7 +79,7 @@ class Feedback(Document):
             if remark.reason:
                 yield Doubt(remark.line, remark.quantity, remark.text, remark.reason)
 
-    def _markup(self) -> str:
+    def _manuscript(self) -> Manuscript:
         if self.exercise is None:
             return narrate_alone("check/unmarked.jinja", work=self)
         return self.exercise.narrate("feedback", work=self)

@@ -14,6 +14,7 @@ from stepwise.marking.folder import OutputFolder, file_stems
 from stepwise.marking.json_output import works_json
 from stepwise.marking.remarks import Remark
 from stepwise.rendering.narration import narrate_alone
+from stepwise.typesetting import Manuscript
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
@@ -102,8 +103,8 @@ class Report(Document):
             folder.write(name, table(self.works).encode(tables.EXCEL_ENCODING))
         folder.write(summary, _Summary(self.works).to_bytes(format, fragment=fragment))
 
-    def _markup(self) -> str:
-        return (self.works[0] if len(self.works) == 1 else _Summary(self.works))._markup()
+    def _manuscript(self) -> Manuscript:
+        return (self.works[0] if len(self.works) == 1 else _Summary(self.works))._manuscript()
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json(self.works), "csv": lambda: tables.gradebook(self.works)}
@@ -117,7 +118,7 @@ class _Summary(Document):
     def __init__(self, works: Sequence[Feedback]) -> None:
         self._works = works
 
-    def _markup(self) -> str:
+    def _manuscript(self) -> Manuscript:
         mistakes = tables.count_mistakes(self._works)
         return narrate_alone("check/summary.jinja", works=self._works, mistakes=mistakes)
 

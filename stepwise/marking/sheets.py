@@ -11,7 +11,7 @@ from stepwise.marking.exercise import Exercise
 from stepwise.marking.tables import as_csv
 from stepwise.quantities import RESULTS
 from stepwise.rendering.json_output import Writer, dump
-from stepwise.typesetting import typeset
+from stepwise.typesetting import Manuscript, typeset
 from stepwise.work import Cause
 
 
@@ -25,7 +25,7 @@ class AnswerSheet(Document):
             # The steps that a singular Sw takes away would tell that it is singular.
             self.steps = tuple(Checker(replace(exercise.problem, ridge=ONE)).keys)
 
-    def _markup(self) -> str:
+    def _manuscript(self) -> Manuscript:
         return self._exercise.narrate("answer_sheet", steps=self.steps, part=None)
 
     def _writers(self) -> Writers:
@@ -52,7 +52,7 @@ class MarkingKey(Document):
         found = self._exercise.checker.mistaken_values()
         return {key: found.get(key, []) for key in self._exercise.keys}
 
-    def _markup(self) -> str:
+    def _manuscript(self) -> Manuscript:
         return self._exercise.narrate("marking_key", mistaken=self._mistaken)
 
     def _writers(self) -> Writers:

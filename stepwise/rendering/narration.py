@@ -85,9 +85,9 @@ class Narrator:
         return _TOKEN.sub(replace, markup)
 
 
-def narrate_alone(template: str, **values: object) -> str:
-    """The markup of a document that belongs to no one problem."""
-    return Narrator(Problem("eigen"), {}).narrate(template, **values)
+def narrate_alone(template: str, **values: object) -> Manuscript:
+    """A document that belongs to no one problem."""
+    return Narrator(Problem("eigen"), {}).manuscript(template, **values)
 
 
 def _latex(value: object) -> str:

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import east_asian_width
 
 _CELL = re.compile(r"((?:\$[^$]*\$|[^|])*)\|")
 _HEADINGS = {"#": "title", "##": "step", "##*": "step", "###": "subheading"}
 _CONTINUED = ("paragraph", "remark", "list")
+_COMMANDS = ("!figure", "!passage", "!room", "!newpage", "!masthead")
+_MASTHEAD_CELLS = 4
 
 
 class Block:
     """`kind` names the layout macro that sets the block.
 
-    `entries` holds the items of a list, or the formulas of displays that follow one another.
+    `entries` holds the items of a list, the formulas of displays that follow one another, or a
+    masthead's title, course, author and date. `text` is the attachment's name in a figure or a
+    passage. `number` counts steps and figures, and the lines of a room.
     """
 
     def __init__(self, kind: str, text: str = "") -> None:
@@ -27,7 +32,17 @@ class Block:
 def read_blocks(markup: str) -> list[Block]:
     blocks = _blocks(map(str.strip, markup.split("\n")), is_folded=False)
     _place(blocks, is_in_step=False)
+    for number, figure in enumerate(of_kind("figure", blocks), 1):
+        figure.number = number
     return blocks
+
+
+def of_kind(kind: str, blocks: list[Block]) -> Iterator[Block]:
+    """In the order of reading, and from inside folds too."""
+    for block in blocks:
+        if block.kind == kind:
+            yield block
+        yield from of_kind(kind, block.children)
 
 
 def split_prose(text: str) -> list[str]:
@@ -65,6 +80,8 @@ def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
         elif mark == ":::":
             blocks.append(Block("fold", rest))
             blocks[-1].children = _blocks(lines, is_folded=True)
+        elif mark in _COMMANDS:
+            blocks.append(_command(mark[1:], rest))
         elif mark == ">":
             blocks.append(Block("remark", rest))
         elif mark == "-":
@@ -85,11 +102,32 @@ def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
     return blocks
 
 
+def _command(kind: str, argument: str) -> Block:
+    block = Block(kind, argument)
+    if kind == "room":
+        block.number = int(argument)
+    elif kind == "masthead":
+        cells = [cell.strip() for cell in _CELL.findall(argument + "|")]
+        if len(cells) > _MASTHEAD_CELLS:
+            raise ValueError(f"Cannot typeset the masthead {argument}")
+        block.entries = cells + [""] * (_MASTHEAD_CELLS - len(cells))
+        block.text = cells[0]
+    return block
+
+
 def _extend(block: Block, line: str) -> None:
     if block.entries:
-        block.entries[-1] += " " + line
+        block.entries[-1] = _joined(block.entries[-1], line)
     else:
-        block.text += " " + line
+        block.text = _joined(block.text, line)
+
+
+def _joined(before: str, after: str) -> str:
+    """Chinese has no space between its words, nor beside its punctuation."""
+    ends = before[-1:] + after[0]
+    wide = [character for character in ends if east_asian_width(character) in "WF"]
+    is_close = len(wide) == len(ends) or not all(map(str.isalnum, wide))
+    return before + ("" if is_close else " ") + after
 
 
 def _formula(first: str, lines: Iterator[str]) -> str:
@@ -114,13 +152,15 @@ def _place(blocks: list[Block], is_in_step: bool) -> None:
     """Number the steps, from 1 under each title, and tell each block whether one holds it."""
     count = 0
     for block in blocks:
-        if block.kind == "title":
+        if block.kind in ("title", "masthead"):
             count, is_in_step = 0, False
         elif block.kind == "step":
             is_in_step = True
             if block.number:
                 count += 1
                 block.number = count
+        elif block.kind == "passage":
+            is_in_step = False
         block.is_in_step = is_in_step
         if block.children:
             _place(block.children, is_in_step)

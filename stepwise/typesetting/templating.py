@@ -1,13 +1,15 @@
 """The Jinja environment of all templates."""
 
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from pathlib import Path
 
 import jinja2
 
 from stepwise import __version__
+from stepwise.errors import InputError
 from stepwise.typesetting import latex, markdown, terminal, tex_text
-
-FORMATS = ("text", "markdown", "latex")
 
 _FILTERS = {
     "text_prose": terminal.prose,
@@ -25,10 +27,51 @@ _FILTERS = {
 }
 
 
+def environment(folder: Path | None = None) -> jinja2.Environment:
+    """With a user's folder, its templates come first, and all run in the sandbox."""
+    if folder is None:
+        return _own_environment()
+    if not folder.is_dir():
+        raise InputError("The templates folder %(path)s does not exist.", path=folder)
+    return _overridden_environment(folder.resolve())
+
+
+@contextmanager
+def locating_errors(folder: Path | None) -> Iterator[None]:
+    """Turn an error in one of the folder's templates into an `InputError` that says where."""
+    try:
+        yield
+    except Exception as error:
+        if folder is not None:
+            from stepwise.typesetting.overrides import refuse_if_theirs
+
+            refuse_if_theirs(error, folder)
+        raise
+
+
 @cache
-def environment() -> jinja2.Environment:
-    shared = jinja2.Environment(
-        loader=jinja2.PackageLoader("stepwise_templates", ""),
+def _own_environment() -> jinja2.Environment:
+    return _configured(jinja2.Environment, _own_loader(), _bytecode_cache())
+
+
+@lru_cache(maxsize=8)
+def _overridden_environment(folder: Path) -> jinja2.Environment:
+    from stepwise.typesetting.overrides import Loader, Sandbox
+
+    sandbox = _configured(Sandbox, Loader(folder, _own_loader()), None)
+    sandbox.auto_reload = True
+    return sandbox
+
+
+def _own_loader() -> jinja2.BaseLoader:
+    return jinja2.PackageLoader("stepwise_templates", "")
+
+
+def _configured(
+    kind: type[jinja2.Environment], loader: jinja2.BaseLoader, compiled: jinja2.BytecodeCache | None
+) -> jinja2.Environment:
+    shared = kind(
+        loader=loader,
         undefined=jinja2.StrictUndefined,
         variable_start_string="<<",
         variable_end_string=">>",
@@ -40,7 +83,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         extensions=["jinja2.ext.i18n"],
         auto_reload=False,
-        bytecode_cache=_bytecode_cache(),
+        bytecode_cache=compiled,
     )
     shared.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
     shared.filters.update(_FILTERS)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+from markup import typeset
 
-from stepwise.typesetting import ROUNDED, environment, typeset
+from stepwise.typesetting import ROUNDED, environment
 
 DERIVATION = (Path(__file__).parent / "derivation.txt").read_text("utf-8").replace("~", ROUNDED)
 

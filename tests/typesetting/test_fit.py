@@ -6,9 +6,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from markup import typeset
 from tex import compile_latex
 
-from stepwise.typesetting import FORMATS, ROUNDED, quote, typeset
+from stepwise.typesetting import ROUNDED, TEXT_FORMATS, quote
 from stepwise.typesetting.boxes import columns
 
 DERIVATION = (Path(__file__).parent / "derivation.txt").read_text("utf-8").replace("~", ROUNDED)
@@ -89,7 +90,7 @@ def test_text_fits_eighty_columns(seed):
     assert [line for line in lines if columns(line) > 80 or line != line.rstrip()] == []
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_breaking_loses_no_number(format):
     markup = wide_markup(7).partition("\n|")[0]
     written = typeset(markup, format).rpartition(r"\begin{document}")[2]

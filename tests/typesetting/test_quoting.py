@@ -8,9 +8,10 @@ import subprocess
 
 import pytest
 from markdown_it import MarkdownIt
+from markup import typeset
 from tex import compile_latex
 
-from stepwise.typesetting import quote, typeset
+from stepwise.typesetting import quote
 
 AWKWARD = [
     r"50% & <b>#1</b> _x_ $5 \input{x}",

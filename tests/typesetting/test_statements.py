@@ -5,8 +5,9 @@ import re
 from fractions import Fraction
 
 import pytest
+from markup import typeset
 
-from stepwise.typesetting import FORMATS, ROUNDED, typeset
+from stepwise.typesetting import ROUNDED, TEXT_FORMATS
 
 
 def as_text(formula):
@@ -92,7 +93,7 @@ def test_terminal_brackets_keep_the_value():
         assert eval(re.sub(r"\d+", r"Fraction(\g<0>)", python)) == value, (formula, text)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", TEXT_FORMATS)
 @pytest.mark.parametrize(
     "markup",
     [

@@ -1,0 +1,63 @@
+"""What a manuscript's figures and passages become in a text format."""
+
+from base64 import b64encode
+from typing import TYPE_CHECKING, cast
+from urllib.parse import quote as quote_url
+
+from stepwise.errors import Message
+from stepwise.language import catalog
+from stepwise.typesetting.manuscript import Manuscript, Passage
+from stepwise.typesetting.markup import Block, of_kind
+
+if TYPE_CHECKING:
+    from stepwise.typesetting.pictures import Picture
+
+
+class Attachments:
+    """`images` collects the files that `link` has referred to."""
+
+    def __init__(
+        self, manuscript: Manuscript, blocks: list[Block], format: str, stem: str | None
+    ) -> None:
+        self._manuscript, self._stem = manuscript, stem
+        self.has_figures = any(of_kind("figure", blocks))
+        self.images: dict[str, bytes] = {}
+        self.passages: dict[str, str] = {}
+        if names := [block.text for block in of_kind("passage", blocks)]:
+            from stepwise.typesetting.passages import convert
+
+            passages = [cast(Passage, manuscript.attachments[name]) for name in names]
+            converted = convert(passages, "plain" if format == "text" else format)
+            self.passages = dict(zip(names, converted, strict=True))
+
+    def picture(self, figure: Block) -> "Picture":
+        return cast("Picture", self._manuscript.attachments[figure.text])
+
+    def caption(self, figure: Block) -> str:
+        caption = self.picture(figure).caption
+        text = Message("Figure %(number)s. %(caption)s", number=figure.number, caption=caption)
+        return text.worded(catalog(self._manuscript.lang).gettext)
+
+    def svg(self, figure: Block) -> str:
+        from stepwise.typesetting.pictures import to_svg
+
+        return to_svg(self.picture(figure), self._manuscript.lang)
+
+    def tikz(self, figure: Block) -> str:
+        from stepwise.typesetting.pictures import to_tikz
+
+        return to_tikz(self.picture(figure))
+
+    def tikz_preamble(self) -> str:
+        from stepwise.typesetting.pictures import TIKZ_PREAMBLE
+
+        return TIKZ_PREAMBLE
+
+    def link(self, figure: Block) -> str:
+        """The address of a figure's image, which is the image itself if nothing is saved."""
+        image = self.svg(figure).encode()
+        if self._stem is None:
+            return "data:image/svg+xml;base64," + b64encode(image).decode()
+        name = f"{self._stem}.figure-{figure.number}.svg"
+        self.images[name] = image
+        return quote_url(name)

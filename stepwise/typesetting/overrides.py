@@ -1,0 +1,70 @@
+"""A user's own templates, which may have come with someone else's problem file."""
+
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from traceback import walk_tb
+from types import ModuleType
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+
+from stepwise.errors import InputError
+
+_ORIGINALS = "stepwise/"  # reaches our template, even where theirs has its name
+_WRITERS = ("save", "save_folder")
+
+
+class Sandbox(SandboxedEnvironment):
+    def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
+        """Jinja lets every public method through, and some of those reach files or run text."""
+        packages = {kind.__module__.partition(".")[0] for kind in type(obj).__mro__}
+        if isinstance(obj, PurePath):
+            return attr in ("name", "stem", "suffix")
+        if isinstance(obj, ModuleType | jinja2.Environment | jinja2.runtime.Context):
+            return False
+        is_plain = packages <= {"builtins", "abc", "collections", "typing", "jinja2", "stepwise"}
+        is_harmless = isinstance(value, str | int | float) or (is_plain and attr not in _WRITERS)
+        return is_harmless and super().is_safe_attribute(obj, attr, value)
+
+
+class Loader(jinja2.BaseLoader):
+    def __init__(self, folder: Path, ours: jinja2.BaseLoader) -> None:
+        self._folder, self._ours = folder, ours
+
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str | None, Callable[[], bool]]:
+        theirs = self._theirs(template)
+        if theirs is None:
+            source, file, _ = self._ours.get_source(environment, template.removeprefix(_ORIGINALS))
+        else:
+            source, file = theirs, str(self._folder / template)
+        return source, file, lambda: self._theirs(template) == theirs
+
+    def _theirs(self, template: str) -> str | None:
+        path = self._folder / template
+        if template.startswith(_ORIGINALS) or path.suffix != ".jinja" or not path.is_file():
+            return None
+        if not path.resolve().is_relative_to(self._folder):
+            raise InputError("The template %(path)s lies outside its folder.", path=path)
+        try:
+            return path.read_text("utf-8-sig")
+        except (OSError, UnicodeError):
+            raise InputError("Cannot read the template %(path)s as UTF-8.", path=path) from None
+
+
+def refuse_if_theirs(error: Exception, folder: Path) -> None:
+    """Jinja puts a template's file and line into the traceback."""
+    places = [
+        (Path(frame.f_code.co_filename), line) for frame, line in walk_tb(error.__traceback__)
+    ]
+    for path, line in reversed(places):
+        is_theirs = path.suffix == ".jinja" and path.is_relative_to(folder.resolve())
+        if is_theirs and not isinstance(error, InputError):
+            is_missing = isinstance(error, jinja2.TemplateNotFound)
+            raise InputError(
+                "The template %(path)s fails at line %(line)s: %(reason)s",
+                path=folder / path.relative_to(folder.resolve()),
+                line=line,
+                reason=repr(error) if is_missing else str(error).partition("\n")[0],
+            ) from None
