@@ -77,3 +77,12 @@ INTERMEDIATES = {
 }
 
 QUANTITIES = RESULTS | INTERMEDIATES
+
+# Symbols that courses rename too, although no step's value bears them.
+NOTATION = {
+    "sample_count": Quantity("number", "n", "n"),
+    "projection_matrix": Quantity("matrix", "P", "P"),
+    "score_matrix": Quantity("samples", "Y", "Y"),
+}
+
+SYMBOLS = QUANTITIES | NOTATION

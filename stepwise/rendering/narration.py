@@ -11,7 +11,7 @@ import jinja2
 from stepwise.errors import Message
 from stepwise.language import catalog
 from stepwise.problem import Problem
-from stepwise.quantities import QUANTITIES, RESULTS
+from stepwise.quantities import QUANTITIES, RESULTS, SYMBOLS
 from stepwise.rendering.matrices import LONGEST_SIDE
 from stepwise.rendering.numbers import NumberStyle
 from stepwise.rendering.printer import Printer
@@ -39,7 +39,7 @@ class Narrator:
         self.catalog = catalog(problem.lang)
         self._problem = problem
         self._keys = {id(log[key].value): key for key in reversed([*log]) if key in QUANTITIES}
-        self._symbols = {quantity.token: quantity.symbol for quantity in QUANTITIES.values()}
+        self._symbols = {quantity.token: quantity.symbol for quantity in SYMBOLS.values()}
         if "ridged_within" not in log:
             self._symbols["Sr"] = "@Sw"
         self._shared = {
