@@ -19,7 +19,7 @@ from stepwise.checking.matching import ANY_LENGTH, SIGNED, Fit, ItemFit, fit_if_
 from stepwise.checking.replay import Replayer, Scenario, Substitution
 from stepwise.checking.tolerance import coarseness, is_near, noise_in
 from stepwise.quantities import QUANTITIES
-from stepwise.work import Claim
+from stepwise.work import Claim, Written
 
 USUAL_PLACES = (2, 3, 4)
 FRAGILE = ("matrix", "polynomial")
@@ -102,6 +102,11 @@ class Drift:
         for found in fits:
             values = self._values(found)
             written = [entry for item in found.items for entry in item.written if entry]
+            # Among decimals, a bare 0 or a missing term may be what rounding left.
+            written = [
+                w if w.value or w.is_rounded else Written(w.value, "computed", self._unit / 2)
+                for w in written
+            ]
             triples, noise = zip(written, values, leeway, strict=False), noise_in(values)
             if values and all(is_near(entry, x, noise, slack) for entry, x, slack in triples):
                 return True

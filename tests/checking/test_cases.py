@@ -19,6 +19,11 @@ PROBLEMS = {
     "ten": {**FOUR, "data": TEN, "divisor": "n-1"},
     "square": {**FOUR, "data": "(1, 0), (-1, 0), (0, 1), (0, -1)"},
     "gram": {**FOUR, "data": "(1, 0, 0, 2), (0, 1, 0, 2), (2, 2, 3, 2)"},
+    "thin": {
+        **FOUR,
+        "data": "(.7,8,-1,8), (-1.4,.2,3.3,5.9), (7.4,-8.5,1.5,-8.1)",
+        "divisor": "n-1",
+    },
     "scaled": {"method": "pca", "given": {"covariance": "[1 4; 4 100]"}, "standardize": True},
     "raw": {"method": "klt", "data": "(1, 2), (3, 0)", "matrix": "autocorrelation"},
     "parabola": {"method": "kpca", "data": "(-1, 1), (0, 0), (1, 1)", "kernel": "poly"},
@@ -68,6 +73,7 @@ ten: mean = (1.81, 1.91) # correct
     eigenvalues = 1.28402771, .0490833989 # correct rounded
     e1 = (-.677873399, -.735178656) # correct other-sign rounded
     y = [-.828 1.778 -.992 -.274 -1.676 -.913 .099 1.145 .438 1.224] # correct other-sign rounded
+thin: p = λ^3 - 170.5200λ^2 + 2167.8986λ # follows earlier-rounding
 five: v1 = (7, 7) # correct other-length
 five: p = 25λ^2 - 60λ + 20 # correct other-scale
 five: e1 = (0.709, 0.709) # follows earlier-rounding

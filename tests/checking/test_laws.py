@@ -1,6 +1,5 @@
 """Laws of marking, which hold for every method on the work of a simulated student."""
 
-import os
 from random import Random
 
 import numpy as np
@@ -9,7 +8,7 @@ from checking.handwriting import NUMBERED, Hand
 from checking.homework import KINDS, check, homework
 from checking.student import Student
 
-PROBLEMS = range(int(os.environ.get("STEPWISE_PROBLEMS", "1")))
+PROBLEMS = (0,)  # the seeds of each kind of problem
 FINE = ("correct", "follows")
 ANY_LENGTH = ("raw_eigenvectors", "direction")
 MISTAKES = [
