@@ -1,0 +1,129 @@
+"""Convert a lecturer's own Markdown. Pandoc does so, led by templates/formats/passages."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from stepwise.errors import InputError
+from stepwise.typesetting.manuscript import Passage
+
+PandocTarget = Literal["plain", "latex", "beamer", "html", "typst", "docx"]
+Target = PandocTarget | Literal["markdown"]
+
+# In Beamer, this parts the blocks of a passage. A heading is a block, such as \section*{...}.
+BLOCK_BREAK = "\n\n%\n\n"
+# For articles and slides alike.
+LATEX_PREAMBLE = r"""\usepackage{amssymb,mathtools,bm,graphicx,array,calc,longtable,booktabs}
+\usepackage{hyperref}
+\hypersetup{hidelinks}
+\newcounter{none}
+\providecommand{\tightlist}{\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}}
+\providecommand{\struck}[1]{{\sbox0{#1}\rlap{\rule[0.5ex]{\wd0}{0.4pt}}\usebox0}}
+\providecommand{\pandocbounded}[1]{{\sbox0{#1}%
+  \ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi
+  \ifdim\ht0>0.65\textheight\sbox0{\resizebox{!}{0.65\textheight}{\usebox0}}\fi\usebox0}}"""
+
+# Code and dollar formulas come first, so that the brackets inside them are left alone.
+_BRACKETED_FORMULA = (
+    r"(?s)(`+|~~~+).*?\1|\$\$.*?\$\$|\$[^$\n]+\$|\\\\|\\\((?P<inline>.+?)\\\)"
+    r"|\\\[(?P<display>.+?)\\\]"
+    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather)\*?)\}.*?\\end\{(?P=name)\})"
+)
+
+
+class Conversion(NamedTuple):
+    texts: list[str]
+    images: dict[str, Path]  # by the names that the texts for typst and Word call them
+
+
+def convert(passages: Sequence[Passage], target: Target) -> list[str]:
+    """Each passage of one document in the target's language."""
+    if target == "markdown":
+        return [re.sub(_BRACKETED_FORMULA, _with_dollars, p.markdown).strip("\n") for p in passages]
+    texts, images = convert_with_images(passages, target)
+    if target != "html":
+        return texts
+
+    def embedded(source: re.Match[str]) -> str:
+        return f'<img src="{_data_address(images[source[1]])}"'
+
+    return [re.sub(r'<img src="(image-[^"]+)"', embedded, text) for text in texts]
+
+
+def convert_with_images(passages: Sequence[Passage], target: PandocTarget) -> Conversion:
+    if not passages:
+        return Conversion([], {})
+    from stepwise.typesetting.programs import pandoc
+
+    request = {
+        "target": target,
+        "passages": [passage.markdown for passage in passages],
+        "folders": [str(passage.folder.resolve()) for passage in passages],
+    }
+    script = files("stepwise_templates") / "formats" / "passages" / "convert.lua"
+    answer = json.loads(pandoc("lua", str(script), source=json.dumps(request)))
+    if "fault" in answer:
+        raise _refusal(answer["fault"], answer["source"], passages[int(answer["passage"])])
+    paths = enumerate(map(Path, answer["images"]), 1)
+    return Conversion(answer["texts"], {f"image-{n}{p.suffix.lower()}": p for n, p in paths})
+
+
+def _with_dollars(match: re.Match[str]) -> str:
+    if match["inline"]:
+        return f"${match['inline'].strip()}$"
+    display = match["display"] or match["environment"]
+    return f"$$\n{display.strip()}\n$$" if display else match[0]
+
+
+def _data_address(image: Path) -> str:
+    kind = image.suffix[1:].lower()
+    kind = {"jpg": "jpeg", "svg": "svg+xml"}.get(kind, kind)
+    return f"data:image/{kind};base64,{b64encode(image.read_bytes()).decode()}"
+
+
+def _line_of(source: str, passage: Passage) -> int:
+    """Pandoc keeps no places and expands macros, so this looks for the most similar text."""
+    from difflib import SequenceMatcher
+
+    match = SequenceMatcher(None, passage.markdown, source, autojunk=False).find_longest_match()
+    return passage.line + passage.markdown.count("\n", 0, match.a)
+
+
+def _refusal(fault: str, source: str, passage: Passage) -> InputError:
+    place = {"line": _line_of(source, passage), "source": " ".join(source.split())[:80]}
+    return {
+        "formula": InputError(
+            "Line %(line)s: cannot typeset the formula %(source)s. Check its braces and commands; "
+            "define your own with \\newcommand.",
+            **place,
+        ),
+        "raw": InputError(
+            "Line %(line)s: %(source)s cannot be set in every format. Write it in Markdown, "
+            "between $ signs if it is a formula, or between backticks to show it as it is.",
+            **place,
+        ),
+        "reference": InputError(
+            "Line %(line)s: %(source)s names no formula. Give the formula that \\label.", **place
+        ),
+        "missing": InputError(
+            "Line %(line)s: there is no image %(source)s. Give its path from the notes' folder.",
+            **place,
+        ),
+        "remote": InputError(
+            "Line %(line)s: the image %(source)s is not a local file. Save it beside the notes.",
+            **place,
+        ),
+        "kind": InputError(
+            "Line %(line)s: this format cannot hold the image %(source)s. Save it as PNG or JPEG.",
+            **place,
+        ),
+        "unclosed": InputError(
+            "The text from line %(line)s leaves a code block, a comment or an environment open. "
+            "Close it before the next Stepwise block.",
+            **place,
+        ),
+    }[fault]
