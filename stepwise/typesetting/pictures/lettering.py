@@ -1,0 +1,111 @@
+"""A label's prose and formulas as styled pieces of text, and the room that they take."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from stepwise.typesetting.drawing import draw
+from stepwise.typesetting.markers import quote, unquote
+from stepwise.typesetting.markup import split_prose
+from stepwise.typesetting.nodes import Atom, Fraction, Group, Node, Run, Scripted, Styled
+from stepwise.typesetting.parser import parse
+from stepwise.typesetting.pictures.geometry import Box
+from stepwise.typesetting.pictures.scene import Label
+from stepwise.typesetting.statements import joined
+from stepwise.typesetting.tex_width import text_width
+
+SCRIPT_SCALE = 0.72
+_SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.38
+_FONT_COMMANDS = ("", r"\mathrm", r"\mathsf", r"\mathbf", r"\boldsymbol")
+
+
+class Style(NamedTuple):
+    is_italic: bool = False
+    is_bold: bool = False
+    drop: float = 0  # below the baseline, in ems
+
+
+class Span(NamedTuple):
+    text: str
+    style: Style
+
+
+@lru_cache(maxsize=1024)
+def spans(prose: str) -> list[Span]:
+    pieces: list[Span] = []
+    for index, part in enumerate(split_prose(prose)):
+        if index % 2:
+            pieces += _run(joined(parse(part)), Style(is_italic=True))
+        elif part:
+            pieces.append(Span(unquote(part), Style()))
+    alike = groupby(pieces, lambda piece: piece.style)
+    return [Span("".join(piece.text for piece in group), style) for style, group in alike]
+
+
+def plain(prose: str) -> str:
+    """The prose as a screen reader should get it."""
+    parts = split_prose(prose)
+    parts[::2] = map(unquote, parts[::2])
+    parts[1::2] = (_in_a_line(joined(parse(formula))) for formula in parts[1::2])
+    return "".join(parts)
+
+
+def width(prose: str, size: float) -> float:
+    ems = (text_width(text) * (SCRIPT_SCALE if style.drop else 1) for text, style in spans(prose))
+    return size * sum(ems)
+
+
+def extent(label: Label) -> Box:
+    (x, y), length, half = label.at, width(label.text, label.size), 0.6 * label.size
+    before = length * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
+    if label.is_turned:
+        return Box(x - half, y + before - length, x + half, y + before)
+    return Box(x - before, y - half, x - before + length, y + half)
+
+
+def shortened(text: str, ems: float) -> str:
+    """User text as prose, without its middle if it is wider than `ems`."""
+    kept, short = min(len(text) // 2, int(2 * ems)), text
+    while text_width(short) > ems and kept > 1:
+        kept -= 1
+        short = f"{text[:kept]}…{text[-kept:]}"
+    return quote(short)
+
+
+def _in_a_line(run: Run) -> str:
+    lines = draw(run).lines
+    return lines[0] if len(lines) == 1 else "".join(piece.text for piece in _run(run, Style()))
+
+
+def _run(run: Run, style: Style) -> Iterator[Span]:
+    for node in run:
+        yield from _node(node, style)
+
+
+def _node(node: Node, style: Style) -> Iterator[Span]:
+    upright = style._replace(is_italic=False)
+    if isinstance(node, Scripted):
+        yield from _node(node.base, style)
+        yield from _run(node.lower, style._replace(drop=style.drop + _SUBSCRIPT_DROP))
+        yield from _run(node.upper, style._replace(drop=style.drop + _SUPERSCRIPT_DROP))
+    elif isinstance(node, Group):
+        yield Span(node.opener.strip("."), upright)
+        yield from _run(node.body, style)
+        yield Span(node.closer.strip("."), upright)
+    elif isinstance(node, Fraction):
+        yield from _run(node.numerator, style)
+        yield Span("/", upright)
+        yield from _run(node.denominator, style)
+    elif isinstance(node, Styled) and node.command in _FONT_COMMANDS:
+        is_italic = style.is_italic and not node.command.startswith(r"\math")
+        is_bold = style.is_bold or node.command in (r"\mathbf", r"\boldsymbol")
+        yield from _run(node.body, Style(is_italic, is_bold, style.drop))
+    elif isinstance(node, Atom):
+        glyph = node.glyph.replace("-", "−")
+        is_spaced = node.kind in ("relation", "sum") and not style.drop
+        yield Span(
+            f" {glyph} " if is_spaced else glyph, style if node.kind == "letter" else upright
+        )
+    else:
+        yield Span("".join(draw((node,)).lines), style if node.kind == "letter" else upright)
