@@ -4,7 +4,6 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -57,15 +56,14 @@ def convert(passages: Sequence[Passage], target: Target) -> list[str]:
 def convert_with_images(passages: Sequence[Passage], target: PandocTarget) -> Conversion:
     if not passages:
         return Conversion([], {})
-    from stepwise.typesetting.programs import pandoc
+    from stepwise.typesetting.programs import pandoc, script
 
     request = {
         "target": target,
         "passages": [passage.markdown for passage in passages],
         "folders": [str(passage.folder.resolve()) for passage in passages],
     }
-    script = files("stepwise_templates") / "formats" / "passages" / "convert.lua"
-    answer = json.loads(pandoc("lua", str(script), source=json.dumps(request)))
+    answer = json.loads(pandoc("lua", script("convert.lua"), source=json.dumps(request)))
     if "fault" in answer:
         raise _refusal(answer["fault"], answer["source"], passages[int(answer["passage"])])
     paths = enumerate(map(Path, answer["images"]), 1)

@@ -1,8 +1,12 @@
 """The two programs of the extra `documents`: pandoc and typst."""
 
 import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from stepwise.errors import InputError
 
@@ -16,6 +20,20 @@ def require(package: str) -> Path:
             command='pip install ".[documents]"',
         )
     return Path(spec.origin).parent
+
+
+@contextmanager
+def workspace(contents: Mapping[str, bytes]) -> Iterator[Path]:
+    """A temporary folder that holds just these files."""
+    with TemporaryDirectory() as name:
+        for file, content in contents.items():
+            Path(name, file).write_bytes(content)
+        yield Path(name)
+
+
+def script(name: str) -> str:
+    """The path of one of our Lua programs for pandoc."""
+    return str(files("stepwise_templates") / "formats" / "passages" / name)
 
 
 def pandoc(*arguments: str, source: str, folder: Path | None = None) -> bytes:

@@ -54,7 +54,7 @@ end
 
 -- Pandoc drops the rules of an array. `rewrite` gets the columns and the body of each that has any.
 local function with_rules(text, rewrite)
-  return (text:gsub("\\begin{array}%s*{([clr ]+|[clr| ]+)}(.-)\\end{array}", function(columns, body)
+  return (text:gsub("\\begin{array}%s*{([clr ]*|[clr| ]+)}(.-)\\end{array}", function(columns, body)
     return rewrite(columns:gsub("%s", ""), body)
   end))
 end
@@ -66,26 +66,48 @@ local function with_plain_bars(text)
     :gsub("\\end{Vmatrix}", "\\end{matrix}\\right\\|"))
 end
 
+-- The cells of an environment's body. Those of an inner environment or group stay together.
+local function rows_of(body)
+  local function hide(inner) return (inner:gsub("&", "\1"):gsub("\\\\", "\2")) end
+  local function show(cell) return (cell:gsub("\1", "&"):gsub("\2", "\\\\")) end
+  body = body:gsub("\\begin", "\3%0"):gsub("\\end%b{}", "%0\4"):gsub("%b\3\4", hide)
+  body = body:gsub("[\3\4]", ""):gsub("%b{}", hide):gsub("\\\\%s*$", ""):gsub("\\\\%[.-%]", "\\\\")
+  return pandoc.List((body .. "\\\\"):gmatch("(.-)\\\\")):map(function(row)
+    return pandoc.List((row .. "&"):gmatch("(.-)&")):map(show)
+  end)
+end
+
 -- An array with rules as several arrays, with a growing bar between each two.
 local function side_by_side(columns, body)
-  local arrays, first = pandoc.List(), 1
+  local arrays, first = pandoc.List(columns:match("^|") and { "" } or {}), 1
   for group in columns:gmatch("[clr]+") do
-    local rows = pandoc.List()
-    for row in (body:gsub("\\\\%s*$", "") .. "\\\\"):gmatch("(.-)\\\\") do
-      local cells = pandoc.List((row .. "&"):gmatch("(.-)&"))
-      rows:insert(table.concat(cells, "&", first, math.min(first + #group - 1, #cells)))
-    end
+    local rows = rows_of(body):map(function(cells)
+      return table.concat(cells, "&", first, math.min(first + #group - 1, #cells))
+    end)
     arrays:insert(("\\begin{array}{%s}%s\\end{array}"):format(group, table.concat(rows, "\\\\")))
     first = first + #group
   end
   return "\\left." .. table.concat(arrays, "\\middle|") .. "\\right."
 end
 
+-- The rows of separate arrays would not line up if some were tall, so these get a column of bars.
+local function with_bars(columns, body)
+  if not body:find("frac") then return side_by_side(columns, body) end
+  local rows = rows_of(body):map(function(cells)
+    for place in columns:gmatch("()|") do
+      cells:insert(math.min(place, #cells + 1), "\\text{\u{2502}}")
+    end
+    return table.concat(cells, "&")
+  end)
+  return ("\\begin{array}{%s}%s\\end{array}"):format(columns:gsub("|", "c"), table.concat(rows, "\\\\"))
+end
+
 return {
   numbering = { Math = number },
   references = { Span = refer_in_prose, Math = refer_in_formula },
   checking = { Math = check },
+  rows = rows_of,
   with_rules = with_rules,
   with_plain_bars = with_plain_bars,
-  side_by_side = side_by_side,
+  with_bars = with_bars,
 }

@@ -91,7 +91,7 @@ local function html(blocks, index)
     local scheme = (link.target:match("^%s*([^/:]+):") or "https"):lower()
     if not pandoc.List({ "http", "https", "mailto" }):includes(scheme) then return link.content end
   end
-  blocks = blocks:walk({ Math = respelled(formulas.side_by_side), Link = safe })
+  blocks = blocks:walk({ Math = respelled(formulas.with_bars), Link = safe })
   return write(blocks, "html", { html_math_method = "mathml", identifier_prefix = index .. "-" })
 end
 
@@ -110,15 +110,10 @@ local function typst(blocks)
     Div = page_break("typst", "#pagebreak(weak: true)"),
     HorizontalRule = function() return pandoc.RawBlock("typst", "#line(length: 100%)") end,
   })
-  return (write(blocks, "typst"):gsub('upright%("rules([%d,]+)"%)', "augment: #(vline: (%1)), "))
-end
-
-local function docx(blocks)
-  blocks = blocks:walk({
-    Math = respelled(formulas.side_by_side),
-    Div = page_break("openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'),
-  })
-  return pandoc.json.encode(blocks)
+  local text = write(blocks, "typst")
+  text = text:gsub('upright%("rules([%d,]+)"%)', "augment: #(vline: (%1), stroke: 0.4pt), ")
+  -- Pandoc puts a whole display inside the frame of \boxed.
+  return (text:gsub("#box%(stroke: black, inset: 3pt, %[%$ (.-) %$%]%)", "framed(%1)"))
 end
 
 local tex_image = taking({ "png", "jpg", "jpeg", "pdf" }, function(path)
@@ -131,5 +126,8 @@ return {
   beamer = { write = beamer, image = tex_image },
   html = { write = html, image = taking({ "png", "jpg", "jpeg", "gif", "svg" }, by_number) },
   typst = { write = typst, image = taking({ "png", "jpg", "jpeg", "gif", "svg" }, by_number) },
-  docx = { write = docx, image = taking({ "png", "jpg", "jpeg", "gif" }, by_number) },
+  docx = {
+    write = function(blocks) return pandoc.json.encode(blocks) end,
+    image = taking({ "png", "jpg", "jpeg", "gif" }, by_number),
+  },
 }

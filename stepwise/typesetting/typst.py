@@ -1,0 +1,107 @@
+"""Set a manuscript as PDF. The functions that the source calls are in templates/formats/pdf."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from stepwise.typesetting import latex, typst_math
+from stepwise.typesetting.attachments import Attachments
+from stepwise.typesetting.breaking import Breaker, Line
+from stepwise.typesetting.manuscript import Manuscript
+from stepwise.typesetting.markup import Block, of_kind, read_blocks, split_prose
+from stepwise.typesetting.paged import document_title, leads_on, passages_of, printed
+from stepwise.typesetting.templating import environment
+from stepwise.typesetting.tex_width import width
+from stepwise.typesetting.typst_compiler import compile_pdf, to_png
+from stepwise.typesetting.typst_math import string
+
+__all__ = ["to_pdf", "to_png"]
+
+_BREAKER = Breaker(width)
+_LINE_WIDTH = 41.3  # in ems
+
+
+def to_pdf(manuscript: Manuscript) -> bytes:
+    blocks = read_blocks(manuscript.markup)
+    body = _Body(manuscript, blocks)
+    template = environment(manuscript.templates).get_template("formats/pdf/document.jinja")
+    source = template.render(
+        body=body.written(blocks),
+        title=string(document_title(blocks)),
+        lang=manuscript.lang,
+        has_masthead=any(of_kind("masthead", blocks)),
+    )
+    return compile_pdf(source, body.images, manuscript.lang)
+
+
+class _Body:
+    def __init__(self, manuscript: Manuscript, blocks: list[Block]) -> None:
+        self._attached = Attachments(manuscript, list(of_kind("figure", blocks)), "pdf", None)
+        self._passages, self.images = passages_of(manuscript, blocks, "typst")
+
+    def written(self, blocks: list[Block]) -> str:
+        pairs = zip_longest(blocks, blocks[1:])
+        return "\n\n".join(self._block(block, following) for block, following in pairs)
+
+    def _block(self, block: Block, following: Block | None) -> str:
+        match block.kind:
+            case "masthead":
+                cells = (_prose(cell) if cell else "none" for cell in block.entries)
+                return f"#masthead({', '.join(cells)})"
+            case "title" | "step" | "subheading":
+                number = f"{block.number}.\u2002" if block.number else ""
+                level = ("title", "step", "subheading").index(block.kind) + 1
+                return f"#heading(level: {level}, {_prose(number + block.text, _LINE_WIDTH / 1.5)})"
+            case "paragraph":
+                return f"#{'lead-in' if leads_on(following) else 'par'}({_prose(block.text)})"
+            case "remark":
+                return f"#remark({_prose(block.text)})"
+            case "list":
+                return f"#list({', '.join(map(_prose, block.entries))})"
+            case "table":
+                return "\n".join(_tables(block.rows))
+            case "display":
+                return "\n".join(map(_display, _BREAKER.displays(block.entries, _LINE_WIDTH)))
+            case "fold":
+                return f"#fold-title({_prose(block.text)})\n\n{self.written(block.children)}"
+            case "figure":
+                name = f"figure-{block.number}.svg"
+                self.images[name] = self._attached.svg(block).encode()
+                alt = string(printed(self._attached.picture(block).alt))
+                return f"#picture({string(name)}, {alt}, {_prose(self._attached.caption(block))})"
+            case "passage":
+                return f"#passage[\n{self._passages[block.text]}\n]"
+            case "room":
+                return f"#room({block.number})"
+            case "newpage":
+                return "#pagebreak(weak: true)"
+        raise ValueError(f"Cannot typeset a {block.kind}")
+
+
+def _prose(text: str, room: float = _LINE_WIDTH) -> str:
+    parts = split_prose(text)
+    parts[::2] = [f"#{string(printed(part))};" if part else "" for part in parts[::2]]
+    parts[1::2] = [_inline(formula, room) for formula in parts[1::2]]
+    return f"[{''.join(parts)}]"
+
+
+def _inline(formula: str, room: float) -> str:
+    # Lists and remarks are indented, and punctuation may follow.
+    pieces = _BREAKER.inline(formula, 0.88 * room)
+    return " ".join(f"${typst_math.spell(piece)}$" for piece in pieces if piece)
+
+
+def _display(stack: list[Line]) -> str:
+    lines = (f"{typst_math.spell(head)} & {typst_math.spell(body)}" for head, body in stack)
+    return "$ " + " \\\n  ".join(lines) + " $"
+
+
+def _tables(rows: list[list[str]]) -> Iterator[str]:
+    for columns in latex.table(rows, _LINE_WIDTH):
+        widths = "".join(f"{c.width:.1f}em, " if c.is_wrapped else "auto, " for c in columns)
+        sides = "".join("right, " if c.is_numeric else "left, " for c in columns)
+        cells = (
+            _prose(column.cells[row], column.width if column.is_wrapped else 3 * _LINE_WIDTH)
+            for row in range(len(rows))
+            for column in columns
+        )
+        yield f"#ruled(({widths}), ({sides}), {', '.join(cells)})"
