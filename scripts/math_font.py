@@ -23,9 +23,10 @@ CHARACTERS = (
 def main(source: str) -> None:
     font = TTFont(source, recalcTimestamp=False)
     # MathML sets a prime as a superscript, where the font's raised one would be raised twice.
+    primes = {code: font.getBestCmap()[code] + ".st" for code in map(ord, "′″‴")}
     for table in font["cmap"].tables:
-        for prime in table.cmap.keys() & {0x2032, 0x2033, 0x2034}:
-            table.cmap[prime] += ".st"
+        if table.isUnicode():
+            table.cmap.update(primes)
     cutter = subset.Subsetter(subset.Options(layout_features=["dtls"], hinting=False))
     cutter.populate(unicodes=subset.parse_unicodes(CHARACTERS))
     cutter.subset(font)

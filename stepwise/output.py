@@ -22,6 +22,7 @@ ENDINGS = {
 }
 FORMATS = ("text", "markdown", "latex", "beamer", "html", "pdf", "docx", "json", "csv", "npy")
 BINARY_FORMATS = ("pdf", "docx", "npy")
+EDITIONS = ("instructor", "student")
 HINTS = ("where", "why", "value")  # how much feedback gives away
 
 

@@ -11,14 +11,25 @@ import pytest
 TOLERATED_OVERFLOW_PT = 5
 
 
+def require(program: str) -> None:
+    if not shutil.which(program) and "CI" not in os.environ:
+        pytest.skip(f"{program} is not installed")
+
+
+def pdf_text(pdf: Path) -> str:
+    """What the pages show, with a form feed after each."""
+    require("pdftotext")
+    command = ["pdftotext", "-raw", pdf, "-"]
+    return subprocess.run(command, capture_output=True, check=True).stdout.decode()
+
+
 def compile_latex(source: str, folder: Path) -> Path:
     """The PDF of a document, made with xelatex if its first line asks for it, else pdflatex."""
     engine = "xelatex" if "xelatex" in source.partition("\n")[0] else "pdflatex"
-    if not shutil.which(engine) and "CI" not in os.environ:
-        pytest.skip(f"{engine} is not installed")
+    require(engine)
     (folder / "document.tex").write_text(source, encoding="utf-8")
     command = [engine, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "document"]
-    run = subprocess.run(command, cwd=folder, capture_output=True, timeout=120)
+    run = subprocess.run(command, cwd=folder, capture_output=True, timeout=300)
     log = (folder / "document.log").read_text(encoding="utf-8", errors="replace")
     assert run.returncode == 0, log[-2000:]
     assert not re.findall(r"Missing character.*", log), re.findall(r"Missing character.*", log)

@@ -1,7 +1,7 @@
 """Writing many files into a folder that people may have worked in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
@@ -29,7 +29,7 @@ class OutputFolder:
     def __init__(self, path: Path, names: Sequence[str], inputs: Sequence[Path], force: bool):
         """`names` are the files to come. With `force`, an earlier run's files make way for them."""
         output.keep_apart(path, inputs)
-        self._path = path
+        self._path, self._names = path, set(names)
         manifest = path / MANIFEST
         with output.writing(path):
             earlier = manifest.read_text("utf-8").splitlines() if manifest.is_file() else []
@@ -49,6 +49,10 @@ class OutputFolder:
     def _holds(self, file: Path) -> bool:
         return file.parent.resolve().is_relative_to(self._path.resolve())
 
-    def write(self, name: str, content: bytes) -> None:
-        with output.writing(self._path / name), (self._path / name).open("xb") as file:
-            file.write(content)
+    def write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            with output.writing(self._path / name), (self._path / name).open("xb") as file:
+                file.write(content)
+                if name not in self._names:  # an image, known only once its document is made
+                    with (self._path / MANIFEST).open("a", encoding="utf-8") as manifest:
+                        manifest.write("\n" + name)

@@ -91,17 +91,21 @@ class Report(Document):
         names, summary = [f"feedback/{stem}{ending}" for stem in stems], f"summary{ending}"
         folder = OutputFolder(Path(path), [*_TABLES, summary, *names], self.inputs, force)
 
+        def files(document: Document, name: str) -> dict[str, bytes]:
+            made = document.to_files(Path(path, name), format, fragment=fragment)
+            return {file.relative_to(path).as_posix(): content for file, content in made.items()}
+
         for index, name in progress([*enumerate(names)]):
             work = self.works[index]
             try:
-                content = work.to_bytes(format, fragment=fragment)
+                made = files(work, name)
             except Exception as error:
                 work = Feedback(work.name, work.student, failure=failure_message(error))
-                self.works[index], content = work, work.to_bytes(format, fragment=fragment)
-            folder.write(name, content)
+                self.works[index], made = work, files(work, name)
+            folder.write(made)
         for name, table in _TABLES.items():
-            folder.write(name, table(self.works).encode(tables.EXCEL_ENCODING))
-        folder.write(summary, _Summary(self.works).to_bytes(format, fragment=fragment))
+            folder.write({name: table(self.works).encode(tables.EXCEL_ENCODING)})
+        folder.write(files(_Summary(self.works), summary))
 
     def _manuscript(self) -> Manuscript:
         return (self.works[0] if len(self.works) == 1 else _Summary(self.works))._manuscript()

@@ -1,6 +1,6 @@
 """Set one format-neutral markup in each format. See docs/formats.md."""
 
-from stepwise.typesetting.formats import FORMATS, TEXT_FORMATS, typeset, typeset_files
+from stepwise.typesetting.formats import FORMATS, TEXT_FORMATS, stylesheet, typeset, typeset_files
 from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markers import ROUNDED, quote
 from stepwise.typesetting.templating import environment, locating_errors
@@ -14,6 +14,7 @@ __all__ = [
     "environment",
     "locating_errors",
     "quote",
+    "stylesheet",
     "typeset",
     "typeset_files",
 ]

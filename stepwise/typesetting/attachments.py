@@ -20,14 +20,14 @@ class Attachments:
         self, manuscript: Manuscript, blocks: list[Block], format: str, stem: str | None
     ) -> None:
         self._manuscript, self._stem = manuscript, stem
-        self.has_figures = any(of_kind("figure", blocks))
+        self._has_figures = any(of_kind("figure", blocks))
         self.images: dict[str, bytes] = {}
         self.passages: dict[str, str] = {}
         if names := [block.text for block in of_kind("passage", blocks)]:
-            from stepwise.typesetting.passages import convert
+            from stepwise.typesetting.passages import Target, convert
 
             passages = [cast(Passage, manuscript.attachments[name]) for name in names]
-            converted = convert(passages, "plain" if format == "text" else format)
+            converted = convert(passages, cast(Target, "plain" if format == "text" else format))
             self.passages = dict(zip(names, converted, strict=True))
 
     def picture(self, figure: Block) -> "Picture":
@@ -35,8 +35,15 @@ class Attachments:
 
     def caption(self, figure: Block) -> str:
         caption = self.picture(figure).caption
-        text = Message("Figure %(number)s. %(caption)s", number=figure.number, caption=caption)
-        return text.worded(catalog(self._manuscript.lang).gettext)
+        return self._worded(
+            Message("Figure %(number)s. %(caption)s", number=figure.number, caption=caption)
+        )
+
+    def continued(self, title: str) -> str:
+        return self._worded(Message("%(title)s (continued)", title=title))
+
+    def _worded(self, message: Message) -> str:
+        return message.worded(catalog(self._manuscript.lang).gettext)
 
     def svg(self, figure: Block) -> str:
         from stepwise.typesetting.pictures import to_svg
@@ -48,10 +55,18 @@ class Attachments:
 
         return to_tikz(self.picture(figure))
 
-    def tikz_preamble(self) -> str:
-        from stepwise.typesetting.pictures import TIKZ_PREAMBLE
+    def latex_preamble(self) -> str:
+        """What the figures and passages need."""
+        needs = []
+        if self._has_figures:
+            from stepwise.typesetting.pictures import TIKZ_PREAMBLE
 
-        return TIKZ_PREAMBLE
+            needs.append(TIKZ_PREAMBLE)
+        if self.passages:
+            from stepwise.typesetting.passages import LATEX_PREAMBLE
+
+            needs.append(LATEX_PREAMBLE)
+        return "".join(need.strip() + "\n" for need in needs)
 
     def link(self, figure: Block) -> str:
         """The address of a figure's image, which is the image itself if nothing is saved."""

@@ -1,12 +1,13 @@
 """Break formulas into lines that fit, in whatever unit a format measures them."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, zip_longest
 from textwrap import wrap as wrap_words
 from typing import NamedTuple
 
 from stepwise.typesetting.nodes import (
     NOTHING,
+    Arrow,
     Atom,
     Cases,
     Fraction,
@@ -21,7 +22,7 @@ from stepwise.typesetting.nodes import (
 )
 from stepwise.typesetting.parser import parse
 from stepwise.typesetting.statements import Statement, joined
-from stepwise.typesetting.symbols import QUAD, SLASH, SYMBOLS, THIN_SPACE, TIMES, number
+from stepwise.typesetting.symbols import QQUAD, QUAD, SLASH, SYMBOLS, THIN_SPACE, TIMES, number
 
 Measure = Callable[[Run], float]
 
@@ -44,6 +45,10 @@ def _at_relation(before: Node, after: Node) -> bool:
 def _at_pause(before: Node, after: Node) -> bool:
     is_pause = before.kind == "comma" or before is QUAD or before.tex == "\\ "
     return is_pause and after.kind != "space"
+
+
+def _at_gap(before: Node, after: Node) -> bool:
+    return before in (QUAD, QQUAD) and after.kind != "space"
 
 
 def _at_term(before: Node, after: Node) -> bool:
@@ -127,6 +132,24 @@ class Breaker:
                 pieces += self._pack([trim(term)], room, self.measure((QUAD,)))
         return pieces
 
+    def phrases(self, run: Run, room: float) -> list[list[Run]]:
+        """A line in the pieces at which a narrower page may wrap it, best between phrases."""
+        indent = len(run) - len(tuple(dropwhile(lambda node: node.kind == "space", run)))
+        phrases = [
+            [
+                (NOTHING, *piece) if piece[0].kind == "sum" else piece
+                for clause in _split(phrase, _at_relation)
+                for piece in (
+                    _split(clause, _at_pause, _at_term) if self.measure(clause) > room else [clause]
+                )
+            ]
+            for phrase in _split(run[indent:], _at_gap)
+            if phrase
+        ]
+        if phrases:
+            phrases[0][0] = run[:indent] + phrases[0][0]
+        return phrases
+
     def _chain(self, statement: Statement, room: float) -> list[Line]:
         head, *links = statement
         indent = self.measure((QUAD,))
@@ -162,7 +185,7 @@ class Breaker:
                 return self._fill(parts, room)
         if len(run) > 1 and run[0].kind == "relation" and self.measure(run[:1]) > room / 3:
             # An arrow with a long label takes a line of its own.
-            return [run[:1], *self.wrap(run[1:], room)]
+            return [*self.wrap(run[:1], room), *self.wrap(run[1:], room)]
         widths = [self.measure((node,)) for node in run]
         index = widths.index(max(widths))
         before, after = run[:index], run[index + 1 :]
@@ -214,6 +237,9 @@ class Breaker:
             inside = room - self.measure((Cases([(QUAD,)]),))
             rows = [row for run in node.rows for row in self._pack([run], inside, 0)]
             return [(Cases(rows),)]
+        if isinstance(node, Arrow):
+            inside = room - self.measure((Arrow([()]),))
+            return [(Arrow([line for label in node.labels for line in self.wrap(label, inside)]),)]
         if isinstance(node, Text):
             length = self._length_that_fits(node, len(node.text), room)
             return [(Text(line),) for line in wrap_words(node.text, length)] or [(node,)]

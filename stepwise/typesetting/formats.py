@@ -32,14 +32,19 @@ def typeset_files(
     return text.encode(), images
 
 
+def stylesheet() -> str:
+    """The CSS, with its font, for a page that shows HTML fragments."""
+    return environment().get_template("formats/html/style.jinja").render() + "\n"
+
+
 def _written(
     manuscript: Manuscript, format: str, fragment: bool, stem: str | None
 ) -> tuple[str, dict[str, bytes]]:
     if format not in TEXT_FORMATS:
         raise ValueError(f"Unknown format {format!r}")
-    blocks = read_blocks(manuscript.markup)
-    attached = Attachments(manuscript, blocks, format, stem)
     with locating_errors(manuscript.templates):
+        blocks = read_blocks(manuscript.markup)
+        attached = Attachments(manuscript, blocks, format, stem)
         template = environment(manuscript.templates).get_template(
             f"formats/{format}/document.jinja"
         )

@@ -64,11 +64,11 @@ def _matrix_source(matrix: re.Match[str]) -> str:
 
 
 def table(rows: list[list[str]], width: float) -> list[list[Column]]:
-    return fit_table(rows, _cell_width, width - _COLUMN_GAP, _COLUMN_GAP)
+    return fit_table(rows, prose_width, width - _COLUMN_GAP, _COLUMN_GAP)
 
 
-def _cell_width(cell: str) -> float:
-    parts = split_prose(cell)
+def prose_width(text: str) -> float:
+    parts = split_prose(text)
     formulas = (formula_width(joined(parse(formula)), False) for formula in parts[1::2])
     return text_width(unquote("".join(parts[::2]))) + sum(formulas)
 

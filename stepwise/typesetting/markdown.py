@@ -9,7 +9,7 @@ from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import split_prose
 from stepwise.typesetting.nodes import NOTHING, Matrix, Node, Run, Scripted, Text, spell, trim
 from stepwise.typesetting.symbols import SYMBOLS
-from stepwise.typesetting.tables import is_numeric
+from stepwise.typesetting.tables import numeric_columns
 from stepwise.typesetting.tex_width import width
 
 _BREAKER = Breaker(width)
@@ -61,7 +61,7 @@ def math(run: Run) -> str:
 
 
 def alignments(rows: list[list[str]]) -> list[str]:
-    return ["---:" if is_numeric(cells) else ":---" for cells in zip(*rows, strict=True)]
+    return ["---:" if is_numeric else ":---" for is_numeric in numeric_columns(rows)]
 
 
 def _plain(text: str) -> str:

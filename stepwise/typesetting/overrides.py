@@ -55,12 +55,13 @@ class Loader(jinja2.BaseLoader):
 
 def refuse_if_theirs(error: Exception, folder: Path) -> None:
     """Jinja puts a template's file and line into the traceback."""
+    if isinstance(error, InputError):
+        return
     places = [
         (Path(frame.f_code.co_filename), line) for frame, line in walk_tb(error.__traceback__)
     ]
     for path, line in reversed(places):
-        is_theirs = path.suffix == ".jinja" and path.is_relative_to(folder.resolve())
-        if is_theirs and not isinstance(error, InputError):
+        if path.suffix == ".jinja" and path.is_relative_to(folder.resolve()):
             is_missing = isinstance(error, jinja2.TemplateNotFound)
             raise InputError(
                 "The template %(path)s fails at line %(line)s: %(reason)s",
@@ -68,3 +69,7 @@ def refuse_if_theirs(error: Exception, folder: Path) -> None:
                 line=line,
                 reason=repr(error) if is_missing else str(error).partition("\n")[0],
             ) from None
+    if isinstance(error, ValueError):
+        raise InputError(
+            "A template in %(path)s wrote faulty markup: %(reason)s", path=folder, reason=error
+        ) from None

@@ -13,7 +13,11 @@ class Column(NamedTuple):
     is_numeric: bool
 
 
-def is_numeric(cells: tuple[str, ...]) -> bool:
+def numeric_columns(rows: list[list[str]]) -> list[bool]:
+    return [_is_numeric(cells) for cells in zip(*rows, strict=True)]
+
+
+def _is_numeric(cells: tuple[str, ...]) -> bool:
     """Whether the column under this header holds only numbers and formulas."""
     return all(
         cell[0] == cell[-1] == "$" or not cell.strip(f"0123456789.-/% ⋮⋯…{ROUNDED}")
@@ -31,7 +35,7 @@ def fit_table(
 
     def column(index: int, limit: float) -> Column:
         cells, width = columns[index], widths[index]
-        return Column(cells, min(width, limit), width > limit, is_numeric(cells))
+        return Column(cells, min(width, limit), width > limit, _is_numeric(cells))
 
     others = sum(widths[1:]) + gap * (len(columns) - 1)
     stub = column(0, max(room - others, room / 3))

@@ -9,10 +9,12 @@ import jinja2
 
 from stepwise import __version__
 from stepwise.errors import InputError
-from stepwise.typesetting import latex, markdown, terminal, tex_text
+from stepwise.typesetting import html, latex, markdown, slides, tables, terminal, tex_text
+from stepwise.typesetting.markers import quote
 
 _FILTERS = {
     "text_prose": terminal.prose,
+    "text_line": terminal.line,
     "text_display": terminal.display,
     "text_table": terminal.table,
     "markdown_prose": markdown.prose,
@@ -24,6 +26,14 @@ _FILTERS = {
     "latex_math": latex.math,
     "latex_table": latex.table,
     "latex_fonts": tex_text.fonts_used,
+    "latex_with_fonts": tex_text.with_fonts,
+    "beamer_slides": slides.paginate,
+    "html_prose": html.prose,
+    "html_display": html.display,
+    "html_math": html.math,
+    "html_sections": html.sections,
+    "numeric_columns": tables.numeric_columns,
+    "quote": quote,
 }
 
 
@@ -87,6 +97,7 @@ def _configured(
     )
     shared.install_null_translations(newstyle=True)  # type: ignore[attr-defined]
     shared.filters.update(_FILTERS)
+    shared.globals["html_font"] = html.font
     return shared
 
 

@@ -11,7 +11,8 @@ from stepwise.typesetting.markup import split_prose
 from stepwise.typesetting.tables import Column, fit_table
 
 _BREAKER = Breaker(lambda run: draw(run).width)
-_CLOSING_PUNCTUATION = "，。、；：！？）」』"
+_NEVER_FIRST = "，。、；：！？）」』》〉】”’…—％,.;:!?)]%"
+_NEVER_LAST = "（「『《〈【“‘(["
 _COLUMN_GAP = 3
 _UNLIMITED = 10**6
 
@@ -22,12 +23,17 @@ def prose(text: str, width: int, lead: str = "") -> str:
     return _written(beside([box(lead), body]))
 
 
+def line(text: str) -> str:
+    """Prose on one line, where nothing else is possible."""
+    return " ".join(prose(text, _UNLIMITED).split())
+
+
 def display(formulas: list[str], width: int) -> str:
     stacks = []
     for stack in _BREAKER.displays(formulas, width):
         head = draw(stack[0].head)
         head = head.padded(right=1) if head.width else head
-        first, *rest = (draw(line.body) for line in stack)
+        first, *rest = (draw(link.body) for link in stack)
         lines = [beside([head, first]), *(body.padded(left=head.width) for body in rest)]
         stacks.append(stacked(lines, airy=True))
     return _written(stacked(stacks, airy=True))
@@ -52,7 +58,7 @@ def _table(parts: list[Column]) -> str:
 
 
 def _written(drawn: Box) -> str:
-    return "\n".join(line.rstrip() for line in drawn.lines)
+    return "\n".join(row.rstrip() for row in drawn.lines)
 
 
 def _paragraph(text: str, width: int) -> Box:
@@ -69,32 +75,37 @@ def _words(text: str, width: int) -> list[tuple[int, Box]]:
     """What stays together on a line, each with the width of the space before it."""
     words: list[tuple[int, Box]] = []
     for gap, piece in _pieces(text, width):
-        if gap is None and words and words[-1][1].width + piece.width <= width:
-            words[-1] = (words[-1][0], beside([words[-1][1], piece]))
+        last = words[-1][1] if words else None
+        if last and not gap and _cling(last, piece) and last.width + piece.width <= width:
+            words[-1] = (words[-1][0], beside([last, piece]))
         else:
-            words.append((gap or 0, piece))
+            words.append((gap, piece))
     return words
 
 
-def _pieces(text: str, width: int) -> Iterator[tuple[int | None, Box]]:
-    """Boxes with the space before each, which is None where a line should not break."""
-    gap: int | None = None
+def _cling(left: Box, right: Box) -> bool:
+    """Chinese breaks between any two characters, but keeps punctuation with its words."""
+    before, after = left.lines[left.baseline][-1:], right.lines[right.baseline][:1]
+    if before in _NEVER_LAST or after in _NEVER_FIRST:
+        return True
+    return columns(before) < 2 and columns(after) < 2
+
+
+def _pieces(text: str, width: int) -> Iterator[tuple[int, Box]]:
+    """Boxes, with the space before each."""
+    gap = 0
     for index, part in enumerate(split_prose(text)):
         if index % 2:
             # Leave room for the punctuation that follows.
             for run in _BREAKER.inline(part, width - 2):
                 yield gap, draw(run)
                 gap = 1
-            gap = None
+            gap = 0
             continue
         for word in re.findall(r" +|[^ ]+", unquote(part)):
             if word[0] == " ":
                 gap = len(word)
-            elif columns(word) <= min(len(word), width):
-                yield gap, box(word)
-                gap = None
-            else:
-                for character in word:
-                    may_break = columns(character) == 2 and character not in _CLOSING_PUNCTUATION
-                    yield (gap or 0) if may_break else gap, box(character)
-                    gap = None
+                continue
+            for piece in [word] if columns(word) <= min(len(word), width) else word:
+                yield gap, box(piece)
+                gap = 0

@@ -8,7 +8,7 @@ from stepwise.typesetting.boxes import columns
 from stepwise.typesetting.markers import QUOTE_MARKS, ROUNDED, unquote
 from stepwise.typesetting.symbols import GREEK, SYMBOLS
 
-FONTS = ("cjkfont", "alphabetfont", "symbolfont")
+_FONTS = ("alphabetfont", "symbolfont")
 
 _PROSE = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
@@ -50,16 +50,26 @@ def escape_user_text(text: str) -> str:
 
 def fonts_used(source: str) -> list[str]:
     """The fonts that this LaTeX calls for. If there are any, it needs xelatex."""
-    return [font for font in FONTS if f"{{\\{font} " in source]
+    called = [font for font in _FONTS if f"{{\\{font} " in source]
+    return ["cjk", *called] if any(map(_is_cjk, set(source))) else called
+
+
+def with_fonts(source: str) -> str:
+    """LaTeX in which the characters that the main font lacks are set in another."""
+    if source.isascii():
+        return source
+    return "".join(_in_font(font, "".join(run)) for font, run in groupby(source, _font))
 
 
 def _escaped(text: str, escapes: dict[int, str]) -> str:
     text = text.translate(escapes)
     if "--" in text or ",," in text:
         text = re.sub(r"([-,])(?=\1)", r"\1{}", text)
-    if text.isascii():
-        return text
-    return "".join(_in_font(font, "".join(run)) for font, run in groupby(text, _font))
+    return with_fonts(text)
+
+
+def _is_cjk(character: str) -> bool:
+    return columns(character) == 2 and not "\U0001f000" <= character < "\U00020000"
 
 
 def _font(character: str) -> str:
@@ -67,8 +77,8 @@ def _font(character: str) -> str:
         return ""
     if character < "\u017f" and character not in _NOT_IN_PDFLATEX:
         return ""
-    if columns(character) == 2 and not "\U0001f000" <= character < "\U00020000":
-        return "cjkfont"
+    if _is_cjk(character):
+        return ""  # xeCJK changes the font by itself
     is_alphabet = character < "\u0530" or "\u1e00" <= character < "\u2000"
     return "alphabetfont" if is_alphabet else "symbolfont"
 
@@ -79,5 +89,5 @@ def _in_font(font: str, text: str) -> str:
     # A Greek letter or two is a symbol; more make a word.
     is_word = len(text) > 2 and text[0] in GREEK
     if not is_word and all(character in _AS_MATH for character in text):
-        return "$" + " ".join(_AS_MATH[character] for character in text) + "$"
+        return r"\ensuremath{" + " ".join(_AS_MATH[character] for character in text) + "}"
     return f"{{\\{font} {text}}}"

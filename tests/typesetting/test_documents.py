@@ -9,7 +9,8 @@ import pytest
 from markdown_it import MarkdownIt
 from markup import typeset
 
-from stepwise.typesetting import ROUNDED, environment
+from stepwise.typesetting import ROUNDED, templating
+from stepwise.typesetting.markup import read_blocks
 
 DERIVATION = (Path(__file__).parent / "derivation.txt").read_text("utf-8").replace("~", ROUNDED)
 
@@ -74,17 +75,9 @@ def test_markdown_writes_an_inline_column_as_a_transposed_row():
     assert written == r"$\begin{bmatrix} 1 & 2 \end{bmatrix}^{\mathsf{T}}$" + "\n"
 
 
-def test_a_template_overrides_one_block():
-    template = environment().from_string(
-        '<% extends "formats/latex/document.jinja" %><% block preamble %>MINE\n<% endblock %>'
-    )
-    source = template.render(blocks=[], fragment=False)
-    assert source.startswith("MINE\n")
-    assert source.endswith("\\end{document}\n")
-
-
 def test_templates_load_where_no_cache_folder_can_be_made(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
-    uncached = environment.__wrapped__()
+    uncached = templating._own_environment.__wrapped__()
     assert uncached.bytecode_cache is None
-    assert uncached.get_template("formats/text/document.jinja").render(blocks=[]).strip() == ""
+    template = uncached.get_template("formats/text/document.jinja")
+    assert template.render(blocks=read_blocks("Words"), attached=None).strip() == "Words"

@@ -1,83 +1,17 @@
 """Whatever is too wide is broken so that it fits, and loses nothing."""
 
-import random
 import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from markup import typeset
+from markup import typeset, wide_markup
 from tex import compile_latex
 
 from stepwise.typesetting import ROUNDED, TEXT_FORMATS, quote
 from stepwise.typesetting.boxes import columns
 
 DERIVATION = (Path(__file__).parent / "derivation.txt").read_text("utf-8").replace("~", ROUNDED)
-
-
-def wide_markup(seed):
-    generator = random.Random(seed)
-
-    def digits(count):
-        return str(generator.randrange(10 ** (count - 1), 10**count))
-
-    def sign():
-        return generator.choice(["", "-"])
-
-    def fraction(size=3):
-        return rf"\frac{{{digits(size)}}}{{{digits(size)}}}"
-
-    def surd():
-        return rf"{sign()}{digits(3)}+{digits(2)}\sqrt{{{digits(3)}}}"
-
-    def decimal(places=50):
-        return f"{ROUNDED}{digits(1)}.{digits(places)}"
-
-    def total(count, term):
-        return " + ".join(term() for _ in range(count))
-
-    def cells(rows, count, entry):
-        return r" \\ ".join(" & ".join(entry() for _ in range(count)) for _ in range(rows))
-
-    def matrix(rows, count, entry=lambda: sign() + fraction()):
-        return rf"\begin{{bmatrix}} {cells(rows, count, entry)} \end{{bmatrix}}"
-
-    def augmented():
-        entries = cells(4, 8, lambda: fraction(generator.randint(1, 6)))
-        return rf"\left[\begin{{array}}{{cccc|cccc}} {entries} \end{{array}}\right]"
-
-    def some(most):
-        return generator.randint(2, most)
-
-    scale = rf"\frac{{1}}{{\sqrt{{{digits(12)} - {digits(9)}\sqrt{{{digits(14)}}}}}}}"
-    arrow = rf"\xrightarrow{{R_2 - {fraction(9)}R_1, R_3 + {fraction()}R_1}}"
-    equation = total(7, lambda: fraction(5) + "x") + " = 0"
-    formulas = [
-        f"X = {matrix(2, 16)}",
-        f"K = {fraction()} {matrix(some(16), 16)}",
-        f"y = {scale} {matrix(1, 16, surd)}^T = {matrix(1, some(6), decimal)}",
-        f"C = {fraction()} {matrix(2, some(16))} {matrix(some(9), 2)} = {matrix(2, 2, decimal)}",
-        f"{augmented()} {arrow} {augmented()} {arrow} {augmented()}",
-        rf"\det(C - \lambda I) = {total(some(12), lambda: fraction(some(28)) + 'x^2')} = 0",
-        rf"s = \frac{{{total(some(40), surd)}}}{{{digits(5)}}} = {decimal()}",
-        rf"\lVert v \rVert = \sqrt{{{total(some(20), lambda: f'({surd()})^2')}}}",
-        rf"t = {fraction()}\left({total(some(30), fraction)}\right)^2",
-        "p = " + "".join(f"(x - {fraction(6)})" for _ in range(some(12))),
-        rf"\lambda_{{1,2}} = {decimal()},\ {decimal()} \qquad z = {decimal()} \cdot {decimal()}",
-        rf"\mu = {fraction()} {matrix(2, 1, lambda: total(16, lambda: digits(4)))}",
-        rf"\begin{{cases}} {equation} \\ {equation} \end{{cases}}",
-        rf"e = {decimal()} {matrix(2, 1, decimal)}",
-    ]
-    header = [quote(f"a rather long name of column {index} " * some(4)) for index in range(8)]
-    rows = [header, *([f"${decimal(some(50))}$" for _ in range(8)] for _ in range(3))]
-    return "\n".join(
-        [
-            "## Wide",
-            *(f"Displayed:\n$$ {formula} $$" for formula in formulas),
-            *(f"- Within a sentence, ${formula}$, it wraps." for formula in formulas),
-            *("| " + " | ".join(row) + " |" for row in rows),
-        ]
-    )
 
 
 def long_numbers(text):
@@ -93,7 +27,8 @@ def test_text_fits_eighty_columns(seed):
 @pytest.mark.parametrize("format", TEXT_FORMATS)
 def test_breaking_loses_no_number(format):
     markup = wide_markup(7).partition("\n|")[0]
-    written = typeset(markup, format).rpartition(r"\begin{document}")[2]
+    written = typeset(markup, format)
+    written = re.split(r"\\begin\{document\}|</style>", written)[-1]
     assert long_numbers(written) == long_numbers(markup)
 
 
@@ -135,3 +70,25 @@ def test_a_wide_matrix_opens_on_its_first_line_and_closes_on_its_last():
 def test_wide_characters_count_double():
     lines = typeset(quote("主成分分析" * 20), "text").splitlines()
     assert [len(line) for line in lines] == [40, 40, 20]
+
+
+def test_a_long_row_operation_fits_a_terminal():
+    label = rf"R_2 - \frac{{{'12345' * 12}}}{{{'67891' * 12}}} R_1"
+    written = typeset(rf"$$ A \xrightarrow{{{label}}} B $$", "text")
+    assert max(map(columns, written.splitlines())) <= 80
+    assert "12345" * 12 in written
+    assert "67891" * 12 in written
+
+
+@pytest.mark.parametrize("shift", range(12))
+def test_chinese_punctuation_stays_with_its_words(shift):
+    text = "字" * shift + "矩阵（对称）的迹$C$，即“总方差”。见《讲义》：" * 12
+    lines = typeset(text, "text").splitlines()
+    assert "".join(lines) == text.replace("$", "")
+    assert all(70 < columns(line) <= 80 for line in lines[:-1])
+    assert [line for line in lines if line[0] in "，。）”》：" or line[-1] in "（“《"] == []
+
+
+def test_chinese_lines_join_without_a_space():
+    markup = "协方差\n矩阵。\nPCA\n保留\n$k$\n，即 two\nwords"
+    assert typeset(markup, "text") == "协方差矩阵。PCA 保留 k，即 two words\n"

@@ -1,15 +1,13 @@
 """User text stays text, wherever it stands."""
 
 import html
-import os
 import re
-import shutil
-import subprocess
+from xml.etree.ElementTree import fromstring
 
 import pytest
 from markdown_it import MarkdownIt
 from markup import typeset
-from tex import compile_latex
+from tex import compile_latex, pdf_text
 
 from stepwise.typesetting import quote
 
@@ -61,9 +59,16 @@ def test_markdown_renders_to_the_text(text):
     assert html.unescape(re.sub(r"<[^>]*>", "", rendered)).count(text) == 7
 
 
+@pytest.mark.parametrize("text", AWKWARD + FOREIGN)
+def test_html_holds_the_text(text):
+    page = typeset(everywhere(text) + in_formulas(text), "html", fragment=True)
+    assert " ".join("".join(fromstring(page).itertext()).split()).count(text) == 11
+
+
+@pytest.mark.parametrize("format", ["latex", "beamer"])
 @pytest.mark.parametrize(("texts", "needs_xelatex"), [(AWKWARD, False), (FOREIGN, True)])
-def test_latex_compiles(texts, needs_xelatex, tmp_path):
-    source = typeset("".join(everywhere(text) + in_formulas(text) for text in texts), "latex")
+def test_latex_compiles(texts, needs_xelatex, format, tmp_path):
+    source = typeset("".join(everywhere(text) + in_formulas(text) for text in texts), format)
     assert source.startswith("% !TEX program = xelatex") == needs_xelatex
     assert compile_latex(source, tmp_path).exists()
 
@@ -71,10 +76,7 @@ def test_latex_compiles(texts, needs_xelatex, tmp_path):
 @pytest.mark.parametrize("text", [AWKWARD[0], AWKWARD[2], FOREIGN[0], FOREIGN[4]])
 def test_the_pdf_shows_the_text(text, tmp_path):
     pdf = compile_latex(typeset(everywhere(text) + in_formulas(text), "latex"), tmp_path)
-    if not shutil.which("pdftotext") and "CI" not in os.environ:
-        pytest.skip("pdftotext is not installed")
-    shown = subprocess.run(["pdftotext", "-raw", pdf, "-"], capture_output=True, check=True)
-    assert "".join(shown.stdout.decode().split()).count("".join(text.split())) == 11
+    assert "".join(pdf_text(pdf).split()).count("".join(text.split())) == 11
 
 
 def test_every_latin_letter_and_sign_compiles(tmp_path):
