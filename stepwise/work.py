@@ -32,7 +32,7 @@ class Claim(NamedTuple):
     text: str
     key: str
     rows: tuple[tuple[Written, ...], ...] = ()
-    index: int | None = None  # from 0: which item of a list, as in λ2 or S1
+    number: int | None = None  # from 0: which item of a list, as in λ2 or S1
     entry: tuple[int, int] | None = None  # from 0: which entry of a matrix, as in C12
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
 
@@ -77,7 +77,7 @@ class Cause(NamedTuple):
 class Comparison(NamedTuple):
     """One item of a claim beside what it should be, row after row, in the student's own sign."""
 
-    index: int
+    number: int
     shape: tuple[int, int]
     written: tuple[Written | None, ...]
     expected: tuple[Real, ...]

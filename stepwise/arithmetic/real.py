@@ -200,7 +200,13 @@ class Rational(Real):
         return super().__eq__(other)
 
     def __hash__(self) -> int:
-        return hash(self.fraction)
+        return hash(self.numerator) + self.denominator - 1
+
+    def __float__(self) -> float:
+        try:
+            return int(self.fraction.p) / int(self.fraction.q)
+        except OverflowError:
+            return super().__float__()
 
     def __repr__(self) -> str:
         return str(self.fraction)

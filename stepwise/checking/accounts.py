@@ -1,6 +1,7 @@
 """The competing accounts of how a piece of work got to where it is."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import hypot
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Real
@@ -10,6 +11,7 @@ from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitut
 from stepwise.work import Cause, Claim
 
 MOST_FLAWED = 6
+ROUNDING_REACH = 0.3
 
 
 class Match(NamedTuple):
@@ -56,17 +58,23 @@ class Accounts:
             if order[cause.key] > order[claim.key] or (is_settled and departures[0].key != PROBLEM):
                 continue
             scenario = base + departures
-            plain = self._replayer.run(scenario, claim.key)
-            for run in self._with_and_without_rounding(plain, scenario, claim.key):
-                if not run.has_gap and (found := fit_if_defined(claim, run)).holds:
-                    if all(fit(earlier, plain).holds for earlier in self._accepted):
-                        yield Match(scenario, run, found, cause, run is not plain)
-                    break
+            plain = run = self._replayer.run(scenario, claim.key)
+            found = fit_if_defined(claim, plain)
+            if not found.holds and self._rounding_may_reach(found):
+                run = self._replayer.run(scenario + self.rounding, claim.key)
+                found = fit_if_defined(claim, run)
+            holds = found.holds and not run.has_gap
+            if holds and all(fit(earlier, plain).holds for earlier in self._accepted):
+                yield Match(scenario, run, found, cause, run is not plain)
 
-    def _with_and_without_rounding(self, plain: Run, scenario: Scenario, key: str) -> Iterator[Run]:
-        yield plain
-        if self.rounding:
-            yield self._replayer.run(scenario + self.rounding, key)
+    def _rounding_may_reach(self, found: Fit) -> bool:
+        """Rounding moves a value a little, but a vector as written brings its own length too."""
+        if not self.rounding or not found.items:
+            return False
+        is_close = all(
+            item.distance <= ROUNDING_REACH * hypot(*item.floats) for item in found.items
+        )
+        return is_close or any(part.key == "raw_eigenvectors" for part in self.rounding)
 
     def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:
         """Go on from a claim that is right, or follows."""

@@ -17,6 +17,7 @@ from stepwise.checking.alternatives import Alternative
 from stepwise.checking.gaps import ROOT_STEPS
 from stepwise.checking.matching import ANY_LENGTH, SIGNED, Fit, ItemFit, fit_if_defined
 from stepwise.checking.replay import Replayer, Scenario, Substitution
+from stepwise.checking.slips import slips_in
 from stepwise.checking.tolerance import coarseness, is_near, noise_in
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Written
@@ -38,8 +39,13 @@ class Drift:
         self._replayer, self._accounts, self._claim = replayer, accounts, claim
         self._left_out = left_out
         self._written = [entry for row in claim.rows for entry in row]
-        self._unit = coarseness(tuple(self._written))
         self._earlier = [(key, found) for key, found in accounts.lines if key != claim.key]
+        # A wrong value may be written in decimals, and worked on with as the fraction that it was.
+        faulted = (
+            i for key, found in self._earlier if key in accounts.faulted for i in found.items
+        )
+        units = [u for item in faulted if 0 < (u := coarseness(item.written)) <= COARSEST_UNIT]
+        self._unit = coarseness(tuple(self._written)) or min(units, default=0)
         self._base: Scenario = ()
         steps = replayer.worked_before(claim.key)
         self._steps = [key for key in steps if replayer.right.has_at_most(scrap.MOST_ENTRIES, key)]
@@ -47,6 +53,8 @@ class Drift:
     def explains(self, own: Fit, detours: Sequence[Alternative]) -> bool:
         """`own` is the claim beside what the work's errors lead to, with nothing rounded."""
         if not self._unit or not own.items:
+            return False
+        if self._is_a_plain_slip(own):
             return False
         self._base = self._as_written()
         literal = self._fit(self._base)
@@ -67,6 +75,11 @@ class Drift:
             if self._is_near(filter(self._is_in_reach, fits), leeway):
                 return True
         return False
+
+    def _is_a_plain_slip(self, own: Fit) -> bool:
+        """Rounding does not turn a sizeable entry into just its negative, or ten times itself."""
+        is_far = any(item.distance > MOST_UNITS * self._unit for item in own.items)
+        return is_far and bool(set(slips_in(self._claim.key, own)) - {"not-normalized"})
 
     def _as_written(self) -> Scenario:
         """Rounding can make zero eigenvalues complex. The lines that do so are passed over."""

@@ -94,7 +94,7 @@ class Examination:
                 yield match, base == accounts.sound[0] and not is_own
 
     def _accept(self, claim: Claim, match: Match, is_sound: bool, right: Fit) -> Finding:
-        if contradiction := self._against_own_choices(claim, match):
+        if contradiction := self._against_own_choices(claim, match, is_sound):
             return contradiction
         if match.cause != Cause("other-route", "characteristic_polynomial"):
             self._accounts.accept(claim, match, is_sound)
@@ -103,12 +103,14 @@ class Examination:
             return finding(claim, "correct", match.fit, notes=notes)
         return finding(claim, "follows", right, match.fit, notes=("earlier-error", *notes))
 
-    def _against_own_choices(self, claim: Claim, match: Match) -> Finding | None:
+    def _against_own_choices(self, claim: Claim, match: Match, is_sound: bool) -> Finding | None:
         breach = self._choices.breach(claim.key, match.fit, match.run)
         self._choices.record(claim.key, match.fit, match.run)
         if breach is None:
             return None
         number, code = breach
+        if is_sound and code == "sign-slip" and all(item.factor == 1 for item in match.fit.items):
+            return None  # the solution's own value is right, whatever sign was chosen before
         items = (
             item.as_unchosen(match.run, claim.key) if item.number == number else item
             for item in match.fit.items
@@ -118,7 +120,7 @@ class Examination:
         return self._wrong(claim, called_for, called_for, causes, ())
 
     def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
-        if contradiction := self._against_own_choices(claim, match):
+        if contradiction := self._against_own_choices(claim, match, is_sound=False):
             return contradiction
         self._accounts.record(claim, match.fit, is_rounded=True)
         has_error = bool(self._accounts.flawed) and own.floats != right.floats
@@ -144,7 +146,7 @@ class Examination:
         return wrong._replace(causes=tuple(nearest.values()), values=values)
 
     def _judge_labels(self, claim: Claim) -> Finding:
-        accounts, start = self._accounts, claim.index or 0
+        accounts, start = self._accounts, claim.number or 0
 
         def holds(run: Run) -> bool:
             expected = run.computed.get(claim.key, ())[start : start + len(claim.labels)]

@@ -28,8 +28,8 @@ def why_undefined(
 
 def _has_false_eigenvalue(claim: Claim, run: Run) -> bool:
     pairs = list(zip(run.values["eigenvalues"], run.spectrum, strict=False))
-    if claim.index is not None and claim.key in ALONG_AXES:
-        pairs = [pairs[axis] for axis in run.axes_of(claim.key)[claim.index :][:1] if pairs]
+    if claim.number is not None and claim.key in ALONG_AXES:
+        pairs = [pairs[axis] for axis in run.axes_of(claim.key)[claim.number :][:1] if pairs]
     return any(stated is not true and stated != true for stated, true in pairs)
 
 

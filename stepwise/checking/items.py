@@ -30,12 +30,15 @@ class Item(NamedTuple):
         return [(p,) if mirror[p] == p else (p, mirror[p]) for p in places if p <= mirror[p]]
 
 
-def _item(value: Real | Polynomial | Matrix) -> Item:
+def _entries(value: Real | Polynomial | Matrix) -> Sequence[Real]:
     if isinstance(value, Matrix):
-        shape, entries = value.shape, value.entries()
-    else:
-        entries = [value] if isinstance(value, Real) else list(value.coefficients)
-        shape = (len(entries), 1)
+        return value.entries()
+    return [value] if isinstance(value, Real) else value.coefficients
+
+
+def _item(value: Real | Polynomial | Matrix) -> Item:
+    entries = _entries(value)
+    shape = value.shape if isinstance(value, Matrix) else (len(entries), 1)
     return Item(shape, entries, list(map(float, entries)))
 
 
@@ -47,17 +50,16 @@ def with_item(value: Any, shape: Shape, index: int, entries: Sequence[Real | Non
     """The quantity with one item's entries replaced, except where they are None."""
     if shape in LISTS and index >= len(value):
         return value
-    old = value[index] if shape in LISTS else value
-    item = _item(old)
-    merged = [own if new is None else new for own, new in zip(item.entries, entries, strict=True)]
-    new: object = merged[0]
-    if isinstance(old, Polynomial):
-        new = Polynomial(merged)
-    elif isinstance(old, Matrix):
-        new = Matrix.of(merged[i : i + old.width] for i in range(0, len(merged), old.width))
     if shape not in LISTS:
-        return new
-    return OnDemand(len(value), lambda i: new if i == index else value[i])
+        return _merged(value, entries)
+    return OnDemand(len(value), lambda i: _merged(value[i], entries) if i == index else value[i])
+
+
+def _merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> object:
+    merged = [own if new is None else new for own, new in zip(_entries(old), entries, strict=True)]
+    if isinstance(old, Matrix):
+        return Matrix.of(merged[i : i + old.width] for i in range(0, len(merged), old.width))
+    return Polynomial(merged) if isinstance(old, Polynomial) else merged[0]
 
 
 def readings(
@@ -67,7 +69,7 @@ def readings(
     rows, length = claim.rows, size[0] * size[1]
     columns = tuple(zip(*rows, strict=True))
     flat = rows[0] if len(rows) == 1 else columns[0] if len(columns) == 1 else None
-    index = claim.index or 0
+    index = claim.number or 0
 
     if claim.entry is not None:
         i, j = claim.entry
@@ -81,7 +83,7 @@ def readings(
         for layout in layouts:
             if (len(layout), len(layout[0])) == size:
                 yield {index: tuple(entry for row in layout for entry in row)}
-    elif shape not in LISTS or claim.index is not None:
+    elif shape not in LISTS or claim.number is not None:
         if flat and len(flat) == length:
             yield {index: flat}
         elif flat and len(flat) == 1 and shape == "scores" and index < length:

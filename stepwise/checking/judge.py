@@ -38,7 +38,7 @@ class Checker:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
         order = self._replayer.order
         claims = sorted(
-            work.claims, key=lambda claim: (order[claim.key], claim.index or 0, claim.line)
+            work.claims, key=lambda claim: (order[claim.key], claim.number or 0, claim.line)
         )
         examination = Examination(self._replayer, claims, self._mistakes, self._detours)
         unreadable = (

@@ -127,7 +127,7 @@ def _readings(claim: Claim, run: Run) -> Iterator[Reading]:
     shape, items = QUANTITIES[claim.key].shape, run.items(claim.key)
     for reading in readings(claim, shape, items[0].shape, run.problem.samples == "rows"):
         yield reading
-        if claim.key == "eigenvalues" and claim.index is None and len(reading) < len(items):
+        if claim.key == "eigenvalues" and claim.number is None and len(reading) < len(items):
             values = [item.floats for item in items]
             distinct = [i for i, value in enumerate(values) if value not in values[:i]]
             if len(distinct) == len(reading):

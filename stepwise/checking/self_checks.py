@@ -222,9 +222,9 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     items = _whole_items(wrong)
     own = _put(wrong.values[key], key, [*of_step, *items], mended=False)
     mended = _put(own, key, items, mended=True)
-    written, radii = frozenset(c.index for c in of_step), _radii(work)
+    written, radii = frozenset(c.number for c in of_step), _radii(work)
 
-    for item in (c.index for c in items if c.wrong):
+    for item in (c.number for c in items if c.wrong):
         line = _Line(problem, {**wrong.values, key: own}, key, item, written)
         right = line._replace(values={**wrong.values, key: mended}, radii=radii)
         for rule in _RULES[key]:
@@ -246,7 +246,7 @@ def _whole_items(finding: Finding) -> list[Comparison]:
 def _put(value: Any, key: str, items: Sequence[Comparison], mended: bool) -> Any:
     for item in items:
         entries = item.expected if mended else [entry and entry.value for entry in item.written]
-        value = with_item(value, QUANTITIES[key].shape, item.index, entries)
+        value = with_item(value, QUANTITIES[key].shape, item.number, entries)
     return value
 
 

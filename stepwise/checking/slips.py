@@ -78,7 +78,7 @@ def _entry_slips(pairs: Pairs, slack: float) -> list[str]:
 
 def repeats_another(claim: Claim, run: Run) -> list[str]:
     """The code for an eigenvector that is just an earlier one again, perhaps turned round."""
-    if claim.key not in VECTORS or not claim.index:
+    if claim.key not in VECTORS or not claim.number:
         return []
-    earlier = (claim._replace(index=index) for index in range(claim.index))
+    earlier = (claim._replace(number=index) for index in range(claim.number))
     return ["parallel"] if any(fit(other, run).holds for other in earlier) else []

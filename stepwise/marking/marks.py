@@ -50,9 +50,9 @@ def _share(exercise: Exercise, key: str, lines: Sequence[Finding], is_whole: boo
 def _items(line: Finding, needed: Sequence[int]) -> dict[int, bool]:
     """Whether each item that the line speaks of is right, or follows."""
     comparisons = (*line.against_right, *line.against_own)
-    index = line.claim.index if line.claim else None
-    indices = {c.index for c in comparisons} or (needed if index is None else [index])
-    fitting = {c.index for c in comparisons if not c.wrong}
+    index = line.claim.number if line.claim else None
+    indices = {c.number for c in comparisons} or (needed if index is None else [index])
+    fitting = {c.number for c in comparisons if not c.wrong}
     if line.verdict == "wrong" and fitting < set(indices):
         return {index: index in fitting for index in indices}
     return dict.fromkeys(indices, line.verdict != "wrong")
@@ -60,7 +60,7 @@ def _items(line: Finding, needed: Sequence[int]) -> dict[int, bool]:
 
 def _written_share(exercise: Exercise, key: str, index: int, lines: Sequence[Finding]) -> float:
     """How much of an item is there, where the work gives it entry by entry."""
-    parts: list[Comparison] = [c for line in lines for c in line.against_right if c.index == index]
+    parts: list[Comparison] = [c for line in lines for c in line.against_right if c.number == index]
     if not parts or any(all(part.written) for part in parts):
         return 1
     height, width = parts[0].shape

@@ -70,7 +70,7 @@ class Remark:
         readings = filter(None, (self._finding.against_own, self._finding.against_right))
         nearest = min(readings, key=lambda items: sum(len(c.wrong) for c in items), default=())
         return [
-            Fault(c.index, [divmod(at, c.shape[1]) for at in c.wrong], len(c.written))
+            Fault(c.number, [divmod(at, c.shape[1]) for at in c.wrong], len(c.written))
             for c in nearest
             if c.wrong
         ]
@@ -90,11 +90,11 @@ class Remark:
         """Where the work's earlier lines lead, if that is somewhere else."""
         if not self.corrects or self.verdict != "wrong":
             return []
-        right = {c.index: c.expected for c in self._finding.against_right}
+        right = {c.number: c.expected for c in self._finding.against_right}
         return [
             self._expected(c)
             for c in self._finding.against_own
-            if c.wrong and c.expected != right.get(c.index)
+            if c.wrong and c.expected != right.get(c.number)
         ]
 
     def _expected(self, comparison: Comparison) -> Expected:

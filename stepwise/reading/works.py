@@ -86,7 +86,7 @@ class _Reader:
         text, targets = trimmed(statement.sides[side].text), statement.targets
         if targets[0].key == "new_class" and len(targets) == 1:
             index, labels = self._numbering.index(targets[0]), labels_of(text, self._scope.classes)
-            return [Claim(line.number, line.text, "new_class", index=index, labels=labels)]
+            return [Claim(line.number, line.text, "new_class", number=index, labels=labels)]
         if any(target.key == "new_class" for target in targets):
             raise InputError("Write the classes as one list, as in new_class = 1, 2.")
         values = values_of(text, targets)
@@ -138,7 +138,7 @@ class _Reader:
                 name=excerpt(statement.name),
             )
         earlier.append(claim.line)
-        return [each._replace(index=len(earlier) - 1 or None) for each in claims]
+        return [each._replace(number=len(earlier) - 1 or None) for each in claims]
 
 
 def _is_lone(rows: Rows) -> bool:

@@ -126,7 +126,7 @@ def test_a_slip_costs_once_and_gets_no_invented_cause(kind, seed):
             marked.require([finding.key for finding in wrong] == [key])
             marked.require(set(wrong[0].mistakes) <= {"not-normalized"})
             if key not in ANY_LENGTH and not student.has_free_basis:
-                places = [c.index + at for c in wrong[0].against_right for at in c.wrong]
+                places = [c.number + at for c in wrong[0].against_right for at in c.wrong]
                 marked.require(places == [slip.position])
 
 

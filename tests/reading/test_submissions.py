@@ -17,7 +17,7 @@ PCA = stepwise.pca(POINTS)
 def stated(submission, solution=PCA):
     work = submission.read(list(solution), solution.problem)
     claims = [
-        (each.line, each.key, each.index, [float(x.value) for row in each.rows for x in row])
+        (each.line, each.key, each.number, [float(x.value) for row in each.rows for x in row])
         for each in work.claims
     ]
     return claims, [(each.line, str(each.reason)) for each in work.unreadable]

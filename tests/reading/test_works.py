@@ -32,7 +32,7 @@ def claims(text, solution=PCA):
 
 def summary(text, solution=PCA):
     return [
-        (each.key, each.index, [[round(float(x.value), 3) for x in row] for row in each.rows])
+        (each.key, each.number, [[round(float(x.value), 3) for x in row] for row in each.rows])
         for each in claims(text, solution)
     ]
 
@@ -78,7 +78,7 @@ NAMES = [
 def test_names(solution, key, index, names):
     for name in names.split("|"):
         (claim,) = claims(f"{name} = [1 2]", solution)
-        assert (name, claim.key, claim.index) == (name, key, index)
+        assert (name, claim.key, claim.number) == (name, key, index)
 
 
 @pytest.mark.parametrize("solution", [PCA, LDA, KLT, KPCA, GRAM, SCALED])
@@ -283,7 +283,7 @@ def test_classes_of_new_points():
 def test_which_class_is_meant(labels, names, indices):
     text = "\n".join(f"{name} = [1 2]" for name in names.split())
     work = read(text, stepwise.lda(POINTS, list(labels)))
-    assert [each.index for each in work.claims] == indices
+    assert [each.number for each in work.claims] == indices
     assert all("ambiguous" in str(each.reason) for each in work.unreadable)
 
 
