@@ -10,6 +10,7 @@ from stepwise.solution import Solution as Solution
 
 # Solving does not wait for the checker to load.
 if TYPE_CHECKING:
+    from stepwise.handouts.handout import Handout
     from stepwise.marking.assignment import ProblemSource
     from stepwise.marking.report import Progress, Report
     from stepwise.marking.sheets import AnswerSheet, MarkingKey
@@ -45,6 +46,15 @@ def kpca(data: object = None, **options: object) -> Solution:
 def eigen(data: object, **options: object) -> Solution:
     """The eigenvalues and eigenvectors of a square matrix."""
     return solve(options, method="eigen", data=data)
+
+
+def handout(
+    notes: str | PathLike[str], *, edition: str = "instructor", **options: object
+) -> "Handout":
+    """A file of Markdown notes, as in docs/handouts.md. The options override its front matter."""
+    from stepwise.handouts.handout import Handout
+
+    return Handout(Path(notes), edition, options)
 
 
 def check(

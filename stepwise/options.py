@@ -24,7 +24,17 @@ GIVEN = {
 }
 
 Kind = Literal[
-    "choice", "flag", "integer", "number", "numbers", "share", "text", "names", "points", "mapping"
+    "choice",
+    "flag",
+    "integer",
+    "number",
+    "numbers",
+    "share",
+    "text",
+    "names",
+    "points",
+    "mapping",
+    "folder",
 ]
 
 
@@ -165,6 +175,10 @@ _TABLE = (
     Option("compare", "flag", _ON_SAMPLES, "Close with what scikit-learn returns, and why."),
     Option("theory", "flag", METHODS, "Open with the theory of the method."),
     Option("figures", "flag", METHODS, "Include the figures that suit the problem."),
+    Option(
+        "symbols", "mapping", METHODS, r"The course's symbol for a quantity: covariance='\Sigma'."
+    ),
+    Option("templates", "folder", METHODS, "A folder of templates that override ours."),
     Option("lang", "choice", METHODS, "The language (default en).", LANGUAGES),
     Option("title", "text", METHODS, "The title of the document."),
 )

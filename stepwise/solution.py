@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from stepwise.arithmetic import to_sympy
+from stepwise.derivation import Derivation
 from stepwise.document import Document, Writers
 from stepwise.errors import InputError
 from stepwise.methods import RECIPES
+from stepwise.notation import Notation
 from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
-from stepwise.rendering.narration import Narrator
 from stepwise.rendering.values import as_array, nested
 from stepwise.steps import Step, Worksheet
 from stepwise.typesetting import Manuscript
@@ -28,6 +29,11 @@ class Solution(Document, Mapping[str, Any]):
         self.problem = problem
         self._sheet = Worksheet()
         RECIPES[problem.method](self._sheet, problem)
+        Notation(problem).require_distinct(self._sheet.log)
+
+    @property
+    def derivation(self) -> Derivation:
+        return Derivation(self.problem, self._sheet.log)
 
     @property
     def steps(self) -> Mapping[str, Step[Any]]:
@@ -71,7 +77,7 @@ class Solution(Document, Mapping[str, Any]):
         return buffer.getvalue()
 
     def _manuscript(self) -> Manuscript:
-        return Narrator(self.problem, self._sheet.log).manuscript("derivation.jinja")
+        return self.derivation.manuscript()
 
     def _writers(self) -> Writers:
         return {"json": self._json, "csv": self._csv}

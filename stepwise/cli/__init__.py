@@ -1,27 +1,33 @@
 """The command line: arguments and files, no mathematics. SymPy loads only when a command runs."""
 
-from typing import Any
+import sys
+from collections.abc import Callable
 
 import click
 
 from stepwise import __version__
-from stepwise.cli import check, methods, solve
-from stepwise.errors import InputError
+from stepwise.cli import check, handout, methods, solve
+from stepwise.errors import InputError, Message, speaking
+
+REFUSED = 2
 
 
-class Refusal(click.ClickException):
-    exit_code = 2
+def _refusing(run: Callable[..., None]) -> Callable[..., None]:
+    """Report a refusal in the language that the options, or else the problem or notes, ask for."""
 
-
-class Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def guarded(**arguments: object) -> None:
         try:
-            return super().invoke(ctx)
+            with speaking(arguments, arguments.get("problem"), arguments.get("notes")):
+                run(**arguments)
         except InputError as error:
-            raise Refusal(str(error)) from None
+            refusal = Message("Error: %(cause)s", cause=error.message)
+            click.echo(refusal.in_language(error.lang), err=True)
+            sys.exit(REFUSED)
+
+    return guarded
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def stepwise() -> None:
     """Work PCA, Fisher LDA and their relatives step by step, in exact arithmetic.
@@ -33,5 +39,6 @@ def stepwise() -> None:
     """
 
 
-for _command in (*methods.COMMANDS, solve.command, check.command):
+for _command in (*methods.COMMANDS, solve.command, check.command, handout.command):
+    _command.callback = _command.callback and _refusing(_command.callback)
     stepwise.add_command(_command)

@@ -41,6 +41,9 @@ SYMBOLS = {
 # Symbols that take no number: D1 is no eigenvalue, and P1 is a prior.
 WHOLE_SYMBOLS = {"eigenvalues": "D", "eigenvectors": "P Q"}
 
+# Matrices that gather the vectors of a result.
+GATHERED = {"projection_matrix": "eigenvectors", "score_matrix": "projection"}
+
 # Symbols that need a class after them.
 CLASS_SYMBOLS = {"class_means": "m mu u xbar", "class_scatter": "S Sw"}
 

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from stepwise.errors import InputError, Message
+from stepwise.notation import Notation
 from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
 from stepwise.reading import aliases
@@ -55,11 +56,16 @@ class Scope(NamedTuple):
     keys: frozenset[str] = frozenset(RESULTS)
     classes: tuple[str, ...] = ()
     method: str = ""
+    renamed: tuple[tuple[str, str], ...] = ()  # the course's symbols, spelled, and their quantities
 
     @classmethod
     def of(cls, problem: Problem, keys: Collection[str]) -> "Scope":
         has_classes = any(key in keys for key in (*CLASS_KEYS, "new_class"))
-        return cls(frozenset(keys), problem.classes if has_classes else (), problem.method)
+        renamed = tuple(
+            (spelled(symbol), aliases.GATHERED.get(name, name))
+            for name, symbol in Notation(problem).renamed().items()
+        )
+        return cls(frozenset(keys), problem.classes if has_classes else (), problem.method, renamed)
 
 
 class Target(NamedTuple):
@@ -140,7 +146,7 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
         return [tuple(target._replace(transposed=True) for target in each) for each in found]
     if _POLYNOMIAL.fullmatch(text):
         text = "p"
-    if text in aliases.NOT_RESULTS:
+    if text in aliases.NOT_RESULTS and text not in dict(scope.renamed):
         return []
     for fold in (False, True):
         found = [(Target(key),) for key in _keys(text, "whole", scope, fold)]
@@ -239,6 +245,11 @@ Role = Literal["whole", "part", "class"]
 
 
 def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
+    if own := [key for symbol, key in scope.renamed if symbol == stem and key in scope.keys]:
+        # A course's symbol has no other meaning, except that μ stands beside μ1 and μ2.
+        fitting = [key for key in own if (key in CLASS_KEYS) == (role == "class")]
+        if fitting or role != "whole":
+            return fitting
     table = _table(role, fold, scope.method, "gram" in scope.keys)
     keys = [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
     if stem == "sigma" and "singular_values" in keys and not fold:

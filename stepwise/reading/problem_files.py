@@ -14,38 +14,60 @@ from stepwise.reading.places import located
 from stepwise.reading.problems import read_problem
 from stepwise.reading.settings import known_settings
 
+_MAY_NAME_FILES = ("data", "data_file", "new", "labels", "templates")
+
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
     """`overrides` win over the file. Their paths start at the working folder, not at the file's."""
-    settings = problem_file_settings(path)
-    overriding = known_settings(overrides or {})
-    for rivals in RIVALS:
-        if any(name in overriding for name in rivals):
-            settings = {key: value for key, value in settings.items() if key not in rivals}
-    for name in ("data", "data_file", "new", "labels"):
-        if named := Files().existing(overriding.get(name)):
-            overriding[name] = named.absolute()
-    if "given" in overriding:
-        overriding["given"] = settings.get("given", {}) | overriding["given"]
-    return read_problem(settings | overriding, folder=Path(path).expanduser().parent)
+    settings = overridden(problem_file_settings(path), anchored(overrides or {}, Files()))
+    return read_problem(settings, folder=Path(path).expanduser().parent)
+
+
+def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:
+    """The settings with an absolute path for each file, so that they can move to another folder."""
+
+    def absolute(value: object) -> object:
+        return path.absolute() if (path := files.existing(value)) else value
+
+    known = known_settings(settings)
+    known |= {name: absolute(known[name]) for name in _MAY_NAME_FILES if name in known}
+    if "given" in known:
+        known["given"] = {name: absolute(value) for name, value in known["given"].items()}
+    return known
+
+
+def overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """A table is overridden entry by entry, and an option displaces its rivals."""
+    displaced = {
+        key for rivals in RIVALS if any(name in overrides for name in rivals) for key in rivals
+    }
+    merged = {key: value for key, value in settings.items() if key not in displaced} | {**overrides}
+    for name in ("given", "symbols"):
+        if all(isinstance(each.get(name), Mapping) for each in (settings, overrides)):
+            merged[name] = {**settings[name], **overrides[name]}
+    return merged
 
 
 def problem_file_settings(path: Path | str) -> dict[str, Any]:
-    """The file's settings as it states them. A float stays text, so that it stays exact."""
-    import tomllib
-
+    """The file's settings as it states them."""
     path = Files().required(path)
     with located(path.name), read_text(path) as text:
-        try:
-            settings = tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(
-                "This is not valid TOML: %(reason)s. Text, fractions and typed matrices need "
-                "quotes; LaTeX needs single ones.",
-                reason=str(error),
-            ) from None
-        except RecursionError:
-            raise too_deep() from None
-        except ValueError:
-            raise too_many_digits() from None
-        return known_settings(settings)
+        return known_settings(read_toml(text))
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """A float stays text, so that it stays exact."""
+    import tomllib
+
+    try:
+        return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            "This is not valid TOML: %(reason)s. Text, fractions and typed matrices need "
+            "quotes; LaTeX needs single ones.",
+            reason=str(error),
+        ) from None
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError:
+        raise too_many_digits() from None

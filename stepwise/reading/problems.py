@@ -10,6 +10,7 @@ from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.consistency import check_keys, check_problem
+from stepwise.reading.conventions import taken_by, with_conventions
 from stepwise.reading.files import Files, decode, within_limit
 from stepwise.reading.given import check_square, read_given
 from stepwise.reading.images import holds_images, samples_of_images
@@ -21,17 +22,28 @@ from stepwise.reading.sources import read_table
 
 
 def read_problem(
-    settings: Mapping[str, object], *, folder: Path | None = None, allow_files: bool = True
+    settings: Mapping[str, object],
+    *,
+    folder: Path | None = None,
+    allow_files: bool = True,
+    conventions: Mapping[str, object] | None = None,
 ) -> Problem:
     """Read `method`, `data` or `data_file` or `given`, and the options. None means not set.
 
     Relative paths start at `folder`. Without `allow_files`, the file system is never touched.
+    `conventions` are options that hold where the settings are silent, if they suit the problem.
     """
     files = Files(folder or Path(), allow_files)
     stated = known_settings(settings)
     method = read_method(stated.get("method"))
     fields = read_options(stated, method, files)
     check_keys(stated)
+    common = read_options(taken_by(method, conventions or {}), method, files)
+    if symbols := common.pop("symbols", None):
+        fields["symbols"] = symbols | fields.get("symbols", {})
+    if samples := common.pop("samples", None):
+        fields.setdefault("samples", samples)
+    common = {name: value for name, value in common.items() if name not in fields}
 
     selection = Selection(*(fields.pop(name, None) for name in Selection._fields))
     new = fields.pop("new", None)
@@ -53,7 +65,7 @@ def read_problem(
             fields["weights"] = read_weights(stated["weights"], method)
 
     fields["method"] = method
-    problem = Problem(**fields)
+    problem = with_conventions(Problem(**fields), common)
     check_problem(problem, stated)
     if new is None:
         return problem

@@ -1,7 +1,7 @@
 """The keys of a problem, and each option's value on its own."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from stepwise import limits
@@ -17,17 +17,17 @@ from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
 from stepwise.reading.sources import entries_of
 
-_KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
+KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     """The settings that are set, under their proper keys, whatever their letter case."""
-    known = _known(settings, _KEYS)
+    known = known_keys(settings, KEYS)
     given = known.pop("given", {})
     if not isinstance(given, Mapping):
         raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
-    if statistics := _known(given, GIVEN):
+    if statistics := known_keys(given, GIVEN):
         known["given"] = statistics
     return known
 
@@ -36,7 +36,7 @@ def read_method(value: object) -> str:
     if value is None:
         raise InputError("The method is missing. Set it to one of: %(all)s.", all=listing(METHODS))
     with located("method"):
-        return _choice(value, METHODS)
+        return choice_of(value, METHODS)
 
 
 def read_options(settings: Mapping[str, object], method: str, files: Files) -> dict[str, Any]:
@@ -55,6 +55,10 @@ def read_options(settings: Mapping[str, object], method: str, files: Files) -> d
             )
         with located(name):
             values[name] = _value(option, value, files)
+            if name == "symbols":
+                from stepwise.reading.symbols import read_symbols  # it loads the table of names
+
+                values[name] = read_symbols(value, method)
     return values
 
 
@@ -71,12 +75,12 @@ def whole_number(value: object, least: int = 1, most: int = limits.CELLS) -> int
     return whole
 
 
-def _known(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
+def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
     known = {}
     for written, value in settings.items():
         key = name_key(str(written).replace("-", " ")).replace(" ", "_")
         if key not in keys:
-            raise _misplaced(key) or unknown_key(key, keys)
+            raise _misplaced(key, keys) or unknown_key(key, keys)
         if value is None:
             continue
         if key in known:
@@ -85,10 +89,12 @@ def _known(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any
     return known
 
 
-def _misplaced(key: str) -> InputError | None:
+def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
+    if "method" not in keys and keys is not GIVEN:
+        return None
     if key in GIVEN:
         return InputError("%(key)s belongs under given. Move it there.", key=key)
-    if key in _KEYS:
+    if key in KEYS:
         return InputError("%(key)s does not belong under given. Move it above [given].", key=key)
     if key in ("k", "n_components"):
         return unknown_key(key, ["components"])
@@ -98,7 +104,7 @@ def _misplaced(key: str) -> InputError | None:
 def _value(option: Option, value: object, files: Files) -> object:
     match option.kind:
         case "choice":
-            return _choice(value, option.choices)
+            return choice_of(value, option.choices)
         case "flag":
             if text_of(value).casefold() not in _TRUTH:
                 raise InputError("This must be true or false.")
@@ -117,11 +123,15 @@ def _value(option: Option, value: object, files: Files) -> object:
             if option.name == "labels":
                 return _labels(value, files)
             return tuple(map(text_of, _names(value)))
+        case "folder":
+            if not (folder := files.required(value)).is_dir():
+                raise InputError("%(path)s is a file. Name the folder that holds it.", path=folder)
+            return folder
         case "points" | "mapping":
             return value
 
 
-def _choice(value: object, choices: tuple[str, ...]) -> str:
+def choice_of(value: object, choices: Collection[str]) -> str:
     written = text_of(value)
     for choice in choices:
         if re.sub(r"[\s_-]+", "-", name_key(written)) == choice.casefold():

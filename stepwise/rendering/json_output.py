@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from stepwise.arithmetic import UNBOUNDED, Factor, Matrix, Polynomial, Real, Root, rounded
@@ -81,6 +82,7 @@ class Writer:
         }
         if problem.data is not None and problem.method != "eigen" and problem.samples == "columns":
             settings["data"] = problem.data.T
+        settings["symbols"] = problem.symbols or None
         stated = {field.name: getattr(problem.given, field.name) for field in fields(problem.given)}
         settings["given"] = {
             name: value for name, value in stated.items() if value is not None
@@ -150,4 +152,6 @@ def _setting(value: object) -> object:
             nested(v, "vector", repr) if isinstance(v, Matrix) and v.width == 1 else _setting(v)
             for v in value
         ]
+    if isinstance(value, Path):
+        return str(value)
     return repr(value) if isinstance(value, Real) else value

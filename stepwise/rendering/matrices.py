@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from math import gcd, prod
+from math import gcd
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Exactness, Matrix, Rational, Real, content
@@ -51,25 +51,24 @@ def in_rows(texts: Sequence[str], width: int) -> list[Sequence[str]]:
     return [texts[start : start + width] for start in range(0, len(texts), width)]
 
 
-def common_factor(entries: Sequence[Real]) -> Real:
-    """The roots that all the entries share, times the fraction that then leaves whole numbers."""
+def take_out_factor(entries: Sequence[Real]) -> tuple[Real, list[Real]]:
+    """The roots that all entries share and a fraction, and the whole numbers that they leave."""
     radicals = [radical for entry in entries for radical in entry.terms]
-    if not radicals:
-        return ONE
-    shared = reduce(frozenset.__and__, (nested for _, nested in radicals))
-    if not shared:
-        root = Rational(gcd(*(whole for whole, _ in radicals))).sqrt()
-        return root * content(entry / root for entry in entries)
-    root = Surd({(1, shared): ONE.fraction})
-    square = prod(shared, start=ONE)
-    rest = [entry * root for entry in entries]
+    nested = reduce(frozenset.__and__, (n for _, n in radicals)) if radicals else frozenset()
+    whole = 1 if nested else gcd(*(whole for whole, _ in radicals)) or 1
+    if whole == 1 and not nested:
+        below = content(entries).denominator
+        return Rational(1, below), [entry * below for entry in entries]
+    root = Surd({(whole, nested): ONE.fraction})
+    inverse = root.reciprocal()
+    # A nested root goes above or below the line, whichever leaves the shorter entries.
+    sample = next(filter(None, entries))
+    lengths = [height_in_bits(x / content([x])) for x in (sample * root, sample * inverse)]
+    outside, inside = (inverse, root) if lengths[0] <= lengths[1] else (root, inverse)
+    rest = [entry * inside for entry in entries]
     scale = content(rest)
-    below = sum(height_in_bits(entry / scale) for entry in rest)
-    inverse = square.reciprocal()
-    rest = [entry * inverse for entry in rest]
-    if below <= sum(height_in_bits(entry / content(rest)) for entry in rest):
-        return root * inverse * scale
-    return root * content(rest)
+    shrink = scale.reciprocal()
+    return outside * scale, [entry * shrink for entry in rest]
 
 
 class Factored(NamedTuple):
@@ -133,11 +132,8 @@ class Excerpt:
         style, entries = self._style, self.entries
         if not all(e.is_exact and height_in_bits(e) <= MOST_BITS for e in entries):
             return None
-        factor = common_factor(entries)
-        if isinstance(factor, Rational):
-            factor = Rational(1, factor.denominator)
-        inverse = factor.reciprocal()
-        front, texts = style.exact(factor), [style.exact(entry * inverse) for entry in entries]
+        factor, rest = take_out_factor(entries)
+        front, texts = style.exact(factor), list(map(style.exact, rest))
         if front is None or None in texts:
             return None
         printed = [text or "" for text in texts]

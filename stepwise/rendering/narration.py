@@ -1,26 +1,26 @@
 """Tells the step log in words and formulas, through one template for each rule."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import jinja2
 
 from stepwise.errors import Message
 from stepwise.language import catalog
+from stepwise.notation import Notation
 from stepwise.problem import Problem
-from stepwise.quantities import QUANTITIES, RESULTS, SYMBOLS
+from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.rendering.matrices import LONGEST_SIDE
 from stepwise.rendering.numbers import NumberStyle
 from stepwise.rendering.printer import Printer
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.steps import Step
-from stepwise.typesetting import Manuscript, environment, quote
+from stepwise.typesetting import Manuscript, environment, locating_errors, quote
 
 PATIENCE_BY_HAND, PATIENCE_OTHERWISE = 14, 5
-_TOKEN = re.compile(r"@([A-Za-z]+)([_^]?)")
 
 # Filters are shared by all documents, while digits and symbols belong to one.
 _narrator: ContextVar["Narrator"] = ContextVar("narrator")
@@ -37,11 +37,10 @@ class Narrator:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
         self.printer = printer_for(problem)
         self.catalog = catalog(problem.lang)
-        self._problem = problem
+        self.problem, self.log = problem, log
         self._keys = {id(log[key].value): key for key in reversed([*log]) if key in QUANTITIES}
-        self._symbols = {quantity.token: quantity.symbol for quantity in SYMBOLS.values()}
-        if "ridged_within" not in log:
-            self._symbols["Sr"] = "@Sw"
+        self._notation = Notation(problem)
+        self._environment = _narrating(environment(problem.templates))
         self._shared = {
             "task": problem,
             "log": log,
@@ -50,16 +49,20 @@ class Narrator:
         }
 
     def manuscript(self, template: str, **values: object) -> Manuscript:
-        problem = self._problem
+        problem = self.problem
         return Manuscript(self.narrate(template, **values), problem.lang, {}, problem.templates)
 
     def narrate(self, template: str, **values: object) -> str:
         """The markup of a whole document."""
-        token = _narrator.set(self)
-        try:
-            return self._resolve(self._render(template, values))
-        finally:
-            _narrator.reset(token)
+        with self._speaking():
+            markup = self._render(template, values)
+        self._notation.require_distinct([template.removesuffix(".jinja")], markup)
+        return self._notation.resolve(markup)
+
+    def narrate_step(self, key: str) -> str:
+        """The markup of one logged step, for `narrate` to finish."""
+        with self._speaking():
+            return self.tell(self.log[key], key)
 
     def tell(self, step: Step[Any], key: str = "", **context: object) -> str:
         values = {**step.inputs, **step.working, "value": step.value, "key": key, **context}
@@ -72,17 +75,16 @@ class Narrator:
         return "@" + QUANTITIES[value if isinstance(value, str) else self._keys[id(value)]].token
 
     def _render(self, template: str, values: Mapping[str, object]) -> str:
-        return _environment().get_template(template).render(self._shared, **values)
+        return self._environment.get_template(template).render(self._shared, **values)
 
-    def _resolve(self, markup: str) -> str:
-        def replace(match: re.Match[str]) -> str:
-            symbol, script = self._symbols[match[1]], match[2]
-            if "@" in symbol:
-                symbol = self._resolve(symbol)
-            clashes = script and (script in symbol or (script == "^" and "'" in symbol))
-            return f"{{{symbol}}}{script}" if clashes else symbol + script
-
-        return _TOKEN.sub(replace, markup)
+    @contextmanager
+    def _speaking(self) -> Iterator[None]:
+        token = _narrator.set(self)
+        try:
+            with locating_errors(self.problem.templates):
+                yield
+        finally:
+            _narrator.reset(token)
 
 
 def narrate_alone(template: str, **values: object) -> Manuscript:
@@ -115,9 +117,9 @@ def _of_printer(method: Callable[..., object]) -> Callable[..., object]:
     return lambda *arguments, **named: method(_narrator.get().printer, *arguments, **named)
 
 
-@cache
-def _environment() -> jinja2.Environment:
-    steps = environment().overlay(finalize=_latex, keep_trailing_newline=True)
+@lru_cache(maxsize=8)
+def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
+    steps = shared.overlay(finalize=_latex, keep_trailing_newline=True)
     steps.policies["ext.i18n.trimmed"] = True
     steps.filters = steps.filters | {
         "quote": quote,

@@ -16,10 +16,11 @@ LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
 MOST_BITS = 400  # a closed form beyond this is not even tried
 PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific notation
+_NOT_DIGITS = bytes(byte for byte in range(256) if not 48 <= byte <= 57)
 
 
 def digit_count(text: str) -> int:
-    return sum(map(str.isdigit, text))
+    return len(text.encode().translate(None, _NOT_DIGITS))
 
 
 def is_sum(text: str) -> bool:
