@@ -91,7 +91,7 @@ class Real:
         return _combine(((self, ONE), (as_real(other), ONE)))
 
     def __sub__(self, other: Real | int) -> Real:
-        return _combine(((self, ONE), (as_real(other), MINUS_ONE)))
+        return self + -other
 
     def __mul__(self, other: Real | int) -> Real:
         return _combine(((self, as_real(other)),))
@@ -182,6 +182,16 @@ class Rational(Real):
         for left, right in pairs:
             result += left.fraction * right.fraction
         return Rational(result)
+
+    def __add__(self, other: Real | int) -> Real:
+        if type(other) is Rational:
+            return Rational(self.fraction + other.fraction)
+        return super().__add__(other)
+
+    def __mul__(self, other: Real | int) -> Real:
+        if type(other) is Rational:
+            return Rational(self.fraction * other.fraction)
+        return Rational(self.fraction * other) if isinstance(other, int) else other * self
 
     def reciprocal(self) -> Real:
         return Rational(1 / self.fraction)

@@ -64,8 +64,14 @@ class Surd(Real):
                 for left_radical, left_fraction in left.terms.items():
                     fraction = left_fraction * right_fraction
                     for radical, multiple in _multiply(left_radical, right_radical):
-                        terms[radical] = terms.get(radical, 0) + fraction * multiple
+                        term = fraction if multiple is None else fraction * multiple
+                        terms[radical] = terms[radical] + term if radical in terms else term
         return from_terms(terms)
+
+    def __mul__(self, other: Real | int) -> Real:
+        if type(other) is Rational and (scale := other.fraction):
+            return Surd({radical: fraction * scale for radical, fraction in self._terms.items()})
+        return super().__mul__(other)
 
     def reciprocal(self) -> Real:
         root = outermost_root([self])
@@ -131,7 +137,8 @@ def _split_square(number: fmpz) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq], ...]:
+def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq | None], ...]:
+    """The terms of the product, with None for a multiple of 1."""
     shared = gcd(left[0], right[0])
     whole = left[0] * right[0] // shared**2
     if fmpz(whole).is_square():
@@ -139,7 +146,7 @@ def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq], ...]
     product = from_terms({(whole, left[1] ^ right[1]): fmpq(shared)})
     for radicand in left[1] & right[1]:
         product *= radicand
-    return tuple(product.terms.items())
+    return tuple((radical, None if f == 1 else f) for radical, f in product.terms.items())
 
 
 def height_in_bits(value: Real) -> int:

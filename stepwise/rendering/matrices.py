@@ -61,14 +61,22 @@ def take_out_factor(entries: Sequence[Real]) -> tuple[Real, list[Real]]:
         return Rational(1, below), [entry * below for entry in entries]
     root = Surd({(whole, nested): ONE.fraction})
     inverse = root.reciprocal()
-    # A nested root goes above or below the line, whichever leaves the shorter entries.
-    sample = next(filter(None, entries))
-    lengths = [height_in_bits(x / content([x])) for x in (sample * root, sample * inverse)]
-    outside, inside = (inverse, root) if lengths[0] <= lengths[1] else (root, inverse)
-    rest = [entry * inside for entry in entries]
-    scale = content(rest)
+    if not nested:
+        scale, rest = _whole(entries, inverse)
+        return root * scale, rest
+    # A nested root goes above or below the line, whichever leaves the first entries shorter.
+    first = list(filter(None, entries))[:3]
+    below, above = (sum(map(height_in_bits, _whole(first, by)[1])) for by in (root, inverse))
+    is_below = below <= above
+    scale, rest = _whole(entries, root if is_below else inverse)
+    return (inverse if is_below else root) * scale, rest
+
+
+def _whole(entries: Sequence[Real], multiplier: Real) -> tuple[Real, list[Real]]:
+    products = [entry * multiplier for entry in entries]
+    scale = content(products)
     shrink = scale.reciprocal()
-    return outside * scale, [entry * shrink for entry in rest]
+    return scale, [product * shrink for product in products]
 
 
 class Factored(NamedTuple):
