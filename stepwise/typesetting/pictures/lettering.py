@@ -17,7 +17,7 @@ from stepwise.typesetting.tex_width import text_width
 
 SCRIPT_SCALE = 0.72
 _SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.38
-_FONT_COMMANDS = ("", r"\mathrm", r"\mathsf", r"\mathbf", r"\boldsymbol")
+_FONT_COMMANDS = ("", r"\mathrm", r"\mathbf")
 
 
 class Style(NamedTuple):
@@ -64,13 +64,14 @@ def extent(label: Label) -> Box:
     return Box(x - before, y - half, x - before + length, y + half)
 
 
-def shortened(text: str, ems: float) -> str:
-    """User text as prose, without its middle if it is wider than `ems`."""
-    kept, short = min(len(text) // 2, int(2 * ems)), text
-    while text_width(short) > ems and kept > 1:
+def shortened(prose: str, room: float, size: float) -> str:
+    """The prose, without its middle if it is too wide."""
+    text = plain(prose)
+    kept = min(len(text) // 2, int(2 * room / size))
+    while width(prose, size) > room and kept > 0:
+        prose = quote(f"{text[:kept]}…{text[-kept:]}")
         kept -= 1
-        short = f"{text[:kept]}…{text[-kept:]}"
-    return quote(short)
+    return prose
 
 
 def _in_a_line(run: Run) -> str:
@@ -98,8 +99,8 @@ def _node(node: Node, style: Style) -> Iterator[Span]:
         yield Span("/", upright)
         yield from _run(node.denominator, style)
     elif isinstance(node, Styled) and node.command in _FONT_COMMANDS:
-        is_italic = style.is_italic and not node.command.startswith(r"\math")
-        is_bold = style.is_bold or node.command in (r"\mathbf", r"\boldsymbol")
+        is_italic = style.is_italic and not node.command
+        is_bold = style.is_bold or node.command == r"\mathbf"
         yield from _run(node.body, Style(is_italic, is_bold, style.drop))
     elif isinstance(node, Atom):
         glyph = node.glyph.replace("-", "−")

@@ -1,0 +1,90 @@
+"""PCA beside LDA, on the same labelled samples."""
+
+from dataclasses import replace
+
+import numpy
+
+from stepwise.arithmetic import Matrix, Real, total
+from stepwise.errors import Message
+from stepwise.figures import style
+from stepwise.figures.axes import plane_of
+from stepwise.figures.scores import plot_scores
+from stepwise.figures.subject import Subject, heading, point
+from stepwise.problem import Problem
+from stepwise.reading.consistency import check_problem
+from stepwise.typesetting.pictures import Picture
+from stepwise.typesetting.pictures.chart import Chart
+from stepwise.typesetting.pictures.layout import beside, stacked, with_legend
+from stepwise.typesetting.pictures.scene import Panel
+
+
+def comparison(subject: Subject) -> Picture:
+    sides = [_side(subject, "pca"), _side(subject, "lda")]
+    titles = [subject.say(Message("PCA")), subject.say(Message("LDA"))]
+    is_plane = subject["data"].width == 2
+    count = 1 if is_plane else min(2, *(len(side["kept"]) for side in sides))
+    size = (style.HALF[0], 56) if is_plane else style.HALF
+    plots = [
+        plot_scores(side, count, size, "" if is_plane else title, with_cut=False)
+        for side, title in zip(sides, titles, strict=True)
+    ]
+    panel = beside(plot.panel for plot in plots)
+    if is_plane:
+        panel = stacked([beside(map(_direction, sides, titles)), panel])
+    keys = (key for plot in plots for key in plot.keys)
+    return subject.picture(
+        with_legend(panel, keys),
+        "comparison",
+        cloud=plots[0].cloud,
+        is_plane=is_plane,
+        count=count,
+        shares=[_share_between(side) for side in sides],
+    )
+
+
+def _side(subject: Subject, method: str) -> Subject:
+    """The problem's own method keeps its conventions, and the other takes its defaults."""
+    own = subject.problem
+    if method == own.method:
+        log = {key: step for key, step in subject.log.items() if not key.startswith("new")}
+        return Subject(replace(own, new=None), log)
+    shared = (
+        "data",
+        "labels",
+        "feature_names",
+        "sample_names",
+        "sign",
+        "digits",
+        "lang",
+        "symbols",
+    )
+    problem = Problem(
+        "pca" if method == "pca" else "lda", **{name: getattr(own, name) for name in shared}
+    )
+    check_problem(problem, ())
+    return Subject.solved(problem)
+
+
+def _direction(side: Subject, title: str) -> Panel:
+    cloud, mean, _ = plane_of(side)
+    direction, center = heading(side["eigenvectors"][0]), numpy.zeros(2)
+    # Each side's frame must hold every direction, or the two would differ in scale.
+    radius = float(numpy.linalg.norm(cloud.samples, axis=1).max())
+    corners = [(-radius, -radius), (radius, radius)]
+    chart = Chart.around(corners, side.feature_axes(mean), style.HALF, title)
+    chart.line((0, 0), point(direction), style.AXIS)
+    cloud.project(chart, center, direction)
+    cloud.draw(chart)
+    chart.arrow((0, 0), point(0.55 * radius * direction), style.ARROW, side.prose("$@e_1$"))
+    return chart.panel()
+
+
+def _share_between(side: Subject) -> Real:
+    """How much of the first component's scatter lies between the class means."""
+    scores: Matrix = side["projection"][0]
+    scores = scores.minus_from_rows(scores.average_row())
+    between = total(
+        scores.take_rows(members).average_row().sum_of_squares() * len(members)
+        for members in side.problem.members.values()
+    )
+    return between / scores.sum_of_squares()

@@ -1,0 +1,107 @@
+"""The scores on the first two kept components, or along the only one."""
+
+from typing import NamedTuple
+
+import numpy
+
+from stepwise.arithmetic import Matrix, Real
+from stepwise.errors import Message
+from stepwise.figures import style
+from stepwise.figures.cloud import NOWHERE, Cloud, class_indices
+from stepwise.figures.subject import Floats, Subject, as_fraction, offsets, points
+from stepwise.typesetting.pictures import Picture
+from stepwise.typesetting.pictures.chart import Chart
+from stepwise.typesetting.pictures.layout import Key, beside, with_legend
+from stepwise.typesetting.pictures.scene import Panel, Point
+from stepwise.typesetting.pictures.ticks import Axis
+
+
+class Plot(NamedTuple):
+    panel: Panel
+    cloud: Cloud
+    keys: list[Key]
+
+
+def score_plot(subject: Subject) -> Picture:
+    problem, count = subject.problem, min(2, len(subject["kept"]))
+    data = problem.data
+    shows_input = problem.method == "kpca" and data is not None and data.width == 2
+    if shows_input:
+        title = subject.say(Message("Scores"))
+        panel, cloud, keys = plot_scores(subject, count, style.HALF, title)
+        panel = beside([_input(subject), panel])
+    else:
+        panel, cloud, keys = plot_scores(subject, count, style.WHOLE)
+    values = {"count": count, "shows_input": shows_input}
+    return subject.picture(with_legend(panel, keys), "scores", cloud=cloud, **values)
+
+
+def plot_scores(
+    subject: Subject, count: int, size: Point, title: str = "", *, with_cut: bool = True
+) -> Plot:
+    scores = Matrix.stack(subject["projection"][:count]).T
+    origin = scores.average_row()
+    samples, new = offsets(scores, origin), NOWHERE[:, :count]
+    if "new_projection" in subject.log:
+        new = offsets(Matrix.stack(subject["new_projection"][:count]).T, origin)
+    axes = [_axis(subject, index, origin[index, 0]) for index in range(count)]
+    keys: list[Key] = []
+    if count == 2:
+        cloud = Cloud(subject, samples, new)
+        held = points(cloud.every_point)
+        chart = Chart.around(held, (axes[0], axes[1]), size, title, shrink=not title)
+    else:
+        cloud, chart = _strip(subject, samples, new, axes[0], size, title)
+        if with_cut and "threshold" in subject.log:
+            chart.line((_cut(subject, samples), 0), (0, 1), style.BOUNDARY)
+            keys.append((style.BOUNDARY, subject.say(Message("boundary"))))
+    cloud.draw(chart)
+    cloud.name(chart)
+    return Plot(chart.panel(), cloud, [*cloud.keys(), *keys])
+
+
+def _axis(subject: Subject, index: int, origin: Real) -> Axis:
+    kept = subject["kept"]
+    title = subject.prose("$@y$" if len(kept) == 1 else f"$@y_{index + 1}$")
+    if "variance_ratio" in subject.log:
+        title += f" (${subject.percent(subject['variance_ratio'][kept[index]])}$)"
+    return Axis(title, as_fraction(origin))
+
+
+def _strip(
+    subject: Subject, scores: Floats, new: Floats, axis: Axis, size: Point, title: str
+) -> tuple[Cloud, Chart]:
+    """A row for each class, from the top, and a last one for the new points."""
+    rows = -class_indices(subject, len(scores))
+    count = 1 - rows.min() + bool(len(new))
+    heights = rows.astype(float)
+    if len(scores) > style.FEW:
+        heights += numpy.random.default_rng(0).uniform(-0.3, 0.3, len(rows))
+    new = numpy.column_stack([new, numpy.full(len(new), 1 - count)])
+    cloud = Cloud(subject, numpy.column_stack([scores, heights]), new)
+    low, high = cloud.every_point[:, 0].min(), cloud.every_point[:, 0].max()
+    margin = 0.08 * (high - low) or 1
+    ranges = (float(low - margin), float(high + margin)), (0.3 - count, 0.7)
+    height = min(size[1], 22 + 24 * count)
+    chart = Chart((axis, Axis("", ticks=())), ranges, (size[0], height), title)
+    for row in range(count):
+        chart.line((0, -row), (1, 0), style.DROP)
+    return cloud, chart
+
+
+def _cut(subject: Subject, scores: Floats) -> float:
+    """The threshold weighs the two means, on whatever scale they are projected."""
+    means = [scores[members].mean() for members in subject.problem.members.values()]
+    weights = subject.log["threshold"].inputs["weights"]
+    return float(numpy.dot(list(map(float, weights)), means))
+
+
+def _input(subject: Subject) -> Panel:
+    data, new = subject["data"], subject.problem.new
+    mean = data.average_row()
+    cloud = Cloud(subject, offsets(data, mean), NOWHERE if new is None else offsets(new, mean))
+    title = subject.say(Message("Samples"))
+    chart = Chart.around(points(cloud.every_point), subject.feature_axes(mean), style.HALF, title)
+    cloud.draw(chart)
+    cloud.name(chart)
+    return chart.panel()

@@ -1,0 +1,107 @@
+"""A solved problem as the figures see it: its numbers as floats, and its words."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+from stepwise.arithmetic import Matrix, Rational, Real
+from stepwise.errors import InputError, Message
+from stepwise.methods import RECIPES
+from stepwise.problem import Problem
+from stepwise.rendering.narration import Narrator
+from stepwise.steps import Step, Worksheet
+from stepwise.typesetting import quote
+from stepwise.typesetting.pictures import Picture, lettering
+from stepwise.typesetting.pictures.scene import Panel, Point
+from stepwise.typesetting.pictures.ticks import Axis
+
+Floats = NDArray[numpy.float64]
+Indices = NDArray[numpy.intp]
+
+_LARGEST_POWER = 150
+
+
+class Subject:
+    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
+        self.problem = problem
+        self.log = log
+        self._narrator = Narrator(problem, log)
+
+    @classmethod
+    def solved(cls, problem: Problem) -> "Subject":
+        sheet = Worksheet()
+        RECIPES[problem.method](sheet, problem)
+        return cls(problem, sheet.log)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.log[key].value
+
+    def say(self, message: Message) -> str:
+        return self.prose(message.worded(self._narrator.catalog.gettext))
+
+    def prose(self, text: str) -> str:
+        """Markup with the course's symbols in place of its @ tokens."""
+        return self._narrator.narrate("figures/label.jinja", text=text).strip()
+
+    def percent(self, share: Real) -> str:
+        return self._narrator.printer.percent(share)
+
+    def feature_axes(self, origin: Matrix) -> tuple[Axis, Axis]:
+        names = [quote(name) for name in self.problem.feature_names] or ["$x_1$", "$x_2$"]
+        if self.problem.standardize:
+            names = [self.say(Message("%(name)s, standardized", name=name)) for name in names]
+        first, second = map(Axis, names, map(as_fraction, origin.entries()))
+        return first, second
+
+    def picture(self, panel: Panel, kind: str, **values: object) -> Picture:
+        """A kind's template gives two paragraphs: how the figure looks, and its caption."""
+        text = self._narrator.narrate(f"figures/captions/{kind}.jinja", **values)
+        look, caption = (self._sentences(part) for part in text.strip().split("\n\n", 1))
+        alt = lettering.plain(self._sentences(f"{look}\n{caption}"))
+        return Picture(panel.size, panel.shapes, caption, alt)
+
+    @staticmethod
+    def _sentences(lines: str) -> str:
+        return " ".join(lines.split()).replace("。 ", "。")
+
+
+def floats(matrix: Matrix) -> Floats:
+    try:
+        array: Floats = matrix.to_array()
+        largest = float(abs(array).max())
+    except OverflowError:
+        largest = numpy.inf
+    if not 10.0**-_LARGEST_POWER < largest < 10.0**_LARGEST_POWER and not matrix.is_zero():
+        raise InputError(
+            "A figure takes numbers from 1e-%(power)s to 1e%(power)s in size. Rescale the data.",
+            power=_LARGEST_POWER,
+        )
+    return array
+
+
+def offsets(rows: Matrix, origin: Matrix) -> Floats:
+    """The subtraction comes before the rounding, which keeps distant points apart."""
+    return floats(rows.minus_from_rows(origin))
+
+
+def heading(vector: Matrix) -> Floats:
+    """The unit vector, from one of any length."""
+    array = floats(vector / max(map(abs, vector.entries())))[:, 0]
+    return array / numpy.linalg.norm(array)
+
+
+def as_fraction(value: Real) -> Fraction:
+    if isinstance(value, Rational):
+        return Fraction(value.numerator, value.denominator)
+    return Fraction(float(value))
+
+
+def point(array: Floats) -> Point:
+    return float(array[0]), float(array[1])
+
+
+def points(rows: Floats | Sequence[Floats]) -> list[Point]:
+    return [point(row) for row in rows]

@@ -1,0 +1,69 @@
+"""Round numbers along an axis, short enough to print whatever the size of the data."""
+
+from fractions import Fraction
+from math import ceil, floor, log10
+from typing import NamedTuple
+
+from stepwise.typesetting.pictures import lettering
+
+TITLE_SIZE = 10
+_SPACING = 36  # the least distance between ticks on the page
+_MOST_DIGITS = 5
+
+
+class Axis(NamedTuple):
+    """Coordinates count from `origin`, so that floats lose nothing of data that lies far out."""
+
+    title: str
+    origin: Fraction = Fraction(0)
+    ticks: tuple[tuple[float, str], ...] | None = None  # in place of round numbers
+
+
+def graduated(axis: Axis, low: float, high: float, length: float) -> Axis:
+    """The axis with its ticks, and a title that says what was taken out of their numbers."""
+    if axis.ticks is not None:
+        return axis._replace(title=lettering.shortened(axis.title, length, TITLE_SIZE))
+    least = (high - low) * _SPACING / length
+    power = floor(log10(least))
+    digit = next((digit for digit in (1, 2, 5) if digit * 10.0**power >= least), None)
+    digit, power = (digit, power) if digit else (1, power + 1)
+    unit = Fraction(10) ** power
+    first, last = ((axis.origin + Fraction(end)) / (digit * unit) for end in (low, high))
+    counts = [digit * multiple for multiple in range(ceil(first), floor(last) + 1)]
+
+    offset = round(counts[0], -3) if max(map(abs, counts)) >= 10 ** (_MOST_DIGITS - 1) else 0
+    longest = max(len(_decimal(abs(count - offset), power)) for count in counts)
+    factored = power if longest > _MOST_DIGITS else 0
+    ticks = tuple(
+        (float(count * unit - axis.origin), f"${_decimal(count - offset, power - factored)}$")
+        for count in counts
+    )
+    return Axis(_title(axis.title, offset, power, factored, length), axis.origin, ticks)
+
+
+def _decimal(count: int, power: int) -> str:
+    if power >= 0:
+        return str(count * 10**power)
+    whole, part = divmod(abs(count), 10**-power)
+    return f"{'-' if count < 0 else ''}{whole}.{part:0{-power}}"
+
+
+def _shortest(count: int, power: int) -> str:
+    digits = str(count).rstrip("0")
+    power += len(str(count)) - len(digits)
+    factor = "" if digits == "1" else rf"{digits} \times "
+    written = _decimal(int(digits), power)
+    return written if len(written) <= len(digits) + 5 else f"{factor}10^{{{power}}}"
+
+
+def _title(name: str, offset: int, power: int, factored: int, room: float) -> str:
+    form = "%s"
+    if offset:
+        sign, amount = "-" if offset > 0 else "+", _shortest(abs(offset), power)
+        if lettering.width(f"${amount}$", TITLE_SIZE) > room - 70:
+            amount = r"\mathrm{const}"
+        form = f"%s ${sign}$ ${amount}$"
+    if factored:
+        form = (f"({form})" if offset else form) + f" / $10^{{{factored}}}$"
+    room -= lettering.width(form % "", TITLE_SIZE)
+    return form % lettering.shortened(name, room, TITLE_SIZE)
