@@ -9,11 +9,11 @@ from stepwise import output
 from stepwise.document import Document, Writers
 from stepwise.errors import InputError, Message
 from stepwise.marking import tables
+from stepwise.marking.exercise import narrate_for_class
 from stepwise.marking.feedback import Feedback, without_ending
 from stepwise.marking.folder import OutputFolder, file_stems
 from stepwise.marking.json_output import works_json
 from stepwise.marking.remarks import Remark
-from stepwise.rendering.narration import narrate_alone
 from stepwise.typesetting import Manuscript
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -32,9 +32,10 @@ def failure_message(error: Exception) -> Message:
 
 
 class Report(Document):
-    def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path] = ()) -> None:
+    def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path], lang: str) -> None:
         self.works = list(works)
         self.inputs = inputs
+        self.lang = lang
 
     @property
     def findings(self) -> list[Remark]:
@@ -100,18 +101,25 @@ class Report(Document):
             try:
                 made = files(work, name)
             except Exception as error:
-                work = Feedback(work.name, work.student, failure=failure_message(error))
+                work = Feedback(
+                    work.name, work.student, failure=failure_message(error), lang=work.lang
+                )
                 self.works[index], made = work, files(work, name)
             folder.write(made)
         for name, table in _TABLES.items():
-            folder.write({name: table(self.works).encode(tables.EXCEL_ENCODING)})
-        folder.write(files(_Summary(self.works), summary))
+            folder.write({name: table(self.works, self.lang).encode(tables.EXCEL_ENCODING)})
+        folder.write(files(_Summary(self.works, self.lang), summary))
 
     def _manuscript(self) -> Manuscript:
-        return (self.works[0] if len(self.works) == 1 else _Summary(self.works))._manuscript()
+        return (
+            self.works[0] if len(self.works) == 1 else _Summary(self.works, self.lang)
+        )._manuscript()
 
     def _writers(self) -> Writers:
-        return {"json": lambda: works_json(self.works), "csv": lambda: tables.gradebook(self.works)}
+        return {
+            "json": lambda: works_json(self.works),
+            "csv": lambda: tables.gradebook(self.works, self.lang),
+        }
 
     def __repr__(self) -> str:
         wrong = sum(bool(work.errors) for work in self.works)
@@ -119,12 +127,12 @@ class Report(Document):
 
 
 class _Summary(Document):
-    def __init__(self, works: Sequence[Feedback]) -> None:
-        self._works = works
+    def __init__(self, works: Sequence[Feedback], lang: str) -> None:
+        self._works, self._lang = works, lang
 
     def _manuscript(self) -> Manuscript:
         mistakes = tables.count_mistakes(self._works)
-        return narrate_alone("check/summary.jinja", works=self._works, mistakes=mistakes)
+        return narrate_for_class("summary", self._lang, works=self._works, mistakes=mistakes)
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json(self._works)}

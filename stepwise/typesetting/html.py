@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from stepwise.typesetting.breaking import Breaker, Line
 from stepwise.typesetting.markers import unquote
-from stepwise.typesetting.markup import Block, split_prose
+from stepwise.typesetting.markup import NEVER_FIRST, Block, split_prose
 from stepwise.typesetting.nodes import NOTHING, Arrow, Node, Run, spell
 from stepwise.typesetting.tex_width import width
 
@@ -21,7 +21,14 @@ _PLACE = "\ue003"
 def prose(text: str) -> str:
     parts = split_prose(text)
     parts[::2] = (escape(unquote(part)) for part in parts[::2])
-    parts[1::2] = map(_inline, parts[1::2])
+    for index in range(1, len(parts), 2):
+        pieces = list(_inline(parts[index]))
+        # A browser would start a line with the punctuation that follows a formula.
+        rest = parts[index + 1].lstrip(NEVER_FIRST)
+        if pieces and (punctuation := parts[index + 1].removesuffix(rest)):
+            pieces[-1] = f'<span class="together">{pieces[-1]}{punctuation}</span>'
+            parts[index + 1] = rest
+        parts[index] = " ".join(pieces)
     return "".join(parts)
 
 
@@ -57,9 +64,9 @@ def font() -> str:
 
 
 @lru_cache(maxsize=1024)
-def _inline(formula: str) -> str:
+def _inline(formula: str) -> tuple[str, ...]:
     pieces = _BREAKER.inline(formula, 2 * _PHONE_WIDTH)
-    return " ".join(_mathml(_tex(piece), is_display=False) for piece in pieces if piece)
+    return tuple(_mathml(_tex(piece), is_display=False) for piece in pieces if piece)
 
 
 def _tex(run: Run) -> str:

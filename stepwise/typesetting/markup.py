@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterator
 from unicodedata import east_asian_width
 
+# The punctuation that a line of prose may not start with, and may not end with.
+NEVER_FIRST = "，。、；：！？）」』》〉】”’…—％,.;:!?)]%"
+NEVER_LAST = "（「『《〈【“‘(["
+
 _CELL = re.compile(r"((?:\$[^$]*\$|[^|])*)\|")
 _HEADINGS = {"#": "title", "##": "step", "##*": "step", "###": "subheading"}
 _CONTINUED = ("paragraph", "remark", "list")

@@ -16,10 +16,11 @@ from stepwise.typesetting.tables import Column
 from stepwise.typesetting.tex_height import ARRAY_STRETCH, LINE, height
 from stepwise.typesetting.tex_width import text_width, width
 
-WIDTH, HEIGHT = 40.0, 19.6
-TALLEST = 16.6  # of one formula or figure, which leaves room for the words that go with it
+WIDTH, HEIGHT = 40.0, 21.0
+TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
 _GAP = 0.7
 _BREAKER = Breaker(width)
+_INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
 
 
@@ -104,6 +105,7 @@ def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
 def _pages(pieces: list[Piece]) -> list[list[Piece]]:
     """A whole is parted only if it would not fit a slide of its own."""
     pages: list[list[Piece]] = []
+    sizes = []
     for group in _kept_together(pieces):
         fits_whole = _height(group) <= HEIGHT
         for chunk in [group] if fits_whole else _kept_together(group, wholes=False):
@@ -111,6 +113,12 @@ def _pages(pieces: list[Piece]) -> list[list[Piece]]:
                 pages[-1] += chunk
             else:
                 pages.append(chunk)
+            sizes.append(len(chunk))
+    # A last line is not left alone on its slide.
+    if len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 5:
+        kept, moved = pages[-2][: -sizes[-2]], pages[-2][-sizes[-2] :] + pages[-1]
+        if kept and _height(moved) <= HEIGHT:
+            pages[-2:] = [kept, moved]
     return pages
 
 
@@ -129,7 +137,7 @@ def _kept_together(pieces: list[Piece], wholes: bool = True) -> list[list[Piece]
 
 def _leads(block: Block, following: Block) -> bool:
     """Whether a block would be stranded without the one that follows it."""
-    is_introduction = block.kind == "paragraph" and following.kind in ("display", "table", "list")
+    is_introduction = block.kind in ("paragraph", "remark") and following.kind in _INTRODUCED
     return is_introduction or block.kind in ("subheading", "fold")
 
 

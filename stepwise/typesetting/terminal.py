@@ -7,12 +7,10 @@ from stepwise.typesetting.boxes import Box, beside, box, columns, stacked
 from stepwise.typesetting.breaking import Breaker
 from stepwise.typesetting.drawing import draw
 from stepwise.typesetting.markers import unquote
-from stepwise.typesetting.markup import split_prose
+from stepwise.typesetting.markup import NEVER_FIRST, NEVER_LAST, split_prose
 from stepwise.typesetting.tables import Column, fit_table
 
 _BREAKER = Breaker(lambda run: draw(run).width)
-_NEVER_FIRST = "，。、；：！？）」』》〉】”’…—％,.;:!?)]%"
-_NEVER_LAST = "（「『《〈【“‘(["
 _COLUMN_GAP = 3
 _UNLIMITED = 10**6
 
@@ -86,7 +84,7 @@ def _words(text: str, width: int) -> list[tuple[int, Box]]:
 def _cling(left: Box, right: Box) -> bool:
     """Chinese breaks between any two characters, but keeps punctuation with its words."""
     before, after = left.lines[left.baseline][-1:], right.lines[right.baseline][:1]
-    if before in _NEVER_LAST or after in _NEVER_FIRST:
+    if before in NEVER_LAST or after in NEVER_FIRST:
         return True
     return columns(before) < 2 and columns(after) < 2
 

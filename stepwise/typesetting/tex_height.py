@@ -14,7 +14,7 @@ from stepwise.typesetting.nodes import (
 )
 
 LINE = 1.2
-ARRAY_STRETCH = 1.2  # as the slides set it
+ARRAY_STRETCH = 1.35  # as the slides set it
 _SCRIPT_SCALE = 0.7
 
 

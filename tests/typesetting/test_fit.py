@@ -29,6 +29,7 @@ def test_breaking_loses_no_number(format):
     markup = wide_markup(7).partition("\n|")[0]
     written = typeset(markup, format)
     written = re.split(r"\\begin\{document\}|</style>", written)[-1]
+    written = re.sub(r"<[^<>]*>", " ", written) if format == "html" else written
     assert long_numbers(written) == long_numbers(markup)
 
 

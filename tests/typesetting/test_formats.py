@@ -20,6 +20,7 @@ from tex import compile_latex, pdf_text, require
 import stepwise
 from stepwise.document import Document
 from stepwise.language import LANGUAGES
+from stepwise.marking.feedback import Feedback
 from stepwise.typesetting import TEXT_FORMATS, Manuscript, Passage, quote, stylesheet
 from stepwise.typesetting.boxes import columns
 from stepwise.typesetting.pictures import Picture
@@ -67,16 +68,25 @@ class Handout(Document):
 def everything(lang):
     problems = [EXAMPLES / f"{name}.toml" for name in (*PROBLEMS, "kpca-parabola")]
     documents = [
-        *(stepwise.solve(problem, lang=lang) for problem in (*problems, LABELLED)),
+        *(
+            stepwise.solve(problem, lang=lang, figures=True, theory=True)
+            for problem in (*problems, LABELLED)
+        ),
         stepwise.check(LABELLED, f"m1 = (1, 2)\nSw = [1 0; 0 1]\n{AWKWARD}", lang=lang),
         stepwise.marking_key(LABELLED, lang=lang),
         stepwise.answer_sheet(LABELLED, lang=lang),
     ]
-    return "\n\n".join([HANDOUT, *(document._manuscript().markup for document in documents)])
+    markups, attachments = [HANDOUT], dict(ATTACHMENTS)
+    for index, document in enumerate(documents):
+        markup, _, attached, _ = document._manuscript()
+        markups.append(markup.replace("!figure ", f"!figure {index}-"))
+        attachments |= {f"{index}-{name}": picture for name, picture in attached.items()}
+    return "\n\n".join(markups), attachments
 
 
-def written(format, lang, **settings):
-    return typeset(everything(lang), format, lang=lang, attachments=ATTACHMENTS, **settings)
+def written(format, lang, more=""):
+    markup, attachments = everything(lang)
+    return typeset(f"{markup}\n{more}", format, lang=lang, attachments=attachments)
 
 
 def tall_markup():
@@ -93,8 +103,8 @@ def tall_markup():
 
 def unshrinkable(slides):
     """Without the last resort of shrinking a whole slide, which would hide a bad estimate."""
-    assert "{20.2em}" in slides
-    return slides.replace("{20.2em}", "{200em}")
+    assert "{20.4em}" in slides
+    return slides.replace("{20.4em}", "{200em}")
 
 
 def squeezed(text):
@@ -136,7 +146,7 @@ def test_wide_and_tall_things_fit_slides(tmp_path):
     shown = pdf_text(compile_latex(source.replace("[10pt,", "[handout,10pt,"), tmp_path))
     assert "Tall (continued)" in shown
     assert shown.count("12") >= 2 * 20 * 20
-    assert compile_latex(typeset(long_sentences, "beamer"), tmp_path).exists()
+    assert compile_latex(typeset("## Long\n" + long_sentences, "beamer"), tmp_path).exists()
 
 
 def test_a_long_table_fits_pages(tmp_path):
@@ -165,8 +175,7 @@ def test_html_stands_alone_and_fits_a_phone(lang, browser):
     page = browser.new_page(viewport={"width": 360, "height": 700})
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    markup = everything(lang) + "\n" + wide_markup(0)
-    page.set_content(typeset(markup, "html", lang=lang, attachments=ATTACHMENTS))
+    page.set_content(written("html", lang, wide_markup(0)))
     assert page.evaluate("document.fonts.load('1em StepwiseMath').then(fonts => fonts.length)") == 1
     assert [url for url in requests if not url.startswith("data:")] == []
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -218,3 +227,12 @@ def test_a_pdf_is_not_written_to_a_terminal():
         os.close(end)
     assert run.returncode == 2
     assert "-o out.pdf" in run.stderr
+
+
+def test_a_class_folder_holds_its_images_and_replaces_them_when_forced(monkeypatch, tmp_path):
+    monkeypatch.setattr(Feedback, "_manuscript", Handout._manuscript)
+    report = stepwise.check(LABELLED, "m1 = (1, 2)")
+    for force in (False, True):
+        report.save_folder(tmp_path, force=force)
+        image, feedback = sorted((tmp_path / "feedback").iterdir())
+        assert f"]({image.name})" in feedback.read_text("utf-8")
