@@ -19,6 +19,7 @@ from plain_sympy import bare_answer
 import stepwise
 
 EXAMPLE = "[-1 -1 0 2 0; -2 0 0 1 1]"
+LECTURE = Path(__file__).parents[1] / "worked_examples" / "lecture" / "lecture.en.md"
 Row = tuple[str, list[object], int]
 
 
@@ -30,6 +31,10 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
     yield "The 2×5 example", ["pca", EXAMPLE, "-k", 1, *by_columns], 9
     yield "The 2×5 example, LDA", ["lda", EXAMPLE, "--labels", "1,1,1,2,2", *by_columns], 9
     yield "6 samples of 4 features", ["pca", inputs.random_matrix(4, 6, generator), *by_columns], 9
+
+    pdf = ["-o", folder / "out.pdf"]
+    yield "The 2×5 example as PDF", ["pca", EXAMPLE, "-k", 1, "--samples", "columns", *pdf], 9
+    yield "The lecture as PDF", ["handout", LECTURE, *pdf], 5
 
     labelled = ["--label-column", "target", "-k", 2, *markdown]
     for name in ("iris", "wine", "digits"):

@@ -14,6 +14,24 @@ from stepwise.typesetting import Manuscript
 if TYPE_CHECKING:
     from stepwise.typesetting.pictures import Picture
 
+_DRAWN = {
+    "eigenvectors": ("eigenvalues", "eigenvectors"),
+    "axes": ("mean", "eigenvalues", "eigenvectors", "variance_ratio", "projection"),
+    "boundary": (
+        "class_means",
+        "eigenvalues",
+        "eigenvectors",
+        "direction",
+        "threshold",
+        "new_class",
+    ),
+    "scree": ("eigenvalues", "variance_ratio"),
+    "eigenfaces": ("mean", "eigenvectors", "variance_ratio"),
+    "scores": ("variance_ratio", "projection", "threshold", "new_projection"),
+    "reconstructions": ("projection", "reconstruction"),
+    "comparison": ("eigenvectors", "projection"),
+}
+
 
 class Derivation:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
@@ -39,7 +57,7 @@ class Derivation:
 
     def steps_in(self, kind: str) -> Sequence[str]:
         """The steps whose values a figure shows, in their order."""
-        return ["projection"]
+        return [key for key in self.log if key in _DRAWN[kind]]
 
     def draw(self, kind: str) -> "Picture":
         from stepwise import figures

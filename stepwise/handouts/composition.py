@@ -167,16 +167,22 @@ class Composer:
         with located("kind"):
             kind = selection.figure_named(call.own.get("kind"), derivation)
             picture = derivation.draw(kind)
-        # An exercise hides nothing that a worked example of the same problem has printed.
-        alike = [each for each in self._calls if _is_alike(each.derivation, derivation)]
-        examples = [each for each in alike if each.block.kind == "problem"]
-        printed = {key for each in examples for key in each.shown}
-        hidden = self._hidden(derivation, examples) | (self._hidden(derivation, alike) - printed)
-        if not hidden.isdisjoint(derivation.steps_in(kind)):
+        drawn = [derivation]
+        if kind == "comparison":
+            others = (each.derivation for each in self._calls if each.derivation)
+            drawn += (other for other in others if other.problem.data == derivation.problem.data)
+        if any(self._unseen(each).intersection(derivation.steps_in(kind)) for each in drawn):
             return derivation.narrator.narrate("handout/sketch.jinja", room=SKETCH_ROOM)
         if "caption" in call.own:
             picture = picture._replace(caption=quote(text_of(call.own["caption"])))
         return f"!figure {self._attach(picture)}"
+
+    def _unseen(self, derivation: Derivation) -> set[str]:
+        """The problem's blanks, and the answers to its exercises that no example prints."""
+        alike = [call for call in self._calls if _is_alike(call.derivation, derivation)]
+        examples = [call for call in alike if call.block.kind == "problem"]
+        printed = {key for call in examples for key in call.shown}
+        return self._hidden(derivation, examples) | (self._hidden(derivation, alike) - printed)
 
     def _hidden(self, derivation: Derivation, calls: Iterable[Call]) -> set[str]:
         if not self._is_for_students:

@@ -63,7 +63,8 @@ def _front_matter(stated: Mapping[str, Any], files: Files) -> FrontMatter:
     conventions = {key: value for key, value in stated.items() if key not in MASTHEAD}
     blanks = {}
     for method in METHODS:
-        fields = read_options(taken_by(method, conventions), method, files) | {"method": method}
+        fields = read_options(taken_by(method, conventions), method, files)
+        fields["method"] = method
         blanks[method] = Problem(**fields)
     return FrontMatter(masthead, conventions, blanks)
 
