@@ -114,8 +114,8 @@ def _pages(pieces: list[Piece]) -> list[list[Piece]]:
             else:
                 pages.append(chunk)
             sizes.append(len(chunk))
-    # A last line is not left alone on its slide.
-    if len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 5:
+    # A last few lines are not left alone on their slide.
+    if len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 3:
         kept, moved = pages[-2][: -sizes[-2]], pages[-2][-sizes[-2] :] + pages[-1]
         if kept and _height(moved) <= HEIGHT:
             pages[-2:] = [kept, moved]
