@@ -1,6 +1,9 @@
 """The one exception that users meet, and the translatable text that it carries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from stepwise.language import asked_language, catalog
 
 
 class Message:
@@ -11,13 +14,35 @@ class Message:
         self.values = values
 
     def worded(self, translate: Callable[[str], str]) -> str:
+        values = dict(self.values)
+        if isinstance(reason := values.get("reason"), str):
+            values["reason"] = _SYSTEM_REASONS.get(reason, reason)
         return translate(self.text) % {
             name: value.worded(translate) if isinstance(value, Message) else value
-            for name, value in self.values.items()
+            for name, value in values.items()
         }
+
+    def in_language(self, lang: str) -> str:
+        return self.worded(catalog(lang).gettext)
 
     def __str__(self) -> str:
         return self.worded(str)
+
+
+# The common values of `OSError.strerror`, which messages quote as their `reason`.
+_SYSTEM_REASONS = {
+    message.text: message
+    for message in (
+        Message("File exists"),
+        Message("File name too long"),
+        Message("Is a directory"),
+        Message("No space left on device"),
+        Message("No such file or directory"),
+        Message("Not a directory"),
+        Message("Permission denied"),
+        Message("Read-only file system"),
+    )
+}
 
 
 class InputError(ValueError):
@@ -26,6 +51,17 @@ class InputError(ValueError):
     def __init__(self, text: str, /, **values: object) -> None:
         super().__init__(text)
         self.message = Message(text, **values)
+        self.lang = "en"
 
     def __str__(self) -> str:
-        return str(self.message)
+        return self.message.in_language(self.lang)
+
+
+@contextmanager
+def speaking(*sources: object) -> Iterator[None]:
+    """Word any refusal raised inside in the language that `asked_language` finds."""
+    try:
+        yield
+    except InputError as error:
+        error.lang = asked_language(*sources) or error.lang
+        raise

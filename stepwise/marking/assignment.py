@@ -5,12 +5,14 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from stepwise.errors import InputError
+from stepwise.errors import InputError, speaking
+from stepwise.language import asked_language
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.feedback import Feedback
 from stepwise.marking.report import Progress, Report, failure_message
 from stepwise.output import HINTS
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
+from stepwise.reading.answer_tables import AnswerRow
 from stepwise.reading.files import Files
 from stepwise.reading.places import located
 from stepwise.reading.submissions import Submission, read_submissions
@@ -26,6 +28,10 @@ def _is_text(source: str | PathLike[str]) -> bool:
     return source == "" or (has_steps and Files().existing(source) is None)
 
 
+def _is_row(submission: Submission) -> bool:
+    return isinstance(getattr(submission.reader, "__self__", None), AnswerRow)
+
+
 class Assignment:
     def __init__(self, problem: ProblemSource, options: Mapping[str, object]) -> None:
         """`problem` is a file, a folder of them, a mapping of settings or a `Solution`."""
@@ -33,12 +39,16 @@ class Assignment:
         self._from_files: dict[Path, Exercise] = {}
         self._folder: Path | None = None
         self._common: Exercise | None = None
+        with speaking(options, problem):
+            self._read(problem)
+
+    def _read(self, problem: ProblemSource) -> None:
         if isinstance(problem, Solution):
             if self._options:
                 raise InputError("A solved problem takes no options. Give them when it is solved.")
             self._common = Exercise(problem)
         elif isinstance(problem, Mapping):
-            self._common = Exercise(Solution(read_problem({**problem, **options})))
+            self._common = Exercise(Solution(read_problem({**problem, **self._options})))
         elif (path := Path(problem).expanduser()).is_dir():
             self._folder = path
         else:
@@ -56,6 +66,12 @@ class Assignment:
         return self._common
 
     @property
+    def lang(self) -> str:
+        """The language of what concerns the whole class: that of the first problem."""
+        first = self._common or next(iter(self._from_files.values()), None)
+        return first.problem.lang if first else asked_language(self._options) or "en"
+
+    @property
     def inputs(self) -> list[Path]:
         """The problem files, and the files that they and the options name."""
         named = [Files().existing(value) for value in self._options.values()]
@@ -64,6 +80,12 @@ class Assignment:
         return list(filter(None, named))
 
     def mark(self, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress) -> Report:
+        with speaking({"lang": self.lang}):
+            return self._mark(sources, hint, progress)
+
+    def _mark(
+        self, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress
+    ) -> Report:
         if hint not in HINTS:
             raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
         texts = [str(source) for source in sources if _is_text(source)]
@@ -82,13 +104,23 @@ class Assignment:
                     with located(submission.name):
                         raise
                 failure = failure_message(error)
-                works.append(Feedback(submission.name, submission.student, failure=failure))
-        return Report(works, [*self.inputs, *paths])
+                works.append(
+                    Feedback(submission.name, submission.student, failure=failure, lang=self.lang)
+                )
+        return Report(works, [*self.inputs, *paths], self.lang)
 
     def _feedback(self, submission: Submission, hint: str) -> Feedback:
         exercise = self._exercise_of(submission)
         findings = exercise.checker.check(submission.read(exercise.keys, exercise.problem))
-        return Feedback(submission.name, submission.student, exercise, findings, hint)
+        return Feedback(
+            submission.name,
+            submission.student,
+            exercise,
+            findings,
+            hint,
+            lang=exercise.problem.lang,
+            in_columns=_is_row(submission),
+        )
 
     def _exercise_of(self, submission: Submission) -> Exercise:
         if submission.problem_file:

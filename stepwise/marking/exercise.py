@@ -6,6 +6,7 @@ from functools import cached_property
 from stepwise.checking.items import LISTS
 from stepwise.checking.judge import Checker
 from stepwise.errors import InputError
+from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
 from stepwise.rendering.narration import Narrator
 from stepwise.solution import Solution
@@ -13,6 +14,11 @@ from stepwise.typesetting import Manuscript
 
 # The method goes on with the kept ones alone, so a complete answer needs no others.
 _OF_KEPT_COMPONENTS = ("raw_eigenvectors", "eigenvectors", "variance_ratio", "singular_vectors")
+
+
+def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
+    """A document that belongs to no one problem."""
+    return Narrator(Problem("eigen", lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
 
 
 class Exercise:

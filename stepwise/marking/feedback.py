@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from stepwise.document import Document, Writers
 from stepwise.errors import Message
-from stepwise.marking.exercise import Exercise
+from stepwise.marking.exercise import Exercise, narrate_for_class
 from stepwise.marking.json_output import works_json
 from stepwise.marking.marks import UNJUDGED, marks_for
 from stepwise.marking.remarks import Remark
-from stepwise.rendering.narration import narrate_alone
 from stepwise.typesetting import Manuscript
 from stepwise.work import Finding
 
@@ -39,9 +38,13 @@ class Feedback(Document):
         findings: Sequence[Finding] = (),
         hint: str = "value",
         failure: Message | None = None,
+        *,
+        lang: str,
+        in_columns: bool = False,
     ) -> None:
         self.name, self.student, self.exercise = name, student or without_ending(name), exercise
-        self.hint, self.failure = hint, failure
+        self.hint, self.failure, self.lang = hint, failure, lang
+        self.in_columns = in_columns  # a spreadsheet's row, whose "lines" are its columns
         remarks = (
             [Remark(exercise.problem, f, findings, hint) for f in findings] if exercise else []
         )
@@ -81,7 +84,7 @@ class Feedback(Document):
 
     def _manuscript(self) -> Manuscript:
         if self.exercise is None:
-            return narrate_alone("check/unmarked.jinja", work=self)
+            return narrate_for_class("unmarked", self.lang, work=self)
         return self.exercise.narrate("feedback", work=self)
 
     def _writers(self) -> Writers:

@@ -19,12 +19,12 @@ def _work(work: "Feedback") -> dict[str, object]:
     findings = []
     if work.exercise is not None:
         writer = Writer(work.exercise.problem.digits, {})
-        findings = [_finding(remark, writer) for remark in work.findings]
+        findings = [_finding(remark, writer, work.lang) for remark in work.findings]
     return {
         "name": work.name,
         "student": work.student,
         "problem": work.exercise and (work.exercise.name or None),
-        "failure": work.failure and str(work.failure),
+        "failure": work.failure and work.failure.in_language(work.lang),
         "first_error": work.first_error,
         "score": work.score,
         "steps_written": work.steps_written,
@@ -33,7 +33,7 @@ def _work(work: "Feedback") -> dict[str, object]:
     }
 
 
-def _finding(remark: Remark, writer: Writer) -> dict[str, object]:
+def _finding(remark: Remark, writer: Writer, lang: str) -> dict[str, object]:
     def value_of(value: Real | Matrix | Polynomial) -> object:
         if isinstance(value, Matrix):
             return writer.quantity(value, "vector" if value.width == 1 else "matrix")
@@ -55,7 +55,7 @@ def _finding(remark: Remark, writer: Writer) -> dict[str, object]:
         rows = [[repr(entry.value) for entry in row] for row in claim.rows]
         finding["read"] = claim.labels or rows
     if remark.reason:
-        finding["reason"] = str(remark.reason)
+        finding["reason"] = remark.reason.in_language(lang)
     if remark.verdict == "wrong":
         finding["entries"] = [
             [fault.item + 1, *_from_one(entry)]

@@ -5,6 +5,8 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from stepwise.errors import Message
+from stepwise.marking.exercise import narrate_for_class
 from stepwise.marking.feedback import Feedback
 from stepwise.work import Cause
 
@@ -34,14 +36,27 @@ def _cell(value: Cell) -> str | int | None:
     )
 
 
-def gradebook(works: Sequence[Feedback]) -> str:
+def _header(lang: str, *headings: Message) -> list[str]:
+    return [heading.in_language(lang) for heading in headings]
+
+
+def _names(kind: str, codes: Iterable[str], lang: str) -> list[str]:
+    """The codes of steps or mistakes read as English. Another language needs their names."""
+    if lang == "en":
+        return list(codes)
+    return narrate_for_class("names", lang, kind=kind, codes=codes).markup.strip().splitlines()
+
+
+def gradebook(works: Sequence[Feedback], lang: str) -> str:
     exercises = dict.fromkeys(work.exercise for work in works if work.exercise)
     marked = {key for work in works for key in work.marks}
     keys = dict.fromkeys(key for exercise in exercises for key in exercise.keys if key in marked)
-    header = [
-        *("student", "work", "problem", "score", "marks", "out_of", "steps_written"),
-        *("errors", "first_error", "to_review", *keys),
-    ]
+    header = _header(
+        lang,
+        *(Message("student"), Message("work"), Message("problem")),
+        *(Message("score"), Message("marks"), Message("out_of"), Message("steps_written")),
+        *(Message("errors"), Message("first_error"), Message("to_review")),
+    )
 
     def row(work: Feedback) -> list[Cell]:
         return [
@@ -51,7 +66,7 @@ def gradebook(works: Sequence[Feedback]) -> str:
             *(work.marks[key].earned if key in work.marks else None for key in keys),
         ]
 
-    return as_csv([header, *map(row, works)])
+    return as_csv([header + _names("step", keys, lang), *map(row, works)])
 
 
 def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
@@ -63,15 +78,25 @@ def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
     return counts.most_common()
 
 
-def mistakes(works: Sequence[Feedback]) -> str:
-    rows = ((cause.key, cause.code, count) for cause, count in count_mistakes(works))
-    return as_csv([("quantity", "mistake", "students"), *rows])
+def mistakes(works: Sequence[Feedback], lang: str) -> str:
+    counts = dict(count_mistakes(works))
+    steps = _names("step", (cause.key for cause in counts), lang)
+    names = _names("mistake", (cause.code for cause in counts), lang)
+    header = _header(lang, Message("quantity"), Message("mistake"), Message("students"))
+    return as_csv([header, *zip(steps, names, counts.values(), strict=True)])
 
 
-def review(works: Sequence[Feedback]) -> str:
-    rows = (
-        (work.student, work.name, doubt.line, doubt.quantity, doubt.text, str(doubt.reason))
-        for work in works
-        for doubt in work.doubts
+def review(works: Sequence[Feedback], lang: str) -> str:
+    doubts = [(work, doubt) for work in works for doubt in work.doubts]
+    keys = list({doubt.quantity for _, doubt in doubts if doubt.quantity})
+    steps = dict(zip(keys, _names("step", keys, lang), strict=True))
+    header = _header(
+        lang,
+        *(Message("student"), Message("work"), Message("line")),
+        *(Message("quantity"), Message("text"), Message("reason")),
     )
-    return as_csv([("student", "work", "line", "quantity", "text", "reason"), *rows])
+    rows = (
+        (work.student, work.name, line, key and steps[key], text, reason.in_language(lang))
+        for work, (line, key, text, reason) in doubts
+    )
+    return as_csv([header, *rows])
