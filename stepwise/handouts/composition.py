@@ -43,7 +43,8 @@ def read_call(block: Block, problems: Problems) -> Call:
         with located("parts"):
             parts = selection.parts_named(own.get("parts"), derivation)
         worked = _keys(selection.stages_up_to(parts[-1], derivation))
-        return Call(block, own, derivation, worked, worked, parts, room)
+        shown = parts if derivation.problem.detail == "brief" else worked
+        return Call(block, own, derivation, shown, worked, parts, room)
     shown = _keys(derivation.stages)
     if "steps" in own:
         with located("steps"):
