@@ -40,8 +40,9 @@ def _in_template(path: Path) -> Iterator[Source]:
     parser.policies = parser.policies | {"ext.i18n.trimmed": True}
     tree = parser.parse(path.read_text("utf-8"), filename=str(path))
     for line, marker, texts in extract_from_ast(tree, TEMPLATE_MARKERS, babel_style=False):
-        plural = texts[1] if marker == "ngettext" else ""
-        yield Source(str(texts[0]), str(plural), f"{path.relative_to(ROOT)}:{line}")
+        text, *others = map(str, texts or ())
+        plural = others[0] if marker == "ngettext" else ""
+        yield Source(text, plural, f"{path.relative_to(ROOT)}:{line}")
 
 
 def _in_python(path: Path) -> Iterator[Source]:

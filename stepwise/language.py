@@ -8,8 +8,6 @@ from io import BytesIO
 from os import PathLike
 from pathlib import Path
 
-import stepwise_templates
-
 LANGUAGES = ("en", "zh-Hans", "zh-Hant")
 
 _SETTING = rb"""(?im)^(?:\xef\xbb\xbf)?[ \t"']*lang[ \t"']*[=:][ \t"']*([\w-]+)"""
@@ -17,7 +15,9 @@ _SEARCHED_BYTES = 1 << 20
 
 
 def catalog_path(lang: str) -> Path:
-    return Path(stepwise_templates.__file__).with_name("locale") / f"{lang}.po"
+    from importlib.resources import files
+
+    return Path(str(files("stepwise_templates")), "locale", f"{lang}.po")
 
 
 @cache

@@ -46,7 +46,8 @@ sources = cache(messages.extract)
 
 @cache
 def pairs(lang):
-    return [(e.msgid_plural or e.msgid, messages.translation(e)) for e in messages.load(lang)]
+    entries = messages.load(lang).translated_entries()
+    return [(entry.msgid_plural or entry.msgid, messages.translation(entry)) for entry in entries]
 
 
 def english_in(document, own=""):
