@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from stepwise.errors import speaking
 from stepwise.reading import read_problem, read_problem_file
 from stepwise.solution import Solution as Solution
 
@@ -18,9 +19,10 @@ if TYPE_CHECKING:
 
 def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object) -> Solution:
     """Solve a problem file, or a mapping with the same keys. The options override it."""
-    if isinstance(problem, Mapping):
-        return Solution(read_problem({**problem, **options}))
-    return Solution(read_problem_file(Path(problem), options))
+    with speaking(options, problem):
+        if isinstance(problem, Mapping):
+            return Solution(read_problem({**problem, **options}))
+        return Solution(read_problem_file(Path(problem), options))
 
 
 def pca(data: object = None, **options: object) -> Solution:
@@ -54,7 +56,8 @@ def handout(
     """A file of Markdown notes, as in docs/handouts.md. The options override its front matter."""
     from stepwise.handouts.handout import Handout
 
-    return Handout(Path(notes), edition, options)
+    with speaking(options, notes):
+        return Handout(Path(notes), edition, options)
 
 
 def check(

@@ -5,13 +5,15 @@ from os import PathLike
 from pathlib import Path
 
 from stepwise import output
-from stepwise.errors import InputError
+from stepwise.errors import InputError, speaking
 from stepwise.typesetting import FORMATS, TEXT_FORMATS, Manuscript, typeset, typeset_files
 
 Writers = Mapping[str, Callable[[], str]]
 
 
 class Document:
+    lang = "en"
+
     def _manuscript(self) -> Manuscript:
         """The content, for the typesetter."""
         raise NotImplementedError
@@ -22,22 +24,24 @@ class Document:
 
     def render(self, format: str = "text", *, fragment: bool = False) -> str:
         """The text of a format. With `fragment`, LaTeX or HTML comes ready to paste."""
-        writers = self._writers()
-        if format in writers:
-            return writers[format]()
-        if format not in TEXT_FORMATS:
-            raise InputError(
-                "%(format)r is not a text format of this document. Use one of %(formats)s.",
-                format=format,
-                formats=", ".join(dict.fromkeys((*TEXT_FORMATS, *writers))),
-            )
-        return typeset(self._manuscript(), format, fragment=fragment)
+        with speaking({"lang": self.lang}):
+            writers = self._writers()
+            if format in writers:
+                return writers[format]()
+            if format not in TEXT_FORMATS:
+                raise InputError(
+                    "%(format)r is not a text format of this document. Use one of %(formats)s.",
+                    format=format,
+                    formats=", ".join(dict.fromkeys((*TEXT_FORMATS, *writers))),
+                )
+            return typeset(self._manuscript(), format, fragment=fragment)
 
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
         """The content of a file in any format."""
-        if format in FORMATS and format not in self._writers():
-            return typeset_files(self._manuscript(), format, fragment=fragment)[0]
-        return self.render(format, fragment=fragment).encode()
+        with speaking({"lang": self.lang}):
+            if format in FORMATS and format not in self._writers():
+                return typeset_files(self._manuscript(), format, fragment=fragment)[0]
+            return self.render(format, fragment=fragment).encode()
 
     def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
         """The content of a file at `path`, after that of the images which go beside it."""
@@ -50,10 +54,11 @@ class Document:
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
     ) -> None:
         """Write a file, in the format that its ending names unless one is given."""
-        path = Path(path)
-        files = self.to_files(path, format or output.format_of(path), fragment=fragment)
-        for file, content in files.items():
-            output.write_file(file, content)
+        with speaking({"lang": self.lang}):
+            path = Path(path)
+            files = self.to_files(path, format or output.format_of(path), fragment=fragment)
+            for file, content in files.items():
+                output.write_file(file, content)
 
     def __str__(self) -> str:
         return self.render()

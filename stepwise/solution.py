@@ -26,7 +26,7 @@ class Solution(Document, Mapping[str, Any]):
     """Maps each quantity's name to its exact value."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, self.lang = problem, problem.lang
         self._sheet = Worksheet()
         RECIPES[problem.method](self._sheet, problem)
         Notation(problem).require_distinct(self._sheet.log)
@@ -39,6 +39,11 @@ class Solution(Document, Mapping[str, Any]):
     def steps(self) -> Mapping[str, Step[Any]]:
         """The step log, by key, in the order of the method."""
         return self._sheet.whole_log
+
+    @property
+    def shown_steps(self) -> Mapping[str, Step[Any]]:
+        """The part of the log that the derivation tells."""
+        return self._sheet.log
 
     def _value(self, name: str) -> Any:
         if name not in self:

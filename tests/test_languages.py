@@ -169,6 +169,17 @@ def test_faulty_notes_are_refused_in_their_own_language(tmp_path):
     assert run("handout", path).stderr.startswith("錯誤：notes.md 第 5 行：")
 
 
+def test_python_calls_are_refused_in_their_language(tmp_path):
+    with pytest.raises(stepwise.InputError, match="不是數"):
+        stepwise.pca("(1, 2), (3, 5)", digits="x", lang="zh-Hant")
+    with pytest.raises(stepwise.InputError, match="无法识别键"):
+        stepwise.solve(problem_file(tmp_path, lang="zh-Hans", nonsense=1))
+    with pytest.raises(stepwise.InputError, match="找不到檔案"):
+        stepwise.handout(tmp_path / "notes.md", lang="zh-Hant")
+    with pytest.raises(stepwise.InputError, match="无法写入"):
+        stepwise.solve(PCA, lang="zh-Hans").save(tmp_path / "no/a.md")
+
+
 def test_the_systems_reason_is_translated(tmp_path):
     result = run("solve", problem_file(tmp_path, lang="zh-Hans"), "-o", tmp_path / "no/a.md")
     assert result.stderr.endswith("：没有这个文件或文件夹。\n")

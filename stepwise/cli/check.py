@@ -9,7 +9,7 @@ import click
 
 from stepwise import output
 from stepwise.cli.shared import deliver, output_options, problem_options, protect_problem
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 
 if TYPE_CHECKING:
     from stepwise.marking.report import Report
@@ -104,4 +104,10 @@ def _progress(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
 def _outcome(report: "Report", path: Path) -> str:
     works = report.works
     wrong, doubtful = sum(bool(w.errors) for w in works), sum(bool(w.doubts) for w in works)
-    return f"Wrote {path}. Works: {len(works)}. With errors: {wrong}. To review: {doubtful}."
+    return Message(
+        "Wrote %(path)s. Works: %(count)s. With errors: %(wrong)s. To review: %(review)s.",
+        path=path,
+        count=len(works),
+        wrong=wrong,
+        review=doubtful,
+    ).in_language(report.lang)

@@ -35,6 +35,7 @@ class Handout(Document):
                 with piece.source.blamed():
                     pieces.append(read_call(piece, problems))
             self._content = Composer(front, pieces, edition).manuscript()
+        self.lang = self._content.lang
         linked = (Files(path.parent).existing(unquote(a or b)) for a, b in _LINKED.findall(text))
         images = [file for file in linked if file and file.suffix.lower() not in output.ENDINGS]
         self._inputs = [path, *problems.inputs, *filter(Path.is_file, images)]

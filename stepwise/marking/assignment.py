@@ -12,7 +12,6 @@ from stepwise.marking.feedback import Feedback
 from stepwise.marking.report import Progress, Report, failure_message
 from stepwise.output import HINTS
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
-from stepwise.reading.answer_tables import AnswerRow
 from stepwise.reading.files import Files
 from stepwise.reading.places import located
 from stepwise.reading.submissions import Submission, read_submissions
@@ -26,10 +25,6 @@ def _is_text(source: str | PathLike[str]) -> bool:
     """Whether it is a work itself, rather than the name of one."""
     has_steps = isinstance(source, str) and any(sign in source for sign in "=≈\n")
     return source == "" or (has_steps and Files().existing(source) is None)
-
-
-def _is_row(submission: Submission) -> bool:
-    return isinstance(getattr(submission.reader, "__self__", None), AnswerRow)
 
 
 class Assignment:
@@ -119,7 +114,7 @@ class Assignment:
             findings,
             hint,
             lang=exercise.problem.lang,
-            in_columns=_is_row(submission),
+            in_columns=submission.in_columns,
         )
 
     def _exercise_of(self, submission: Submission) -> Exercise:

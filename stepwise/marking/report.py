@@ -128,11 +128,11 @@ class Report(Document):
 
 class _Summary(Document):
     def __init__(self, works: Sequence[Feedback], lang: str) -> None:
-        self._works, self._lang = works, lang
+        self._works, self.lang = works, lang
 
     def _manuscript(self) -> Manuscript:
         mistakes = tables.count_mistakes(self._works)
-        return narrate_for_class("summary", self._lang, works=self._works, mistakes=mistakes)
+        return narrate_for_class("summary", self.lang, works=self._works, mistakes=mistakes)
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json(self._works)}

@@ -19,7 +19,7 @@ class AnswerSheet(Document):
     """As text, a work file to fill in; as CSV, the header of a class's spreadsheet."""
 
     def __init__(self, exercise: Exercise) -> None:
-        self._exercise = exercise
+        self._exercise, self.lang = exercise, exercise.problem.lang
         self.steps = exercise.keys
         if exercise.problem.method == "lda" and "within_inverse" not in self.steps:
             # The steps that a singular Sw takes away would tell that it is singular.
@@ -45,7 +45,7 @@ class AnswerSheet(Document):
 
 class MarkingKey(Document):
     def __init__(self, exercise: Exercise) -> None:
-        self._exercise = exercise
+        self._exercise, self.lang = exercise, exercise.problem.lang
 
     @cached_property
     def _mistaken(self) -> dict[str, list[tuple[Cause, Any]]]:

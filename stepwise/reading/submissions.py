@@ -30,6 +30,7 @@ class Submission(NamedTuple):
     student: str | None = None
     problem_file: Path | None = None  # as the student wrote it, so it may point anywhere
     encoding: str = "utf-8"
+    in_columns: bool = False  # a spreadsheet's row
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
         """Raises `InputError` if nothing of this submission can be read."""
@@ -72,10 +73,11 @@ def _of_table(path: Path) -> list[Submission]:
         rows, encoding = answer_tables.answer_rows(path)
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
-    return [
+    described = (
         _described(name_in(row.details) or row.other_name, row.read, row.details, encoding)
         for row in rows
-    ]
+    )
+    return [each._replace(in_columns=True) for each in described]
 
 
 def _of_file(path: Path, name: str) -> Submission:

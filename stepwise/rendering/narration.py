@@ -87,11 +87,6 @@ class Narrator:
             _narrator.reset(token)
 
 
-def narrate_alone(template: str, **values: object) -> Manuscript:
-    """A document that belongs to no one problem."""
-    return Narrator(Problem("eigen"), {}).manuscript(template, **values)
-
-
 def _latex(value: object) -> str:
     return value if type(value) is str else _narrator.get().printer.latex(value)
 
