@@ -1,5 +1,6 @@
 """The checker of one problem."""
 
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ from stepwise.checking.examination import Examination
 from stepwise.checking.items import LISTS
 from stepwise.checking.matching import fit
 from stepwise.checking.mistakes import common, mistakes
-from stepwise.checking.replay import Replayer, Run
+from stepwise.checking.replay import Replayer, Run, Scenario
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.work import Cause, Claim, Finding, Work, Written
@@ -58,6 +59,22 @@ class Checker:
                     found[key].append((cause, run.computed[key]))
                     seen[key].append(run)
         return found
+
+    def exposes_common_mistakes(self, marked: Collection[str]) -> bool:
+        """Whether each common mistake that comes before a marked step changes one."""
+        replayer = self._replayer
+
+        def changes(key: str, departures: Scenario) -> bool:
+            run = replayer.run(departures, key)
+            return key not in run.computed or _is_new(key, run, [replayer.right])
+
+        for cause, departures in common(self._mistakes):
+            later = [
+                key for key in list(replayer.order)[replayer.order[cause.key] :] if key in marked
+            ]
+            if later and not any(changes(key, departures) for key in later):
+                return False
+        return True
 
 
 def _is_new(key: str, run: Run, others: list[Run]) -> bool:

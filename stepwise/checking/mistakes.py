@@ -54,7 +54,6 @@ _AT_A_STEP: tuple[tuple[Any, ...], ...] = (
     ("not-normalized", "eigenvectors", misdoings.over_squared_length),
     ("not-normalized", "coefficients", each, misdoings.root_of_eigenvalue),
     ("not-normalized", "coefficients", each, misdoings.over_root_of_eigenvalue),
-    ("mean-not-restored", "reconstruction", derived, "mean", misdoings.nothing),
 )
 
 
@@ -108,6 +107,7 @@ def _of_layout_and_centering(right: Run) -> Iterator[Alternative]:
     if problem.method == "kpca":
         yield at("not-centered", "projection", with_input, "samples", "kernel_matrix")
     elif problem.centers:
+        yield at("mean-not-restored", "reconstruction", derived, "mean", misdoings.nothing)
         yield at("not-centered", "projection", derived, "samples", misdoings.raw_data)
     else:
         yield at("centered", "projection", derived, "samples", misdoings.centered)
