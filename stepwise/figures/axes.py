@@ -53,7 +53,7 @@ def principal_axes(subject: Subject) -> Picture:
         [cloud.every_point, feet(cloud.every_point, pivot, directions[first]), pivot]
     )
     tips = [pivot + reach_of(held) * direction for direction in directions]
-    axes = subject.feature_axes(mean)
+    axes = subject.feature_axes(mean, held)
     chart = Chart.around([*points(held), *points(tips)], axes, style.WHOLE, shrink=True)
 
     for index, direction in enumerate(directions):

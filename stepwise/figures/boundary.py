@@ -62,7 +62,7 @@ def _two_classes(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix
         + 0.7 * reach * direction
     )
     extent = [*points(held), *points(feet(held, crossing, direction)), point(tip)]
-    chart = Chart.around(extent, subject.feature_axes(origin), style.WHOLE, shrink=True)
+    chart = Chart.around(extent, subject.feature_axes(origin, held), style.WHOLE, shrink=True)
 
     limit = float(crossing @ direction)
     for index, side in enumerate((-1, 1)):
@@ -79,8 +79,8 @@ def _two_classes(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix
 
 
 def _regions(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix) -> Chart:
-    held = points(numpy.vstack([cloud.every_point, centers]))
-    chart = Chart.around(held, subject.feature_axes(origin), style.WHOLE, equal=False)
+    held = numpy.vstack([cloud.every_point, centers])
+    chart = Chart.around(points(held), subject.feature_axes(origin, held), style.WHOLE, equal=False)
     metrics = _metrics(subject, origin)
     for index in range(len(centers)):
         if region := _nearest_to(index, centers, metrics, chart.corners):

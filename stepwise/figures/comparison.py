@@ -7,9 +7,10 @@ import numpy
 from stepwise.arithmetic import Matrix, Real, total
 from stepwise.errors import Message
 from stepwise.figures import style
-from stepwise.figures.axes import plane_of
+from stepwise.figures.axes import plane_of, reach_of
+from stepwise.figures.cloud import feet
 from stepwise.figures.scores import plot_scores
-from stepwise.figures.subject import Subject, heading, point
+from stepwise.figures.subject import Floats, Subject, heading, point, points
 from stepwise.problem import Problem
 from stepwise.reading.consistency import check_problem
 from stepwise.typesetting.pictures import Picture
@@ -23,14 +24,16 @@ def comparison(subject: Subject) -> Picture:
     titles = [subject.say(Message("PCA")), subject.say(Message("LDA"))]
     is_plane = subject["data"].width == 2
     count = 1 if is_plane else min(2, *(len(side["kept"]) for side in sides))
-    size = (style.HALF[0], 56) if is_plane else style.HALF
+    size = (style.HALF[0], 46) if is_plane else style.HALF
     plots = [
-        plot_scores(side, count, size, "" if is_plane else title, with_cut=False)
+        plot_scores(side, count, size, "" if is_plane else title, is_bare=True)
         for side, title in zip(sides, titles, strict=True)
     ]
-    panel = beside(plot.panel for plot in plots)
+    panel = beside([plot.panel for plot in plots])
     if is_plane:
-        panel = stacked([beside(map(_direction, sides, titles)), panel])
+        directions = [heading(side["eigenvectors"][0]) for side in sides]
+        planes = [_plane(sides[i], directions[i], directions, titles[i]) for i in range(2)]
+        panel = stacked([beside(planes), panel])
     keys = (key for plot in plots for key in plot.keys)
     return subject.picture(
         with_legend(panel, keys),
@@ -65,26 +68,27 @@ def _side(subject: Subject, method: str) -> Subject:
     return Subject.solved(problem)
 
 
-def _direction(side: Subject, title: str) -> Panel:
+def _plane(side: Subject, direction: Floats, both: list[Floats], title: str) -> Panel:
+    """The frame makes room for both directions, so that the two sides share a scale."""
     cloud, mean, _ = plane_of(side)
-    direction, center = heading(side["eigenvectors"][0]), numpy.zeros(2)
-    # Each side's frame must hold every direction, or the two would differ in scale.
-    radius = float(numpy.linalg.norm(cloud.samples, axis=1).max())
-    corners = [(-radius, -radius), (radius, radius)]
-    chart = Chart.around(corners, side.feature_axes(mean), style.HALF, title)
+    center, reach = numpy.zeros(2), 1.3 * reach_of(cloud.samples)
+    ends = (feet(cloud.samples, center, each) for each in both)
+    held = numpy.vstack([cloud.samples, *ends, *(reach * each for each in both)])
+    chart = Chart.around(points(held), side.feature_axes(mean, held), style.HALF, title)
     chart.line((0, 0), point(direction), style.AXIS)
     cloud.project(chart, center, direction)
     cloud.draw(chart)
-    chart.arrow((0, 0), point(0.55 * radius * direction), style.ARROW, side.prose("$@e_1$"))
+    chart.arrow((0, 0), point(reach * direction), style.ARROW, side.prose("$@e_1$"))
     return chart.panel()
 
 
 def _share_between(side: Subject) -> Real:
     """How much of the first component's scatter lies between the class means."""
-    scores: Matrix = side["projection"][0]
-    scores = scores.minus_from_rows(scores.average_row())
+    samples: Matrix = side.log["projection"].inputs["samples"]
+    centered, axis = samples.minus_from_rows(samples.average_row()), side["eigenvectors"][0]
     between = total(
-        scores.take_rows(members).average_row().sum_of_squares() * len(members)
+        centered.take_rows(members).average_row().dot(axis) ** 2 * len(members)
         for members in side.problem.members.values()
     )
-    return between / scores.sum_of_squares()
+    share: Real = between / (centered @ axis).sum_of_squares()
+    return share

@@ -4,16 +4,20 @@ from typing import NamedTuple
 
 import numpy
 
-from stepwise.arithmetic import Matrix, Real
+from stepwise.arithmetic import ONE, Matrix
 from stepwise.errors import Message
 from stepwise.figures import style
 from stepwise.figures.cloud import NOWHERE, Cloud, class_indices
-from stepwise.figures.subject import Floats, Subject, as_fraction, offsets, points
+from stepwise.figures.subject import Floats, Subject, axis_from, floats, offsets, points
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import Key, beside, with_legend
 from stepwise.typesetting.pictures.scene import Panel, Point
 from stepwise.typesetting.pictures.ticks import Axis
+
+_SCATTER_SEED = 1  # not the seed that chooses among samples, or only low ones would be drawn
+_MOST_RULED = 10
+_DISTANT = 1000  # times their spread
 
 
 class Plot(NamedTuple):
@@ -37,14 +41,20 @@ def score_plot(subject: Subject) -> Picture:
 
 
 def plot_scores(
-    subject: Subject, count: int, size: Point, title: str = "", *, with_cut: bool = True
+    subject: Subject, count: int, size: Point, title: str = "", *, is_bare: bool = False
 ) -> Plot:
+    """A bare plot has no shares, no boundary and no names."""
     scores = Matrix.stack(subject["projection"][:count]).T
-    origin = scores.average_row()
-    samples, new = offsets(scores, origin), NOWHERE[:, :count]
+    samples, origin = floats(scores), Matrix.column_of([0] * count)
+    # The exact mean is costly, above all where it is zero, and only distant scores need it.
+    if (abs(samples).max(axis=0) > _DISTANT * numpy.ptp(samples, axis=0)).any():
+        origin = scores.average_row()
+        samples = offsets(scores, origin)
+    new = NOWHERE[:, :count]
     if "new_projection" in subject.log:
         new = offsets(Matrix.stack(subject["new_projection"][:count]).T, origin)
-    axes = [_axis(subject, index, origin[index, 0]) for index in range(count)]
+    titles = (_title(subject, index, is_bare) for index in range(count))
+    axes = list(map(axis_from, titles, origin.entries(), samples.T))
     keys: list[Key] = []
     if count == 2:
         cloud = Cloud(subject, samples, new)
@@ -52,20 +62,22 @@ def plot_scores(
         chart = Chart.around(held, (axes[0], axes[1]), size, title, shrink=not title)
     else:
         cloud, chart = _strip(subject, samples, new, axes[0], size, title)
-        if with_cut and "threshold" in subject.log:
+        if not is_bare and "threshold" in subject.log:
             chart.line((_cut(subject, samples), 0), (0, 1), style.BOUNDARY)
             keys.append((style.BOUNDARY, subject.say(Message("boundary"))))
     cloud.draw(chart)
-    cloud.name(chart)
+    if not is_bare:
+        cloud.name(chart)
     return Plot(chart.panel(), cloud, [*cloud.keys(), *keys])
 
 
-def _axis(subject: Subject, index: int, origin: Real) -> Axis:
+def _title(subject: Subject, index: int, is_bare: bool) -> str:
     kept = subject["kept"]
     title = subject.prose("$@y$" if len(kept) == 1 else f"$@y_{index + 1}$")
-    if "variance_ratio" in subject.log:
-        title += f" (${subject.percent(subject['variance_ratio'][kept[index]])}$)"
-    return Axis(title, as_fraction(origin))
+    if is_bare or "variance_ratio" not in subject.log:
+        return title
+    share = subject["variance_ratio"][kept[index]]
+    return title if share == ONE else f"{title} (${subject.percent(share)}$)"
 
 
 def _strip(
@@ -76,7 +88,7 @@ def _strip(
     count = 1 - rows.min() + bool(len(new))
     heights = rows.astype(float)
     if len(scores) > style.FEW:
-        heights += numpy.random.default_rng(0).uniform(-0.3, 0.3, len(rows))
+        heights += numpy.random.default_rng(_SCATTER_SEED).uniform(-0.3, 0.3, len(rows))
     new = numpy.column_stack([new, numpy.full(len(new), 1 - count)])
     cloud = Cloud(subject, numpy.column_stack([scores, heights]), new)
     low, high = cloud.every_point[:, 0].min(), cloud.every_point[:, 0].max()
@@ -84,7 +96,7 @@ def _strip(
     ranges = (float(low - margin), float(high + margin)), (0.3 - count, 0.7)
     height = min(size[1], 22 + 24 * count)
     chart = Chart((axis, Axis("", ticks=())), ranges, (size[0], height), title)
-    for row in range(count):
+    for row in range(count if count <= _MOST_RULED else 0):
         chart.line((0, -row), (1, 0), style.DROP)
     return cloud, chart
 
@@ -101,7 +113,9 @@ def _input(subject: Subject) -> Panel:
     mean = data.average_row()
     cloud = Cloud(subject, offsets(data, mean), NOWHERE if new is None else offsets(new, mean))
     title = subject.say(Message("Samples"))
-    chart = Chart.around(points(cloud.every_point), subject.feature_axes(mean), style.HALF, title)
+    chart = Chart.around(
+        points(cloud.every_point), subject.feature_axes(mean, cloud.samples), style.HALF, title
+    )
     cloud.draw(chart)
     cloud.name(chart)
     return chart.panel()

@@ -10,10 +10,10 @@ from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.geometry import Box
 from stepwise.typesetting.pictures.layout import Key, with_legend
-from stepwise.typesetting.pictures.scene import GREY, INK, WHITE, Marker, Pen, tint
+from stepwise.typesetting.pictures.scene import GREY, WHITE, Marker, Pen, tint
 from stepwise.typesetting.pictures.ticks import Axis
 
-_USUAL_BARS, _MOST_BARS = 64, 200
+_USUAL_BARS, _MOST_BARS = 30, 200
 _SQUARE = tuple(Box(-1, -1, 1, 1).corners)
 _KEPT = Marker(_SQUARE, 3.5, Pen(style.BLUE, 0.5), tint(style.BLUE, 0.7))
 _DROPPED = Marker(_SQUARE, 3.5, Pen(GREY, 0.5), WHITE)
@@ -34,14 +34,13 @@ def scree(subject: Subject) -> Picture:
     size = (min(style.WHOLE[0], 110 + 40 * count), 165)
     chart = Chart(axes, ((0.3, count + 0.7), (0, 108)), size)
 
-    for height, _ in _PERCENTS[1:]:
-        chart.line((1, height), (1, 0), Pen(tint(INK, 0.1), 0.4))
+    chart.line((1, 100), (1, 0), style.SECOND_AXIS)
     for index, percent in enumerate(percents):
         look = _KEPT if index in kept else _DROPPED
         chart.path(Box(index + 0.68, percent, index + 1.32, 0).corners, look.pen, look.fill)
     running = [(float(number), value) for number, value in enumerate(accumulate(percents), 1)]
     chart.path(running, _TOTAL)
-    if count <= _USUAL_BARS:
+    if count <= 2 * _USUAL_BARS:
         chart.marks(running, Marker((), 2.2 if count <= 20 else 1.2, _TOTAL, WHITE))
     share = total(shares[index] for index in kept) if len(kept) < len(shares) else ONE
     if max(kept) == len(kept) - 1 < count and share != ONE:

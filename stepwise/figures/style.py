@@ -20,7 +20,7 @@ _COLORS = (
     BLUE, VERMILION, (0, 158, 115), (204, 121, 167), (230, 159, 0), (86, 180, 233), (51, 34, 136),
 )  # fmt: skip
 
-WHOLE, HALF = (300, 220), (156, 156)  # the frame of a chart that stands alone, or beside another
+WHOLE, HALF = (300, 210), (150, 150)  # the frame of a chart that stands alone, or beside another
 
 FEW = 40  # samples, beyond which they crowd a chart
 
@@ -28,7 +28,7 @@ AXIS = Pen(INK, 0.6)
 SECOND_AXIS = Pen(GREY, 0.5, (4, 2.5))
 ARROW = Pen(INK, 1.3)
 BOUNDARY = Pen(INK, 1, (5, 2.5))
-DROP = Pen(PALE, 0.5)
+DROP = Pen(PALE, 0.6)
 
 
 def _around(*radii: float, turn: float = 0) -> tuple[Point, ...]:

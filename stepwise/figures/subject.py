@@ -22,6 +22,7 @@ Floats = NDArray[numpy.float64]
 Indices = NDArray[numpy.intp]
 
 _LARGEST_POWER = 150
+_MOST_REFINEMENTS = 20  # of 15 digits each
 
 
 class Subject:
@@ -49,11 +50,11 @@ class Subject:
     def percent(self, share: Real) -> str:
         return self._narrator.printer.percent(share)
 
-    def feature_axes(self, origin: Matrix) -> tuple[Axis, Axis]:
+    def feature_axes(self, origin: Matrix, rows: Floats) -> tuple[Axis, Axis]:
         names = [quote(name) for name in self.problem.feature_names] or ["$x_1$", "$x_2$"]
         if self.problem.standardize:
             names = [self.say(Message("%(name)s, standardized", name=name)) for name in names]
-        first, second = map(Axis, names, map(as_fraction, origin.entries()))
+        first, second = map(axis_from, names, origin.entries(), rows.T)
         return first, second
 
     def picture(self, panel: Panel, kind: str, **values: object) -> Picture:
@@ -75,11 +76,15 @@ def floats(matrix: Matrix) -> Floats:
     except OverflowError:
         largest = numpy.inf
     if not 10.0**-_LARGEST_POWER < largest < 10.0**_LARGEST_POWER and not matrix.is_zero():
-        raise InputError(
-            "A figure takes numbers from 1e-%(power)s to 1e%(power)s in size. Rescale the data.",
-            power=_LARGEST_POWER,
-        )
+        raise _out_of_range()
     return array
+
+
+def _out_of_range() -> InputError:
+    return InputError(
+        "A figure takes numbers from 1e-%(power)s to 1e%(power)s in size. Rescale the data.",
+        power=_LARGEST_POWER,
+    )
 
 
 def offsets(rows: Matrix, origin: Matrix) -> Floats:
@@ -93,10 +98,17 @@ def heading(vector: Matrix) -> Floats:
     return array / numpy.linalg.norm(array)
 
 
-def as_fraction(value: Real) -> Fraction:
-    if isinstance(value, Rational):
-        return Fraction(value.numerator, value.denominator)
-    return Fraction(float(value))
+def axis_from(title: str, origin: Real, values: Floats) -> Axis:
+    """The origin is taken float by float, until its error is nothing beside the values."""
+    near, spread = Fraction(0), abs(values).max()
+    for _ in range(_MOST_REFINEMENTS):
+        rest = float(origin - Rational(*near.as_integer_ratio()))
+        if not abs(rest) < 10.0**_LARGEST_POWER:
+            raise _out_of_range()
+        near += Fraction(rest)
+        if abs(rest) <= 1e9 * spread:
+            break
+    return Axis(title, near)
 
 
 def point(array: Floats) -> Point:

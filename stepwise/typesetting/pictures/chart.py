@@ -19,12 +19,11 @@ from stepwise.typesetting.pictures.scene import (
     Point,
     Shape,
 )
-from stepwise.typesetting.pictures.ticks import TITLE_SIZE, Axis, graduated
+from stepwise.typesetting.pictures.ticks import TICK_SIZE, Axis, graduated
 
 Range = tuple[float, float]
 
-_TICK_SIZE = 9
-_LEFT, _RIGHT, _BELOW = 52, 14, 33
+_LEFT, _RIGHT, _BELOW = 55, 17, 33
 _FRAME_PEN = Pen(GREY, 0.5)
 _PADDING = 17
 _SHORTEST_SIDE = 140
@@ -125,8 +124,8 @@ class Chart:
         labels = placed(self._wishes, frame, self._shapes)
         shapes = [*self._shapes, border, *self._across(), *self._upward(), *labels]
         if self._title:
-            title = lettering.shortened(self._title, frame.right - frame.left, TITLE_SIZE)
-            shapes.append(Label(((frame.left + frame.right) / 2, frame.top - 10), title))
+            title = Label(((frame.left + frame.right) / 2, frame.top - 10), self._title)
+            shapes.append(lettering.fitted(title, frame.right - frame.left))
         return Panel((frame.right + _RIGHT, frame.bottom + _BELOW), shapes)
 
     def _heading(self, direction: Point) -> Point:
@@ -141,8 +140,8 @@ class Chart:
         for value, text in axis.ticks or ():
             x, _ = self.on_page((value, 0))
             yield Path([(x, bottom), (x, bottom + 3)], _FRAME_PEN)
-            yield Label((x, bottom + 10), text, size=_TICK_SIZE)
-        yield Label(((left + right) / 2, bottom + 24), axis.title, size=TITLE_SIZE)
+            yield Label((x, bottom + 10), text, size=TICK_SIZE)
+        yield lettering.fitted(Label(((left + right) / 2, bottom + 24), axis.title), right - left)
 
     def _upward(self) -> Iterator[Shape]:
         left, top, _, bottom = self.frame
@@ -150,9 +149,9 @@ class Chart:
         widest = 0.0
         for value, text in axis.ticks or ():
             _, y = self.on_page((0, value))
-            widest = max(widest, lettering.width(text, _TICK_SIZE))
+            widest = max(widest, lettering.width(text, TICK_SIZE))
             yield Path([(left - 3, y), (left, y)], _FRAME_PEN)
-            yield Label((left - 5, y), text, "end", _TICK_SIZE)
+            yield Label((left - 5, y), text, "end", TICK_SIZE)
         if axis.title:
-            at = (left - widest - 15, (top + bottom) / 2)
-            yield Label(at, axis.title, size=TITLE_SIZE, is_turned=True)
+            at = (left - widest - 13, (top + bottom) / 2)
+            yield lettering.fitted(Label(at, axis.title, is_turned=True), bottom - top)

@@ -20,17 +20,18 @@ Key = tuple[Marker | Pen, str]
 
 _LEGEND_SIZE = 9
 _LEGEND_ROW = 14
-_LEGEND_GAP = 9
-_LONGEST_ENTRY = 150
+_LEGEND_GAP = 6
+_LONGEST_ENTRY = 300
 _LEAST_PIXELS = 192
 
 
-def beside(panels: Iterable[Panel], gap: float = 0) -> Panel:
+def beside(panels: Sequence[Panel], gap: float = 0) -> Panel:
+    height = max(panel.size[1] for panel in panels)
     shapes: list[Shape] = []
-    left = height = 0.0
+    left = 0.0
     for panel in panels:
-        shapes += (_moved(shape, (left, 0)) for shape in panel.shapes)
-        left, height = left + panel.size[0] + gap, max(height, panel.size[1])
+        shapes += (_moved(shape, (left, (height - panel.size[1]) / 2)) for shape in panel.shapes)
+        left += panel.size[0] + gap
     return Panel((left - gap, height), shapes)
 
 
@@ -63,10 +64,10 @@ def tile(rows: Sequence[bytes], aspect: float, side: float, text: str, pen: Pen)
     wide = (bytes(level for level in row for _ in range(times)) for row in rows)
     room = max(width, 0.8 * side) + 2
     left, right = (room - width) / 2, (room + width) / 2
-    shapes = [
+    shapes: list[Shape] = [
         Raster((left, 1), (width, height), [row for row in wide for _ in range(times)]),
         Path([(left, 1), (right, 1), (right, height + 1), (left, height + 1), (left, 1)], pen),
-        Label((room / 2, height + 10), lettering.shortened(text, room, 9), size=9),
+        lettering.fitted(Label((room / 2, height + 10), text, size=9), room),
     ]
     return Panel((room, height + 18), shapes)
 

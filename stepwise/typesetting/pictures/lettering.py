@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from stepwise.typesetting.boxes import columns
 from stepwise.typesetting.drawing import draw
 from stepwise.typesetting.markers import quote, unquote
 from stepwise.typesetting.markup import split_prose
@@ -16,6 +17,8 @@ from stepwise.typesetting.statements import joined
 from stepwise.typesetting.tex_width import text_width
 
 SCRIPT_SCALE = 0.72
+SMALLEST = 7
+_ALLOWANCE = 1.06  # for a viewer whose font is wider than TeX's
 _SUBSCRIPT_DROP, _SUPERSCRIPT_DROP = 0.22, -0.38
 _FONT_COMMANDS = ("", r"\mathrm", r"\mathbf")
 
@@ -51,9 +54,13 @@ def plain(prose: str) -> str:
     return "".join(parts)
 
 
+def has_wide(text: str) -> bool:
+    return columns(text) > len(text)
+
+
 def width(prose: str, size: float) -> float:
     ems = (text_width(text) * (SCRIPT_SCALE if style.drop else 1) for text, style in spans(prose))
-    return size * sum(ems)
+    return _ALLOWANCE * size * sum(ems)
 
 
 def extent(label: Label) -> Box:
@@ -72,6 +79,12 @@ def shortened(prose: str, room: float, size: float) -> str:
         prose = quote(f"{text[:kept]}…{text[-kept:]}")
         kept -= 1
     return prose
+
+
+def fitted(label: Label, room: float) -> Label:
+    """A label that is too wide is set smaller, and only then shortened."""
+    text = shortened(label.text, room, SMALLEST)
+    return label._replace(text=text, size=min(label.size, room / (width(text, 1) or 1)))
 
 
 def _in_a_line(run: Run) -> str:

@@ -1,13 +1,15 @@
 """Round numbers along an axis, short enough to print whatever the size of the data."""
 
 from fractions import Fraction
+from itertools import count as count_from
 from math import ceil, floor, log10
 from typing import NamedTuple
 
 from stepwise.typesetting.pictures import lettering
 
-TITLE_SIZE = 10
-_SPACING = 36  # the least distance between ticks on the page
+TICK_SIZE = 9
+_LEAST_SPACING = 26
+_MOST_TICKS = 7
 _MOST_DIGITS = 5
 
 
@@ -22,11 +24,19 @@ class Axis(NamedTuple):
 def graduated(axis: Axis, low: float, high: float, length: float) -> Axis:
     """The axis with its ticks, and a title that says what was taken out of their numbers."""
     if axis.ticks is not None:
-        return axis._replace(title=lettering.shortened(axis.title, length, TITLE_SIZE))
-    least = (high - low) * _SPACING / length
-    power = floor(log10(least))
-    digit = next((digit for digit in (1, 2, 5) if digit * 10.0**power >= least), None)
-    digit, power = (digit, power) if digit else (1, power + 1)
+        return axis
+    scale = length / (high - low)
+    for index in count_from(3 * floor(log10(_LEAST_SPACING / scale))):
+        power, digit = index // 3, (1, 2, 5)[index % 3]
+        spacing = digit * 10.0**power * scale
+        if spacing >= max(_LEAST_SPACING, length / _MOST_TICKS):
+            found = _in_steps(axis, low, high, digit, power, length)
+            if all(lettering.width(text, TICK_SIZE) + 3 < spacing for _, text in found.ticks or ()):
+                break
+    return found
+
+
+def _in_steps(axis: Axis, low: float, high: float, digit: int, power: int, length: float) -> Axis:
     unit = Fraction(10) ** power
     first, last = ((axis.origin + Fraction(end)) / (digit * unit) for end in (low, high))
     counts = [digit * multiple for multiple in range(ceil(first), floor(last) + 1)]
@@ -60,10 +70,10 @@ def _title(name: str, offset: int, power: int, factored: int, room: float) -> st
     form = "%s"
     if offset:
         sign, amount = "-" if offset > 0 else "+", _shortest(abs(offset), power)
-        if lettering.width(f"${amount}$", TITLE_SIZE) > room - 70:
+        if lettering.width(f"${amount}$", lettering.SMALLEST) > room - 60:
             amount = r"\mathrm{const}"
         form = f"%s ${sign}$ ${amount}$"
     if factored:
         form = (f"({form})" if offset else form) + f" / $10^{{{factored}}}$"
-    room -= lettering.width(form % "", TITLE_SIZE)
-    return form % lettering.shortened(name, room, TITLE_SIZE)
+    room -= lettering.width(form % "", lettering.SMALLEST)
+    return form % lettering.shortened(name, room, lettering.SMALLEST)
