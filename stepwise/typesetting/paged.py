@@ -3,10 +3,18 @@
 import re
 from typing import Literal, cast
 
+from stepwise.typesetting.breaking import Line
 from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import Block, of_kind
 from stepwise.typesetting.terminal import line
+
+ROWS_KEPT_TOGETHER = 10
+
+
+def height(formula: Line) -> int:
+    """In rows of a matrix."""
+    return 1 + max(node.tex.count(r"\\") for node in formula.head + formula.body)
 
 
 def printed(text: str) -> str:

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import zip_longest
+from typing import cast
 
 from stepwise.typesetting import latex, typst_math
 from stepwise.typesetting.attachments import Attachments
 from stepwise.typesetting.breaking import Breaker, Line
-from stepwise.typesetting.manuscript import Manuscript
+from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markup import Block, of_kind, read_blocks, split_prose
-from stepwise.typesetting.paged import document_title, leads_on, passages_of, printed
+from stepwise.typesetting.paged import (
+    ROWS_KEPT_TOGETHER,
+    document_title,
+    height,
+    leads_on,
+    passages_of,
+    printed,
+)
 from stepwise.typesetting.templating import environment
 from stepwise.typesetting.tex_width import width
-from stepwise.typesetting.typst_compiler import compile_pdf, to_png
+from stepwise.typesetting.typst_compiler import PASSAGE_START, compile_pdf, to_png
 from stepwise.typesetting.typst_math import string
 
 __all__ = ["to_pdf", "to_png"]
@@ -36,6 +44,7 @@ def to_pdf(manuscript: Manuscript) -> bytes:
 class _Body:
     def __init__(self, manuscript: Manuscript, blocks: list[Block]) -> None:
         self._attached = Attachments(manuscript, list(of_kind("figure", blocks)), "pdf", None)
+        self._attachments = manuscript.attachments
         self._passages, self.images = passages_of(manuscript, blocks, "typst")
 
     def written(self, blocks: list[Block]) -> str:
@@ -51,10 +60,9 @@ class _Body:
                 number = f"{block.number}.\u2002" if block.number else ""
                 level = ("title", "step", "subheading").index(block.kind) + 1
                 return f"#heading(level: {level}, {_prose(number + block.text, _LINE_WIDTH / 1.5)})"
-            case "paragraph":
-                return f"#{'lead-in' if leads_on(following) else 'par'}({_prose(block.text)})"
-            case "remark":
-                return f"#remark({_prose(block.text)})"
+            case "paragraph" | "remark":
+                call = f"{'remark' if block.kind == 'remark' else 'par'}({_prose(block.text)})"
+                return f"#lead-in({call})" if leads_on(following) else f"#{call}"
             case "list":
                 return f"#list({', '.join(map(_prose, block.entries))})"
             case "table":
@@ -69,7 +77,8 @@ class _Body:
                 alt = string(printed(self._attached.picture(block).alt))
                 return f"#picture({string(name)}, {alt}, {_prose(self._attached.caption(block))})"
             case "passage":
-                return f"#passage[\n{self._passages[block.text]}\n]"
+                line = cast(Passage, self._attachments[block.text]).line
+                return f"{PASSAGE_START}{line}\n#passage[\n{self._passages[block.text]}\n]"
             case "room":
                 return f"#room({block.number})"
             case "newpage":
@@ -92,7 +101,8 @@ def _inline(formula: str, room: float) -> str:
 
 def _display(stack: list[Line]) -> str:
     lines = (f"{typst_math.spell(head)} & {typst_math.spell(body)}" for head, body in stack)
-    return "$ " + " \\\n  ".join(lines) + " $"
+    formula = "$ " + " \\\n  ".join(lines) + " $"
+    return f"#long({formula})" if sum(map(height, stack)) > ROWS_KEPT_TOGETHER else formula
 
 
 def _tables(rows: list[list[str]]) -> Iterator[str]:

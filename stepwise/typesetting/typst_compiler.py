@@ -12,8 +12,9 @@ from stepwise.typesetting.programs import require, workspace
 if TYPE_CHECKING:
     import typst
 
+PASSAGE_START = "// The notes from line "
+
 _PIXELS_PER_INCH = 220
-# From here on Unicode holds the East Asian scripts, for which typst brings no font.
 _FIRST_CJK = "\u2e80"
 
 
@@ -38,14 +39,15 @@ def compile_pdf(source: str, images: Mapping[str, bytes], lang: str) -> bytes:
                     raise
         return compiled(with_system_fonts=True)
     except typst.TypstError as error:
-        raise _refusal(error.message, lang) from None
+        raise _refusal(error, source, lang) from None
 
 
-def to_png(svg: str) -> bytes:
-    require("typst")
+def to_png(svg: str, lang: str = "en") -> bytes:
     source = '#set page(width: auto, height: auto, margin: 0pt)\n#image("figure.svg")'
     images = {"figure.svg": svg.encode()}
-    with _compiler(source, images, with_system_fonts=True) as compiler:
+    # Only PDF refuses a missing glyph.
+    compile_pdf(source, images, lang)
+    with _compiler(source, images, with_system_fonts=not svg.isascii()) as compiler:
         png = compiler.compile(format="png", ppi=_PIXELS_PER_INCH)
     assert isinstance(png, bytes)
     return png
@@ -73,10 +75,23 @@ def _missing_text(message: str) -> str:
     return match[1] if match else ""
 
 
-def _refusal(message: str, lang: str) -> InputError:
-    text = _missing_text(message)
+def _passage_at_fault(diagnostic: str, source: str) -> str:
+    """The line in the notes of the last passage that starts before the error, if there is one."""
+    place = re.search(r"(?ms)^error: .*?main\.typ:(\d+)", diagnostic)
+    before = "\n".join(source.split("\n")[: int(place[1]) if place else 0])
+    return "".join(re.findall(rf"{PASSAGE_START}(\d+)", before)[-1:])
+
+
+def _refusal(error: "typst.TypstError", source: str, lang: str) -> InputError:
+    text = _missing_text(error.message)
+    if not text and (line := _passage_at_fault(error.diagnostic, source)):
+        return InputError(
+            "The text from line %(line)s cannot be set as PDF: %(reason)s",
+            line=line,
+            reason=error.message,
+        )
     if not text:
-        return InputError("Typst could not set the document: %(reason)s", reason=message)
+        return InputError("Typst could not set the document: %(reason)s", reason=error.message)
     if _FIRST_CJK <= text[0] <= "\uffef":
         return InputError(
             "No font on this computer has %(text)s. Install %(font)s, which Debian and Ubuntu "

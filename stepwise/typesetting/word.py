@@ -1,6 +1,7 @@
 """Set a manuscript for Word, by way of pandoc's tree. The styles are in templates/formats/docx."""
 
 import json
+import re
 from collections.abc import Iterator
 from html import escape
 from io import BytesIO
@@ -63,7 +64,10 @@ def _reference(manuscript: Manuscript) -> bytes:
 def _finished(docx: bytes, title: str) -> bytes:
     with ZipFile(BytesIO(docx)) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
-    parts["word/document.xml"] = with_user_text(parts["word/document.xml"].decode()).encode()
+    for name in ("word/document.xml", "word/footnotes.xml"):
+        xml = with_user_text(parts[name].decode())
+        # LibreOffice does not take a table's alignment from its style.
+        parts[name] = re.sub("<w:tblW [^>]*>", r'\g<0><w:jc w:val="center"/>', xml).encode()
     # Given a title, pandoc would print it as well.
     parts["docProps/core.xml"] = parts["docProps/core.xml"].replace(
         b"<dc:title></dc:title>", f"<dc:title>{escape(title)}</dc:title>".encode()
@@ -81,6 +85,7 @@ def _zipped(parts: dict[str, bytes]) -> bytes:
 class _Body:
     def __init__(self, manuscript: Manuscript, blocks: list[Block]) -> None:
         self._attached = Attachments(manuscript, list(of_kind("figure", blocks)), "docx", None)
+        self._lang = manuscript.lang
         self._passages, self.images = passages_of(manuscript, blocks, "docx")
 
     def elements(self, blocks: list[Block]) -> Iterator[Element]:
@@ -113,10 +118,7 @@ class _Body:
                 yield _styled("Substeps", _prose(block.text))
                 yield from self.elements(block.children)
             case "figure":
-                name = f"figure-{block.number}.png"
-                self.images[name] = to_png(self._attached.svg(block))
-                alt = [_element("Str", printed(self._attached.picture(block).alt))]
-                yield _styled("Figure", [_element("Image", [_NO_ATTRIBUTES, alt, [name, ""]])])
+                yield _styled("Figure", [self._image(block)])
                 yield _styled("Image Caption", _prose(self._attached.caption(block)))
             case "passage":
                 yield from json.loads(self._passages[block.text])
@@ -126,6 +128,12 @@ class _Body:
                 yield _element("Div", [["", ["newpage"], []], []])
             case _:
                 raise ValueError(f"Cannot typeset a {block.kind}")
+
+    def _image(self, figure: Block) -> Element:
+        name, picture = f"figure-{figure.number}.png", self._attached.picture(figure)
+        self.images[name] = to_png(self._attached.svg(figure), self._lang)
+        attributes = ["", [], [["width", f"{picture.size[0]}pt"]]]
+        return _element("Image", [attributes, [_element("Str", printed(picture.alt))], [name, ""]])
 
 
 def _element(kind: str, content: object = None) -> Element:

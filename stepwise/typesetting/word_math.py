@@ -7,14 +7,13 @@ from html import escape
 from stepwise.typesetting.breaking import Breaker, Line
 from stepwise.typesetting.markers import QUOTED, ROUNDED, unquote
 from stepwise.typesetting.nodes import Run, spell
+from stepwise.typesetting.paged import ROWS_KEPT_TOGETHER, height
 from stepwise.typesetting.tex_width import width
 
-# In ems. The page has 41, but Word sets the fractions in a matrix at full size.
-LINE_WIDTH = 37
+# In ems. The page has 41, but Word and LibreOffice set formulas wider than TeX does.
+LINE_WIDTH = 33
 
 _BREAKER = Breaker(width)
-# A page cannot break inside an equation.
-_MOST_ROWS = 12
 
 
 def inlines(formula: str, room: float) -> list[str]:
@@ -33,19 +32,19 @@ def displays(formulas: list[str]) -> Iterator[str]:
 
 def with_user_text(xml: str) -> str:
     """Text in formulas stays quoted until pandoc is done, so that no character needs LaTeX."""
-    return unquote(xml, escape)
+    return unquote(xml, escape).replace("<m:t>", '<m:t xml:space="preserve">')
 
 
 def _parts(stack: list[Line]) -> list[list[Line]]:
+    """Word cannot break a page inside an equation, so a long chain becomes several."""
     parts: list[list[Line]] = [[]]
     rows = 0
     for line in stack:
-        height = 1 + max(node.tex.count(r"\\") for node in line.head + line.body)
-        if rows and rows + height > _MOST_ROWS:
+        if rows and rows + height(line) > ROWS_KEPT_TOGETHER:
             parts.append([])
             rows = 0
         parts[-1].append(line)
-        rows += height
+        rows += height(line)
     return parts
 
 

@@ -41,8 +41,20 @@ local function locate(image)
   if name:match("^%a%a+:") or name:match("^//") then Refuse("remote", name) end
   local path = pandoc.path.join({ request.folders[current], name })
   if not pandoc.path.exists(path, "file") then Refuse("missing", name) end
+  local file <close> = io.open(path, "rb")
+  local is_vector = path:lower():match("%.svg$") or path:lower():match("%.pdf$")
+  if not (file and (is_vector or pcall(pandoc.image.size, file:read("a")))) then
+    Refuse("kind", name)
+  end
   images:insert(path)
   return writers[request.target].image(image, path, #images) or Refuse("kind", name)
+end
+
+-- A link is kept only if it leads out of the document, and runs nothing.
+local function outward(link)
+  local scheme = (link.target:match("^%s*([^/:]+):") or "https"):lower()
+  local is_safe = pandoc.List({ "http", "https", "mailto" }):includes(scheme)
+  if not is_safe or link.target:match("^#") or link.target == "" then return link.content end
 end
 
 local passages, texts = read_all(), pandoc.List()
@@ -52,7 +64,8 @@ for index, blocks in ipairs(passages) do
 end
 for index, blocks in ipairs(passages) do
   current = index
-  blocks = blocks:walk(formulas.references):walk(formulas.checking):walk({ Image = locate })
+  blocks = blocks:walk(formulas.references):walk(formulas.checking)
+  blocks = blocks:walk({ Image = locate, Link = outward })
   texts:insert(writers[request.target].write(blocks, index))
 end
 print(pandoc.json.encode({ texts = texts, images = images }))

@@ -1,13 +1,22 @@
 -- Number, check and respell the lecturer's formulas, so that all formats agree.
 local INNER = { align = "aligned", eqnarray = "aligned", alignat = "alignedat",
   gather = "gathered", multline = "gathered" }
+local OLD_FONTS = { rm = "\\mathrm", bf = "\\mathbf", it = "\\mathit", cal = "\\mathcal" }
 local numbers, count = {}, 0
 
 local function trimmed(text) return text:match("^%s*(.-)%s*$") end
 
+local function with_new_fonts(group)
+  local inside = group:sub(2, -2):gsub("%b{}", with_new_fonts)
+  local font, rest = inside:match("^%s*\\(%a+)(.*)")
+  return "{" .. (OLD_FONTS[font] and OLD_FONTS[font] .. "{" .. rest .. "}" or inside) .. "}"
+end
+
 -- A display environment becomes its inner form. A line with a \tag or a \label shows a number.
 local function number(math)
   local text = trimmed(math.text):gsub("\\nonumber", ""):gsub("\\notag", "")
+  text = text:gsub("%b{}", with_new_fonts)
+  text = text:gsub("(\\%a+){split}", "%1{aligned}")
   local name, body = text:match("^\\begin{(%a+)%*?}(.*)\\end{%1%*?}$")
   if name == "eqnarray" then body = body:gsub("&([^&\n]-)&", "&%1") end
   if name == "equation" then
@@ -59,13 +68,6 @@ local function with_rules(text, rewrite)
   end))
 end
 
-local function with_plain_bars(text)
-  return (text:gsub("\\begin{vmatrix}", "\\left|\\begin{matrix}")
-    :gsub("\\end{vmatrix}", "\\end{matrix}\\right|")
-    :gsub("\\begin{Vmatrix}", "\\left\\|\\begin{matrix}")
-    :gsub("\\end{Vmatrix}", "\\end{matrix}\\right\\|"))
-end
-
 -- The cells of an environment's body. Those of an inner environment or group stay together.
 local function rows_of(body)
   local function hide(inner) return (inner:gsub("&", "\1"):gsub("\\\\", "\2")) end
@@ -108,6 +110,5 @@ return {
   checking = { Math = check },
   rows = rows_of,
   with_rules = with_rules,
-  with_plain_bars = with_plain_bars,
   with_bars = with_bars,
 }

@@ -1,5 +1,6 @@
 -- For each target: `write` sets a passage, and `image` takes an image if it is of a usable kind.
 local formulas = require("formulas")
+local typst_formula = require("typst_formula")
 
 local BLOCK_BREAK = "\n\n%\n\n"
 local HEADINGS = { "section", "subsection", "subsubsection" }
@@ -27,13 +28,6 @@ local function by_number(path, index) return ("image-%d.%s"):format(index, endin
 local function page_break(format, text)
   return function(div)
     return div.classes:includes("newpage") and pandoc.RawBlock(format, text) or nil
-  end
-end
-
-local function respelled(rewrite)
-  return function(math)
-    math.text = formulas.with_rules(formulas.with_plain_bars(math.text), rewrite)
-    return math
   end
 end
 
@@ -87,33 +81,21 @@ local function beamer(blocks)
 end
 
 local function html(blocks, index)
-  local function safe(link)
-    local scheme = (link.target:match("^%s*([^/:]+):") or "https"):lower()
-    if not pandoc.List({ "http", "https", "mailto" }):includes(scheme) then return link.content end
+  local function with_bars(math)
+    math.text = formulas.with_rules(math.text, formulas.with_bars)
+    return math
   end
-  blocks = blocks:walk({ Math = respelled(formulas.with_bars), Link = safe })
+  blocks = blocks:walk({ Math = with_bars })
   return write(blocks, "html", { html_math_method = "mathml", identifier_prefix = index .. "-" })
 end
 
 local function typst(blocks)
-  -- The places of the rules travel through pandoc as text in the first cell.
-  local function marked(columns, body)
-    local places, count = "", 0
-    for group in columns:gmatch("([clr]+)|") do
-      count = count + #group
-      places = places .. count .. ","
-    end
-    return ("\\begin{matrix}\\text{rules%s}%s\\end{matrix}"):format(places, body)
-  end
   blocks = blocks:walk({
-    Math = respelled(marked),
+    Math = typst_formula,
     Div = page_break("typst", "#pagebreak(weak: true)"),
     HorizontalRule = function() return pandoc.RawBlock("typst", "#line(length: 100%)") end,
   })
-  local text = write(blocks, "typst")
-  text = text:gsub('upright%("rules([%d,]+)"%)', "augment: #(vline: (%1), stroke: 0.4pt), ")
-  -- Pandoc puts a whole display inside the frame of \boxed.
-  return (text:gsub("#box%(stroke: black, inset: 3pt, %[%$ (.-) %$%]%)", "framed(%1)"))
+  return write(blocks, "typst")
 end
 
 local tex_image = taking({ "png", "jpg", "jpeg", "pdf" }, function(path)
