@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat, ctx
 
 from stepwise.arithmetic.ball import Ball, Refinable
 from stepwise.arithmetic.matrix import Matrix
-from stepwise.arithmetic.real import Exactness, Real
+from stepwise.arithmetic.real import FIRST_BITS, Exactness, Real
 from stepwise.arithmetic.roots import Root
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 class BallMatrix(Matrix):
@@ -52,6 +55,17 @@ class BallMatrix(Matrix):
 
     def _scaled(self, factor: Real) -> Matrix:
         return BallMatrix(self.shape, lambda bits: self.enclose(bits) * factor.enclose(bits))
+
+    def to_array(self) -> NDArray[Any]:
+        import numpy
+
+        with ctx.workprec(FIRST_BITS):
+            balls = self.enclose(FIRST_BITS).entries()
+        floats = (
+            float(ball) if ball.rel_accuracy_bits() > 60 else float(self[divmod(at, self.width)])
+            for at, ball in enumerate(balls)
+        )
+        return numpy.fromiter(floats, float).reshape(self.shape)
 
     def sum_of_squares(self) -> Real:
         return Ball(lambda bits: sum(entry * entry for entry in self.enclose(bits).entries()))

@@ -1,0 +1,52 @@
+"""Small whole-number vectors at right angles to each other."""
+
+from collections.abc import Sequence
+from math import gcd
+from operator import mul
+from random import Random
+
+Vector = tuple[int, ...]
+
+TRIES_FOR_A_VECTOR = 25
+
+
+class DeadEndError(Exception):
+    """The random choices so far lead nowhere. Its argument names the limit in the way, if any."""
+
+
+def dot(left: Sequence[int], right: Sequence[int]) -> int:
+    return sum(map(mul, left, right))
+
+
+def small_vector(length: int, bound: int, random: Random) -> Vector:
+    return tuple(random.choices(range(-bound, bound + 1), k=length))
+
+
+def perpendicular(others: Sequence[Vector], length: int, bound: int, random: Random) -> Vector:
+    """A non-zero vector with no entry beyond `bound`. `others` are at right angles already."""
+    for _ in range(TRIES_FOR_A_VECTOR):
+        vector = small_vector(length, random.randint(1, bound), random)
+        for other in others:
+            if overlap := dot(vector, other):
+                square = dot(other, other)
+                vector = tuple(square * x - overlap * y for x, y in zip(vector, other, strict=True))
+        if shared := gcd(*vector):
+            vector = tuple(x // shared for x in vector)
+            if max(map(abs, vector)) <= bound:
+                return vector
+    raise DeadEndError
+
+
+def orthogonal_family(
+    count: int, length: int, bound: int, random: Random, against: Sequence[Vector] = ()
+) -> list[Vector]:
+    family = list(against)
+    for _ in range(count):
+        family.append(perpendicular(family, length, bound, random))
+    return family[len(against) :]
+
+
+def combine(scores: Sequence[Vector], directions: Sequence[Vector]) -> list[Vector]:
+    """Each sample as the sum of its scores times the directions."""
+    features = list(zip(*directions, strict=True))
+    return [tuple(dot(own, feature) for feature in features) for own in zip(*scores, strict=True)]
