@@ -1,0 +1,84 @@
+"""Reads and marks Cloze questions by the rules of Moodle's importer."""
+
+import html
+import re
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+OPENING = re.compile(r"\{(\d*):([A-Z_]+):")
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+class Alternative(NamedTuple):
+    credit: float
+    answer: str
+    feedback: str
+
+    @property
+    def interval(self):
+        value, tolerance = map(float, re.fullmatch(f"({NUMBER}):({NUMBER})", self.answer).groups())
+        return value - tolerance, value + tolerance
+
+
+class Field(NamedTuple):
+    weight: int
+    kind: str
+    alternatives: list
+
+    def mark(self, response):
+        """The credit and the feedback of the first alternative that matches."""
+        for one in self.alternatives:
+            if self.kind == "MULTICHOICE":
+                matches = shown(one.answer) == response
+            else:
+                matches = one.interval[0] - 1e-12 <= response <= one.interval[1] + 1e-12
+            if matches:
+                return one.credit, one.feedback
+        return 0, ""
+
+
+class Question(NamedTuple):
+    name: str
+    text: str  # with {#1}, {#2} and so on in place of the fields
+    fields: list
+    solution: str
+
+    def parts(self):
+        """The fields of each lettered part, in the order of reading."""
+        pieces = re.split(r"<p>\([a-z]\)", self.text)[1:]
+        return [[self.fields[int(n) - 1] for n in re.findall(r"\{#(\d+)\}", p)] for p in pieces]
+
+
+def shown(source):
+    return html.unescape(re.sub("<[^>]*>", "", source))
+
+
+def read_quiz(xml):
+    """The path of the category, and the questions."""
+    category, *questions = ElementTree.fromstring(xml.encode())
+    assert category.get("type") == "category"
+    names = re.findall("(?:[^/]|//)+", category.findtext("category/text"))
+    return [shown(n.replace("//", "/").strip()) for n in names], list(map(_question, questions))
+
+
+def _question(element):
+    assert element.get("type") == "cloze"
+    text, fields = element.findtext("questiontext/text"), []
+    assert not re.search(r"\{#\d+\}", text)
+    while opening := OPENING.search(text):
+        end = re.compile(r"(?<!\\)\}").search(text, opening.end())
+        alternatives = re.split(r"(?<!\\)~", text[opening.end() : end.start()])
+        fields.append(Field(int(opening[1]), opening[2], list(map(_alternative, alternatives))))
+        text = f"{text[: opening.start()]}{{#{len(fields)}}}{text[end.end() :]}"
+    name, solution = element.findtext("name/text"), element.findtext("generalfeedback/text")
+    return Question(shown(name), text, fields, solution)
+
+
+def _alternative(source):
+    percent, rest = re.fullmatch(r"(?:=|%(\d+)%)(.+)", source).groups()
+    answer, *feedback = re.split(r"(?<![\\&])(?<!&amp;)#", rest, maxsplit=1)
+    answer, feedback = (
+        html.unescape(text).replace(r"\}", "}").replace(r"\#", "#")
+        for text in (answer, "".join(feedback))
+    )
+    return Alternative(int(percent or 100) / 100, answer, feedback)
