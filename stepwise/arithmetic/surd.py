@@ -96,7 +96,10 @@ class Surd(Real):
         return Surd({(1, frozenset([self / scale * whole])): outside})
 
     def __hash__(self) -> int:
-        self._hash = self._hash or hash(frozenset(self._terms.items()))
+        if not self._hash:
+            # Hashing one of flint's fractions goes through Python's, which is slow.
+            parts = [(radical, int(f.p), int(f.q)) for radical, f in self._terms.items()]
+            self._hash = hash(frozenset(parts))
         return self._hash
 
     def __repr__(self) -> str:
@@ -151,10 +154,12 @@ def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq | None
 
 def height_in_bits(value: Real) -> int:
     """How long an exact value is when written out."""
-    return sum(
-        fraction.height_bits() + whole.bit_length() + sum(map(height_in_bits, nested))
-        for (whole, nested), fraction in value.terms.items()
-    )
+    bits = 0
+    for (whole, nested), fraction in value.terms.items():
+        bits += fraction.height_bits() + whole.bit_length()
+        if nested:
+            bits += sum(map(height_in_bits, nested))
+    return bits
 
 
 def depth(value: Real) -> int:

@@ -14,6 +14,7 @@ from stepwise.work import Written
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
+SHORT_BITS = 32
 MOST_BITS = 400  # a closed form beyond this is not even tried
 PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific notation
 _NOT_DIGITS = bytes(byte for byte in range(256) if not 48 <= byte <= 57)
@@ -122,13 +123,20 @@ class NumberStyle:
         self.digits = digits
         self.prefers_decimals = prefers_decimals
         self.patience = patience
+        # A derivation prints most numbers several times. Each is held so that its id stays its own.
+        self._exact: dict[int, tuple[Real, str | None]] = {}
 
     def exact(self, value: Real) -> str | None:
         """The exact form, unless there is none or it is too long to help."""
-        if value is UNBOUNDED:
-            return r"\infty"
         if isinstance(value, Rational):
             return self._exact_fraction(value)
+        if id(value) not in self._exact:
+            self._exact[id(value)] = value, self._exact_root(value)
+        return self._exact[id(value)][1]
+
+    def _exact_root(self, value: Real) -> str | None:
+        if value is UNBOUNDED:
+            return r"\infty"
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
             return None
         text = closed_form(value)
@@ -137,6 +145,8 @@ class NumberStyle:
 
     def _exact_fraction(self, value: Rational) -> str | None:
         fraction = value.fraction
+        if fraction.q == 1 and fraction.height_bits() < SHORT_BITS:
+            return str(fraction.p)
         if fraction.height_bits() > MOST_BITS:
             return self._exact_decimal(value)
         above, below = str(fraction.p), str(fraction.q)

@@ -32,6 +32,12 @@ _TOKEN = re.compile(
     r"|(?:left|right)(?:[][()|.]|\\[lr]Vert)|[A-Za-z]+|.)"
     rf"|{QUOTED}|\S"
 )
+# A derivation repeats its matrices and fractions, so these too are read whole and looked up.
+_BRACED = r"\{(?:[^{}]++|\{[^{}]*+\})*+\}"
+_WHOLE_OR_TOKEN = re.compile(
+    r"\\begin\{bmatrix\}(?:[^\\]++|\\(?!begin|end))*+\\end\{bmatrix\}"
+    rf"|\\frac{_BRACED}{_BRACED}|\\sqrt{_BRACED}|{_TOKEN.pattern}"
+)
 _CLOSERS = {
     "(": (")", "]"),
     "[": ("]", ")"),
@@ -49,7 +55,7 @@ _END = "the end"
 
 @lru_cache(maxsize=1024)
 def parse(formula: str) -> list[Statement]:
-    tokens = _TOKEN.findall(formula.replace(ROUNDED + "-", "-" + ROUNDED))
+    tokens = _WHOLE_OR_TOKEN.findall(formula.replace(ROUNDED + "-", "-" + ROUNDED))
     try:
         run, _ = _run(iter([*tokens, _END]), (_END,))
     except ValueError as error:
@@ -109,6 +115,8 @@ def _leaf(token: str) -> Node | None:
         return number(token)
     if token[0] == QUOTE_START:
         return Text(unquote(token))
+    if (first := _TOKEN.match(token)) and first.end() < len(token):
+        return _structure(first[0], iter([*_WHOLE_OR_TOKEN.findall(token, first.end()), _END]))
     command, _, rest = token.partition("{")
     inside = rest[:-1]
     if command == r"\text" and rest:

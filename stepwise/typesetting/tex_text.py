@@ -51,7 +51,7 @@ def escape_user_text(text: str) -> str:
 def fonts_used(source: str) -> list[str]:
     """The fonts that this LaTeX calls for. If there are any, it needs xelatex."""
     called = [font for font in _FONTS if f"{{\\{font} " in source]
-    return ["cjk", *called] if any(map(_is_cjk, set(source))) else called
+    return ["cjk", *called] if not source.isascii() and any(map(_is_cjk, set(source))) else called
 
 
 def with_fonts(source: str) -> str:
