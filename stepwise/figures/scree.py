@@ -32,9 +32,8 @@ def scree(subject: Subject) -> Picture:
         Axis(subject.say(Message("Share in percent")), ticks=_PERCENTS),
     )
     size = (min(style.WHOLE[0], 110 + 40 * count), 165)
-    chart = Chart(axes, ((0.3, count + 0.7), (0, 108)), size)
+    chart = Chart(axes, ((0.3, count + 0.7), (0, 112)), size)
 
-    chart.line((1, 100), (1, 0), style.SECOND_AXIS)
     for index, percent in enumerate(percents):
         look = _KEPT if index in kept else _DROPPED
         chart.path(Box(index + 0.68, percent, index + 1.32, 0).corners, look.pen, look.fill)

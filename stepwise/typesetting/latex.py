@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from math import inf
 
 from stepwise.typesetting.breaking import Breaker, Line
 from stepwise.typesetting.markers import unquote
@@ -17,6 +18,10 @@ from stepwise.typesetting.tex_width import width as formula_width
 _BREAKER = Breaker(formula_width)
 _COLUMN_GAP = 1.2
 _SOURCE_WIDTH = 90
+_ROW_END = "\\\\\n"
+_REPEATED_HEAD_AND_ROWS = (
+    r"(?ms)^\\end(?:first)?head\n.*?^\\endlastfoot\n(?P<rows>.*?)(?=^\\end\{longtable\})"
+)
 
 
 def prose(text: str, width: float) -> str:
@@ -65,6 +70,21 @@ def _matrix_source(matrix: re.Match[str]) -> str:
 
 def table(rows: list[list[str]], width: float) -> list[list[Column]]:
     return fit_table(rows, prose_width, width - _COLUMN_GAP, _COLUMN_GAP)
+
+
+def whole_tables(source: str, most_rows: float = inf) -> str:
+    """Set pandoc's tables in one piece.
+
+    A head that repeats is out of line until TeX's second run, and in a box the foot is lost.
+    """
+
+    def whole(table: re.Match[str]) -> str:
+        if table["rows"].count(_ROW_END) > most_rows:
+            return table[0]
+        rows = table["rows"].replace(_ROW_END, "\\\\*\n")
+        return f"{rows}\\bottomrule\n"
+
+    return re.sub(_REPEATED_HEAD_AND_ROWS, whole, source)
 
 
 def prose_width(text: str) -> float:

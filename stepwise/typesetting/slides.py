@@ -10,18 +10,22 @@ from stepwise.typesetting import latex
 from stepwise.typesetting.attachments import Attachments
 from stepwise.typesetting.breaking import Breaker, Line
 from stepwise.typesetting.markup import Block, split_prose
+from stepwise.typesetting.nodes import spell
 from stepwise.typesetting.parser import parse
 from stepwise.typesetting.statements import joined
 from stepwise.typesetting.tables import Column
-from stepwise.typesetting.tex_height import ARRAY_STRETCH, LINE, height
+from stepwise.typesetting.tex_height import ARRAY_STRETCH, LINE, PLAIN_STRETCH, height
 from stepwise.typesetting.tex_width import text_width, width
 
 WIDTH, HEIGHT = 40.0, 21.0
 TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
+_SQUEEZED = 22.5  # worth the risk to save a slide, since the estimates run high
 _GAP = 0.7
 _BREAKER = Breaker(width)
 _INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
+_HEADING_HEIGHT = 2.7
+_PROSE_SCALE = 0.92  # widths are estimated on the wide side, which adds up over a paragraph
 
 
 class Piece(NamedTuple):
@@ -50,21 +54,39 @@ class Slide(NamedTuple):
 
 
 def paginate(blocks: list[Block], attached: Attachments) -> list[Slide]:
-    slides = []
+    sheets: list[tuple[Block | None, list[Piece]]] = []
     section = heading = None
-    shown = set()
     for opener, held in _sections(_flattened(blocks, attached)):
         if opener.kind in _SECTIONS:
             section = heading = opener
         elif opener.kind != "newpage":
-            heading = opener if opener.kind == "step" else section
-        pages = _pages([piece for block in held for piece in _pieces(block)])
+            heading = opener if opener.kind == "step" else section or heading
+        pieces = [piece for block in held for piece in _pieces(block)]
+        pages = _pages(pieces)
         if opener.kind == "masthead" or (opener is heading and not pages):
-            slides.append(Slide(opener, False, []))
-        for page in pages:
-            slides.append(Slide(heading, heading in shown, _parts(page)))
-            shown.add(heading)
+            sheets.append((opener, []))
+        elif sheets and (shared := _shared(sheets[-1][1], opener, pieces, len(pages))):
+            sheets[-1], pages = (sheets[-1][0], shared[0]), shared[1:]
+        sheets += ((heading, page) for page in pages)
+    slides = []
+    shown: set[Block | None] = set()
+    for heading, page in sheets:
+        slides.append(Slide(heading, heading in shown, _parts(page)))
+        shown.update([heading], (piece.block for piece in page))
     return slides
+
+
+def _shared(page: list[Piece], opener: Block, pieces: list[Piece], alone: int) -> list[list[Piece]]:
+    """The pages of a section that starts on the page before it, or none if it had better not.
+
+    A step follows another only whole. A step or an example follows the lecturer's own words
+    whenever that takes fewer slides than the `alone` that it would add.
+    """
+    is_led_into = all(piece.block.kind == "passage" for piece in page)
+    if not page or opener.kind not in (("step", "title") if is_led_into else ("step",)):
+        return []
+    pages = _pages([Piece(opener, opener, None, _HEADING_HEIGHT), *pieces], page)
+    return pages if len(pages) <= (alone if is_led_into else 1) else []
 
 
 def _flattened(blocks: list[Block], attached: Attachments) -> Iterator[Block]:
@@ -88,13 +110,13 @@ def _lecturers_blocks(source: str) -> Iterator[Block]:
 
 
 def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
-    """What starts a slide, with what follows it. A passage takes up the section after a step."""
+    """What starts a slide, with what follows it. Passages and figures belong to no step."""
     sections: list[tuple[Block, list[Block]]] = [(Block("newpage"), [])]
     is_in_step = False
     for block in blocks:
         if block.kind in (*_SECTIONS, "step", "newpage"):
             sections.append((block, []))
-        elif block.kind == "passage" and is_in_step:
+        elif block.kind in ("passage", "figure") and is_in_step:
             sections.append((block, [block]))
         else:
             sections[-1][1].append(block)
@@ -102,10 +124,10 @@ def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
     return sections
 
 
-def _pages(pieces: list[Piece]) -> list[list[Piece]]:
+def _pages(pieces: list[Piece], begun: list[Piece] | None = None) -> list[list[Piece]]:
     """A whole is parted only if it would not fit a slide of its own."""
-    pages: list[list[Piece]] = []
-    sizes = []
+    pages = [list(begun)] if begun else []
+    sizes = [len(page) for page in pages]
     for group in _kept_together(pieces):
         fits_whole = _height(group) <= HEIGHT
         for chunk in [group] if fits_whole else _kept_together(group, wholes=False):
@@ -115,7 +137,9 @@ def _pages(pieces: list[Piece]) -> list[list[Piece]]:
                 pages.append(chunk)
             sizes.append(len(chunk))
     # A last few lines are not left alone on their slide.
-    if len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 3:
+    if len(pages) > 1 and _height(pages[-2] + pages[-1]) <= _SQUEEZED:
+        pages[-2:] = [pages[-2] + pages[-1]]
+    elif len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 3:
         kept, moved = pages[-2][: -sizes[-2]], pages[-2][-sizes[-2] :] + pages[-1]
         if kept and _height(moved) <= HEIGHT:
             pages[-2:] = [kept, moved]
@@ -138,7 +162,7 @@ def _kept_together(pieces: list[Piece], wholes: bool = True) -> list[list[Piece]
 def _leads(block: Block, following: Block) -> bool:
     """Whether a block would be stranded without the one that follows it."""
     is_introduction = block.kind in ("paragraph", "remark") and following.kind in _INTRODUCED
-    return is_introduction or block.kind in ("subheading", "fold")
+    return is_introduction or block.kind in ("title", "step", "subheading", "fold")
 
 
 def _height(pieces: list[Piece]) -> float:
@@ -159,8 +183,10 @@ def _parts(page: list[Piece]) -> list[Part]:
 def _pieces(block: Block) -> Iterator[Piece]:
     if block.kind == "display":
         for stack in _stacks(block.entries):
+            has_fractions = any(r"\frac" in spell(line.head + line.body) for line in stack)
+            stretch = ARRAY_STRETCH if has_fractions else PLAIN_STRETCH
             for line in stack:
-                tall = min(height(line.head + line.body), TALLEST)
+                tall = min(height(line.head + line.body, stretch=stretch), TALLEST)
                 yield Piece(block, stack, line, max(tall, LINE) + 0.4, _GAP - 0.4)
     elif block.kind == "table":
         for columns in latex.table(block.rows, WIDTH):
@@ -195,7 +221,7 @@ def _row_height(columns: list[Column], index: int) -> float:
 
 
 def _prose_height(text: str, room: float) -> float:
-    lines = max(1, ceil(latex.prose_width(text) / room))
+    lines = max(1, ceil(_PROSE_SCALE * latex.prose_width(text) / room))
     formulas = [joined(parse(formula)) for formula in split_prose(text)[1::2]]
     excess = sorted((max(0, height(run, False) - LINE) for run in formulas), reverse=True)
     return lines * LINE + sum(excess[:lines])
@@ -206,4 +232,4 @@ def _source_height(source: str) -> float:
     if r"\includegraphics" in source:
         return TALLEST
     breaks = source.count("\\\\") + source.count(r"\item") + 2.5 * source.count(r"\[")
-    return LINE * (ceil(0.9 * text_width(source) / WIDTH) + breaks)
+    return LINE * (ceil(_PROSE_SCALE * text_width(source) / WIDTH) + breaks)

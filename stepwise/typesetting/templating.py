@@ -25,6 +25,7 @@ _FILTERS = {
     "latex_display": latex.display,
     "latex_math": latex.math,
     "latex_table": latex.table,
+    "latex_whole_tables": latex.whole_tables,
     "latex_fonts": tex_text.fonts_used,
     "latex_with_fonts": tex_text.with_fonts,
     "beamer_slides": slides.paginate,

@@ -1,3 +1,4 @@
+import re
 import tomllib
 from collections.abc import Sequence
 
@@ -143,6 +144,21 @@ def test_a_blank_value_is_printed_nowhere_after_it(build, keys):
         for form in (first, getattr(first, "T", first)):
             latex = derivation.narrator.printer.latex(form).replace("@", "\\")
             assert len(latex) < 5 or " ".join(latex.split()) not in after, key
+
+
+@pytest.mark.parametrize(
+    ("keys", "blank", "statement"),
+    [
+        (PCA + "components = 1\nreconstruct = true\n", "mean_squared_error", r"MSE\}+ ="),
+        (PCA + "components = 1\nreconstruct = true\n", "eigenvalues", r"MSE\}+ =|= \\lambda_"),
+        (LDA, "criterion", r"J\(w\) =[^$]*= \\"),
+        (LDA, "eigenvalues", r"J\(w\) =[^$]*= \\|= \\lambda_"),
+    ],
+)
+def test_no_check_states_a_blank_quantity(build, keys, blank, statement):
+    notes = block("problem", f'{keys}blank = "{blank}"')
+    assert re.search(statement, markup(build(notes)))
+    assert not re.search(statement, markup(build(notes, edition="student")))
 
 
 def test_working_that_tells_nothing_stays(build):

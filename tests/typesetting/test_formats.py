@@ -159,8 +159,14 @@ def test_slides_reveal_a_step_at_a_time(tmp_path):
     assert [re.findall("First|=|Second|Third", page) for page in pages] == [
         ["First", "="],
         ["First", "=", "Second"],
-        ["Third"],
+        ["First", "=", "Second", "Third"],
     ]
+
+
+def test_short_steps_share_a_slide_and_a_long_one_starts_its_own():
+    lines = "".join(f"Line {number}.\n\n" for number in range(10))
+    source = typeset(f"## One\nFirst\n## Two\nSecond\n## Long\n{lines}# Next\nText", "beamer")
+    assert re.findall(r"\\frametitle.*?(\w+)\\end", source) == ["One", "Long", "Next"]
 
 
 @pytest.fixture(scope="module")
