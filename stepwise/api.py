@@ -12,6 +12,7 @@ from stepwise.solution import Solution as Solution
 # Solving does not wait for the checker to load.
 if TYPE_CHECKING:
     from stepwise.handouts.handout import Handout
+    from stepwise.homework.sets import Homework
     from stepwise.marking.assignment import ProblemSource
     from stepwise.marking.report import Progress, Report
     from stepwise.marking.sheets import AnswerSheet, MarkingKey
@@ -58,6 +59,25 @@ def handout(
 
     with speaking(options, notes):
         return Handout(Path(notes), edition, options)
+
+
+def generate(
+    method: str,
+    *,
+    count: int | None = None,
+    roster: str | PathLike[str] | None = None,
+    progress: "Progress" = iter,
+    **options: object,
+) -> "Homework":
+    """Tidy problems, one for each student. See docs/homework.md for the options.
+
+    The result is a sequence of variants, each with its `problem` and its `solution`. Its `save`
+    writes the whole set.
+    """
+    from stepwise.homework.sets import Homework
+
+    with speaking(options):
+        return Homework(method, count, roster, options, progress)
 
 
 def check(

@@ -64,15 +64,16 @@ class Derivation:
 
         return figures.draw(kind, self.problem, self.log)
 
-    def manuscript(self) -> Manuscript:
+    def manuscript(self, template: str = "derivation.jinja", **values: object) -> Manuscript:
         figures = self.figures()
         manuscript = self.narrator.manuscript(
-            "derivation.jinja",
+            template,
             theory=self.theory(),
             stages=() if self.problem.detail == "brief" else self.stages,
             shown=self.log,
             hidden=(),
             figures=figures,
             is_whole=True,
+            **values,
         )
         return manuscript._replace(attachments={kind: self.draw(kind) for kind in figures})

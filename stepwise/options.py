@@ -11,6 +11,7 @@ from stepwise.language import LANGUAGES
 
 METHODS = ("pca", "lda", "klt", "kpca", "eigen")
 _ON_SAMPLES = ("pca", "lda", "klt", "kpca")
+DATA_OPTIONS = ("labels", "label_column", "columns", "given")  # about data that the user brings
 
 # The statistics that may stand in for data, and the methods that can start from each.
 GIVEN = {

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import click
 
 from stepwise import __version__
-from stepwise.cli import check, handout, methods, solve
+from stepwise.cli import check, generate, handout, methods, solve
 from stepwise.errors import InputError, Message, speaking
 
 REFUSED = 2
@@ -39,6 +39,12 @@ def stepwise() -> None:
     """
 
 
-for _command in (*methods.COMMANDS, solve.command, check.command, handout.command):
+for _command in (
+    *methods.COMMANDS,
+    solve.command,
+    check.command,
+    generate.command,
+    handout.command,
+):
     _command.callback = _command.callback and _refusing(_command.callback)
     stepwise.add_command(_command)

@@ -1,14 +1,19 @@
 """`stepwise check`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from stepwise import output
-from stepwise.cli.shared import deliver, output_options, problem_options, protect_problem
+from stepwise.cli.shared import (
+    deliver,
+    output_options,
+    problem_options,
+    progress_bar,
+    protect_problem,
+)
 from stepwise.errors import InputError, Message
 
 if TYPE_CHECKING:
@@ -41,8 +46,9 @@ def command(
 ) -> None:
     """Check hand calculations, and mark a class.
 
-    PROBLEM is a problem file, or a folder of them. WORK is a file of "name = value" lines, a
-    folder of such files, a spreadsheet with a row for each student, or - for standard input.
+    PROBLEM is a problem file, a folder of them, or a generated set. WORK is a file of
+    "name = value" lines, a folder of such files, a spreadsheet with a row for each student, or
+    - for standard input.
 
     \b
     stepwise check problem.toml work.txt --hint where
@@ -67,9 +73,9 @@ def command(
         return deliver(lambda: make(problem, **options), path, format, fragment)
 
     sources = list(map(_source, works))
-    report = api.check(problem, sources, hint=hint, progress=_progress("Checking"), **options)
+    report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
     if path is not None and is_folder:
-        progress = _progress("Writing")
+        progress = progress_bar("Writing")
         report.save_folder(
             path, format or "markdown", fragment=fragment, force=force, progress=progress
         )
@@ -90,15 +96,6 @@ def _source(work: str) -> str | Path:
 
     # With a line's end, the text cannot be taken for a file's name.
     return f"{data_argument(work)['data']}\n" if work == "-" else Path(work)
-
-
-def _progress(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
-    def follow(items: Sequence[Any]) -> Iterator[Any]:
-        hidden = len(items) == 1 or not sys.stderr.isatty()
-        with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
-            yield from bar
-
-    return follow
 
 
 def _outcome(report: "Report", path: Path) -> str:

@@ -1,7 +1,7 @@
 """The options that several commands take, and where their output goes."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from stepwise.document import Document
 
 
-def problem_options(method: str | None = None) -> list[click.Parameter]:
+def problem_options(
+    method: str | None = None, hidden: Collection[str] = ()
+) -> list[click.Parameter]:
     """Options of other methods are hidden, yet accepted, so that the refusal can give a reason."""
     return [
-        _click_option(option, hidden=method is not None and method not in option.methods)
+        _click_option(option, option.name in hidden or method not in (None, *option.methods))
         for option in OPTIONS.values()
     ]
 
@@ -76,6 +78,15 @@ def deliver(
     else:
         sys.stdout.buffer.write(make().to_bytes(format, fragment=fragment))
         sys.stdout.flush()
+
+
+def progress_bar(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
+    def follow(items: Sequence[Any]) -> Iterator[Any]:
+        hidden = len(items) == 1 or not sys.stderr.isatty()
+        with click.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
+            yield from bar
+
+    return follow
 
 
 def protect_problem(path: Path | None, problem: Path, options: Iterable[object]) -> None:

@@ -1,1 +1,1 @@
-"""Makes problems that are tidy enough for pencil and paper: construct, then let the solver verify."""
+"""Makes problems tidy enough for pencil and paper: construct, then let the solver verify."""

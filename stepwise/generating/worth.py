@@ -30,25 +30,12 @@ def teaches_the_case(problem: Problem, log: Log, request: Request) -> bool:
     nonzero = [value for value in values if value]
     return (
         (len(set(nonzero)) < len(nonzero)) == (case == "repeated")
-        and (len(nonzero) < _usual_rank(problem, request)) == (case == "zero")
+        and (len(nonzero) < request.usual_rank) == (case == "zero")
         and ("degeneracy" in log)
         == (values[0] is UNBOUNDED and problem.method == "lda")
         == (case == "singular")
         and (case != "disagree" or _disagree(problem))
     )
-
-
-def _usual_rank(problem: Problem, request: Request) -> int:
-    match problem.method:
-        case "eigen":
-            return request.features
-        case "kpca":
-            most = request.features if problem.kernel == "linear" else 2 * request.features
-            return min(request.size - problem.center_kernel, most)
-        case "lda":
-            return min(request.features, request.classes - 1)
-    means = {"covariance": 1, "autocorrelation": 0, "within": request.classes}[problem.matrix]
-    return min(request.features, request.size - means)
 
 
 def _disagree(problem: Problem) -> bool:

@@ -1,19 +1,30 @@
 """The problem or problems that were set, and the marking of each submission against its own."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from stepwise.errors import InputError, speaking
+from stepwise.errors import InputError, Message, speaking
 from stepwise.language import asked_language
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.feedback import Feedback
 from stepwise.marking.report import Progress, Report, failure_message
+from stepwise.marking.roster import (
+    NUMBER_WIDTH,
+    PROBLEMS,
+    RECORD,
+    Roster,
+    names_own_problem,
+    set_around,
+)
 from stepwise.output import HINTS
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
+from stepwise.reading.answer_tables import ENDINGS
 from stepwise.reading.files import Files
-from stepwise.reading.places import located
+from stepwise.reading.places import excerpt, located
+from stepwise.reading.rosters import Student
 from stepwise.reading.submissions import Submission, read_submissions
 from stepwise.reading.works import read_work
 from stepwise.solution import Solution
@@ -29,11 +40,13 @@ def _is_text(source: str | PathLike[str]) -> bool:
 
 class Assignment:
     def __init__(self, problem: ProblemSource, options: Mapping[str, object]) -> None:
-        """`problem` is a file, a folder of them, a mapping of settings or a `Solution`."""
+        """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
         self._options = {name: value for name, value in options.items() if value is not None}
         self._from_files: dict[Path, Exercise] = {}
         self._folder: Path | None = None
         self._common: Exercise | None = None
+        self._is_a_set = False
+        self._roster: Roster | None = None
         with speaking(options, problem):
             self._read(problem)
 
@@ -45,7 +58,11 @@ class Assignment:
         elif isinstance(problem, Mapping):
             self._common = Exercise(Solution(read_problem({**problem, **self._options})))
         elif (path := Path(problem).expanduser()).is_dir():
-            self._folder = path
+            home = set_around(path)
+            self._is_a_set = home is not None
+            self._folder = home / PROBLEMS if home else path
+            if home and (home / RECORD).is_file():
+                self._roster = Roster(home / RECORD)
         else:
             self._folder, self._common = path.parent, self._from_file(path)
 
@@ -72,6 +89,8 @@ class Assignment:
         named = [Files().existing(value) for value in self._options.values()]
         for path in self._from_files:
             named += [path, *map(Files(path.parent).existing, problem_file_settings(path).values())]
+        if self._roster:
+            named.append(self._roster.path)
         return list(filter(None, named))
 
     def mark(self, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress) -> Report:
@@ -90,37 +109,64 @@ class Assignment:
             name = "work" if len(texts) == 1 else f"work {number}"
             submissions.append(Submission(name, partial(read_work, text)))
 
-        works = []
+        is_class = len(submissions) > 1 or bool(
+            self._roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
+        )
+        works, authors = [], []
         for submission in progress(submissions):
+            author = None
             try:
-                works.append(self._feedback(submission, hint))
+                author = self._roster.author_of(submission) if self._roster else None
+                works.append(self._feedback(submission, author, hint))
             except Exception as error:
-                if isinstance(error, InputError) and len(submissions) == 1:
+                if isinstance(error, InputError) and not is_class:
                     with located(submission.name):
                         raise
-                failure = failure_message(error)
-                works.append(
-                    Feedback(submission.name, submission.student, failure=failure, lang=self.lang)
-                )
+                student = str(author) if author else submission.student
+                works.append(self._unmarked(submission.name, student, failure_message(error)))
+            authors.append(author)
+        if self._roster and is_class:
+            works = self._with_attendance(works, authors, self._roster)
         return Report(works, [*self.inputs, *paths], self.lang)
 
-    def _feedback(self, submission: Submission, hint: str) -> Feedback:
-        exercise = self._exercise_of(submission)
+    def _feedback(self, submission: Submission, author: Student | None, hint: str) -> Feedback:
+        named = author.problem if author else submission.problem_file
+        exercise = self._from_file(self._inside_folder(str(named))) if named else self.common
         findings = exercise.checker.check(submission.read(exercise.keys, exercise.problem))
-        return Feedback(
+        feedback = Feedback(
             submission.name,
-            submission.student,
+            str(author) if author else submission.student,
             exercise,
             findings,
             hint,
             lang=exercise.problem.lang,
             in_columns=submission.in_columns,
         )
+        if author and submission.problem_file and not names_own_problem(submission, author):
+            feedback.cautions.append(
+                Message(
+                    "This work names the problem %(named)s. It was marked against the student's "
+                    "own, %(own)s.",
+                    named=excerpt(str(submission.problem_file)),
+                    own=author.problem,
+                )
+            )
+        return feedback
 
-    def _exercise_of(self, submission: Submission) -> Exercise:
-        if submission.problem_file:
-            return self._from_file(self._inside_folder(str(submission.problem_file)))
-        return self.common
+    def _unmarked(self, name: str, student: str | None, failure: Message) -> Feedback:
+        return Feedback(name, student, failure=failure, lang=self.lang)
+
+    def _with_attendance(
+        self, works: Sequence[Feedback], authors: Sequence[Student | None], roster: Roster
+    ) -> list[Feedback]:
+        """Whoever returned no work, or several, is listed for review."""
+        counts = Counter(authors)
+        for work, author in zip(works, authors, strict=True):
+            if author and counts[author] > 1:
+                work.cautions.append(Message("This student has several works. Count only one."))
+        absent = (str(student) for student in roster.students if not counts[student])
+        failure = Message("No work was found for this student.")
+        return [*works, *(self._unmarked(name, name, failure) for name in absent)]
 
     def _inside_folder(self, name: str) -> Path:
         """The problem file that a student names. It can be nowhere but among the problems."""
@@ -129,6 +175,9 @@ class Assignment:
                 "This work names the problem %(name)r. Give the folder of problem files.", name=name
             )
         path = self._folder / (name if name.lower().endswith(".toml") else f"{name}.toml")
+        if self._is_a_set:
+            # 7, as a spreadsheet shows 007, or problems/007.toml.
+            path = self._folder / f"{path.stem.zfill(NUMBER_WIDTH)}.toml"
         if not (path.resolve().is_relative_to(self._folder.resolve()) and path.is_file()):
             raise InputError(
                 "This work names the problem %(name)r, which is not among the problem files.",

@@ -22,10 +22,10 @@ def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
 
 
 class Exercise:
-    def __init__(self, solution: Solution, name: str = "") -> None:
+    def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
         self.problem = solution.problem
-        self.checker = Checker(self.problem)
+        self.checker = checker or Checker(self.problem)
         self.keys = tuple(self.checker.keys)
         self.values = {key: step.value for key, step in solution.steps.items() if key in RESULTS}
         self._solution = solution
@@ -55,7 +55,7 @@ class Exercise:
         return range(count)
 
     def narrate(self, template: str, **values: object) -> Manuscript:
-        return self._narrator.manuscript(f"check/{template}.jinja", exercise=self, **values)
+        return self._narrator.manuscript(template, exercise=self, **values)
 
     @cached_property
     def _narrator(self) -> Narrator:

@@ -45,6 +45,7 @@ class Feedback(Document):
         self.name, self.student, self.exercise = name, student or without_ending(name), exercise
         self.hint, self.failure, self.lang = hint, failure, lang
         self.in_columns = in_columns  # a spreadsheet's row, whose "lines" are its columns
+        self.cautions: list[Message] = []  # reasons to look at a work although it is marked
         remarks = (
             [Remark(exercise.problem, f, findings, hint) for f in findings] if exercise else []
         )
@@ -76,8 +77,8 @@ class Feedback(Document):
         return list(self._doubts())
 
     def _doubts(self) -> Iterator[Doubt]:
-        if self.failure:
-            yield Doubt(None, None, "", self.failure)
+        for reason in filter(None, (self.failure, *self.cautions)):
+            yield Doubt(None, None, "", reason)
         for remark in self.findings:
             if remark.reason:
                 yield Doubt(remark.line, remark.quantity, remark.text, remark.reason)
@@ -85,7 +86,7 @@ class Feedback(Document):
     def _manuscript(self) -> Manuscript:
         if self.exercise is None:
             return narrate_for_class("unmarked", self.lang, work=self)
-        return self.exercise.narrate("feedback", work=self)
+        return self.exercise.narrate("check/feedback.jinja", work=self)
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json([self])}

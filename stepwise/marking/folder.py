@@ -25,6 +25,15 @@ def file_stems(names: Iterable[str]) -> list[str]:
     return list(stems.values())
 
 
+def listed_in(manifest: Path) -> list[str]:
+    return manifest.read_text("utf-8", "replace").splitlines() if manifest.is_file() else []
+
+
+def is_inside(folder: Path, name: Path | str) -> bool:
+    """Whether neither the name nor a link on its way leads out of the folder."""
+    return (folder / name).parent.resolve().is_relative_to(folder.resolve())
+
+
 class OutputFolder:
     def __init__(self, path: Path, names: Sequence[str], inputs: Sequence[Path], force: bool):
         """`names` are the files to come. With `force`, an earlier run's files make way for them."""
@@ -32,9 +41,8 @@ class OutputFolder:
         self._path, self._names = path, set(names)
         manifest = path / MANIFEST
         with output.writing(path):
-            earlier = manifest.read_text("utf-8").splitlines() if manifest.is_file() else []
-            files = (path / name for name in dict.fromkeys([*names, *earlier]))
-            present = [file for file in files if file.is_file() and self._holds(file)]
+            known = dict.fromkeys([*names, *listed_in(manifest)])
+            present = [path / n for n in known if (path / n).is_file() and is_inside(path, n)]
             protected = {file.resolve() for file in inputs}
             for file in present:
                 output.protect_inputs(file, {file.resolve()} & protected)
@@ -45,9 +53,6 @@ class OutputFolder:
             for folder in sorted({(path / name).parent for name in names}):
                 folder.mkdir(parents=True, exist_ok=True)
             manifest.write_text("\n".join(names), "utf-8")
-
-    def _holds(self, file: Path) -> bool:
-        return file.parent.resolve().is_relative_to(self._path.resolve())
 
     def write(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():

@@ -80,12 +80,11 @@ class Report(Document):
         progress: Progress = iter,
     ) -> None:
         """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
-        formats = [name for name in output.FORMATS if name not in ("csv", "npy")]
-        if format not in formats:
+        if format not in output.SET_FORMATS:
             raise InputError(
                 "Feedback cannot be written as %(format)r. Use one of %(formats)s.",
                 format=format,
-                formats=", ".join(formats),
+                formats=", ".join(output.SET_FORMATS),
             )
         ending = output.ending_of(format)
         stems = file_stems(without_ending(work.name) for work in self.works)

@@ -1,5 +1,6 @@
 """What is handed out before any work comes in: the blank answer sheet, and the marking key."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -18,15 +19,17 @@ from stepwise.work import Cause
 class AnswerSheet(Document):
     """As text, a work file to fill in; as CSV, the header of a class's spreadsheet."""
 
-    def __init__(self, exercise: Exercise) -> None:
+    def __init__(self, exercise: Exercise, details: Mapping[str, str] | None = None) -> None:
+        """With `details`, such as a name, it goes with a question sheet, and has only its parts."""
         self._exercise, self.lang = exercise, exercise.problem.lang
-        self.steps = exercise.keys
-        if exercise.problem.method == "lda" and "within_inverse" not in self.steps:
+        self._details = details or {}
+        self.steps = tuple(exercise.weights) if details else exercise.keys
+        if not details and exercise.problem.method == "lda" and "within_inverse" not in self.steps:
             # The steps that a singular Sw takes away would tell that it is singular.
             self.steps = tuple(Checker(replace(exercise.problem, ridge=ONE)).keys)
 
     def _manuscript(self) -> Manuscript:
-        return self._exercise.narrate("answer_sheet", steps=self.steps, part=None)
+        return self._exercise.narrate("check/answer_sheet.jinja", steps=self.steps, part=None)
 
     def _writers(self) -> Writers:
         return {
@@ -37,10 +40,14 @@ class AnswerSheet(Document):
 
     def _work_file(self) -> str:
         def comment(part: str) -> str:
-            text = typeset(self._exercise.narrate("answer_sheet", steps=(), part=part), "text")
-            return "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
+            sheet = self._exercise.narrate("check/answer_sheet.jinja", steps=(), part=part)
+            return "".join(
+                f"# {line}".rstrip() + "\n" for line in typeset(sheet, "text").splitlines()
+            )
 
-        return "\n".join([comment("head"), *(f"{comment(key)}{key} =\n" for key in self.steps)])
+        details = "".join(f"{role}: {text}".rstrip() + "\n" for role, text in self._details.items())
+        steps = (f"{comment(key)}{key} =\n" for key in self.steps)
+        return "\n".join(filter(None, [details, comment("head"), *steps]))
 
 
 class MarkingKey(Document):
@@ -53,7 +60,7 @@ class MarkingKey(Document):
         return {key: found.get(key, []) for key in self._exercise.keys}
 
     def _manuscript(self) -> Manuscript:
-        return self._exercise.narrate("marking_key", mistaken=self._mistaken)
+        return self._exercise.narrate("check/marking_key.jinja", mistaken=self._mistaken)
 
     def _writers(self) -> Writers:
         return {"json": lambda: dump({"steps": list(map(self._step, self._exercise.keys))})}

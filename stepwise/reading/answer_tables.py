@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -105,7 +104,7 @@ def answer_rows(path: Path) -> tuple[list[AnswerRow], str]:
         sheets, encoding = list(grids.grids_of_spreadsheet(path).values()), "utf-8"
     else:
         text, encoding = decode(read_bytes(path))
-        sheets = [_grid_of_text(text)]
+        sheets = [grids.grid_by_header(text, _header_likeness)]
     rows = [row for grid in sheets for row in _rows(grid)]
     if not rows:
         raise InputError(
@@ -113,19 +112,6 @@ def answer_rows(path: Path) -> tuple[list[AnswerRow], str]:
             "and below it a row for each student."
         )
     return rows, encoding
-
-
-def _grid_of_text(text: str) -> list[Row]:
-    """Only the header shows the delimiter: the answers are full of commas and semicolons."""
-    lines = text.replace("\0", "\ufffd").split("\n")
-
-    def fit(delimiter: str) -> int:
-        with suppress(InputError):
-            top = grids.grid_of_lines(lines[: 2 * _SURVEYED_ROWS], delimiter)
-            return max(map(_header_likeness, top), default=0)
-        return 0
-
-    return grids.grid_of_lines(lines, max(",;\t|，", key=fit))
 
 
 def _heading(cell: str) -> str:

@@ -1,6 +1,7 @@
 """What a work says about itself: whose it is, and which problem it answers."""
 
 import re
+from collections.abc import Mapping
 
 from stepwise.reading.grids import name_key
 
@@ -44,12 +45,12 @@ def details_in(line: str) -> dict[str, str]:
     }
 
 
-def name_in(details: dict[str, str]) -> str:
+def name_in(details: Mapping[str, str]) -> str:
     first, last = details.get("first", ""), details.get("last", "")
     return details.get("name") or f"{first} {last}".strip()
 
 
-def student_in(details: dict[str, str]) -> str | None:
+def student_in(details: Mapping[str, str]) -> str | None:
     """The name with the ID in brackets, or whichever of them is known."""
     name, number = name_in(details), details.get("id")
     return f"{name} ({number})" if name and number else name or number or None

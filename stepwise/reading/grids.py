@@ -2,7 +2,8 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from stepwise.reading.tokens import plain
 SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _DELIMITERS = [",", ";", "\t", "|", " "]
+_HEADER_LINES = 40
 _SAMPLE_LINES = 30
 _SAMPLE_LINE_LENGTH = 1_000
 
@@ -42,6 +44,18 @@ def grid_of_text(text: str) -> list[Row]:
     delimiter = dialect.delimiter or "\t"
     check_cell_count(text.count(delimiter) if delimiter != " " else len(lines))
     return grid_of_lines(lines, delimiter, "'" if dialect.quotechar == "'" else '"')
+
+
+def grid_by_header(text: str, likeness: Callable[[Row], int]) -> list[Row]:
+    """For cells full of commas and semicolons, where only the header shows the delimiter."""
+    lines = text.replace("\0", "\ufffd").split("\n")
+
+    def fit(delimiter: str) -> int:
+        with suppress(InputError):
+            return max(map(likeness, grid_of_lines(lines[:_HEADER_LINES], delimiter)), default=0)
+        return 0
+
+    return grid_of_lines(lines, max(",;\t|，", key=fit))
 
 
 def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> list[Row]:

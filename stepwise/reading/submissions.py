@@ -1,7 +1,7 @@
 """A class's works, from files, folders and spreadsheets. A bad one fails only when it is read."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -27,10 +27,18 @@ Reader = Callable[[str, Collection[str], Problem], Work]
 class Submission(NamedTuple):
     name: str  # the file's, or the student's; no two are the same
     reader: Reader
-    student: str | None = None
-    problem_file: Path | None = None  # as the student wrote it, so it may point anywhere
+    details: Mapping[str, str] = {}  # what it says about itself, by role
     encoding: str = "utf-8"
     in_columns: bool = False  # a spreadsheet's row
+
+    @property
+    def student(self) -> str | None:
+        return student_in(self.details)
+
+    @property
+    def problem_file(self) -> Path | None:
+        """As the student wrote it, so it may point anywhere."""
+        return Path(self.details["problem"]) if self.details.get("problem") else None
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
         """Raises `InputError` if nothing of this submission can be read."""
@@ -74,7 +82,7 @@ def _of_table(path: Path) -> list[Submission]:
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
     described = (
-        _described(name_in(row.details) or row.other_name, row.read, row.details, encoding)
+        Submission(name_in(row.details) or row.other_name, row.read, row.details, encoding)
         for row in rows
     )
     return [each._replace(in_columns=True) for each in described]
@@ -90,7 +98,7 @@ def _of_file(path: Path, name: str) -> Submission:
         details = details_in(line) | details
     if not details.get("problem", "").lower().endswith(".toml"):
         details.pop("problem", None)  # "Problem: 3" names no file
-    return _described(name, partial(read_work, text), details, encoding)
+    return Submission(name, partial(read_work, text), details, encoding)
 
 
 def _text_of(path: Path) -> tuple[str, str]:
@@ -110,11 +118,6 @@ def _text_of(path: Path) -> tuple[str, str]:
     if len(content) > limits.WORK_BYTES:
         raise too_long()
     return text, encoding
-
-
-def _described(name: str, reader: Reader, details: dict[str, str], encoding: str) -> Submission:
-    problem_file = Path(details["problem"]) if details.get("problem") else None
-    return Submission(name, reader, student_in(details), problem_file, encoding)
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

@@ -1,0 +1,141 @@
+"""A set of variants, and the files that it is saved as."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+from os import PathLike
+from pathlib import Path
+from typing import overload
+
+import tomli_w
+
+from stepwise import limits, output
+from stepwise.document import Document
+from stepwise.errors import InputError, speaking
+from stepwise.generating import search
+from stepwise.generating.settings import read_request, settings_of
+from stepwise.homework.folder import write_set
+from stepwise.homework.tasks import Sheet, Task
+from stepwise.marking.report import Progress
+from stepwise.marking.roster import PROBLEMS, RECORD, REQUEST
+from stepwise.marking.tables import EXCEL_ENCODING, as_csv
+from stepwise.reading.places import located
+from stepwise.reading.rosters import Student, read_roster
+from stepwise.reading.settings import choice_of, whole_number
+from stepwise.rendering.json_output import dump
+from stepwise.typesetting import Manuscript
+
+DEFAULT_COUNT = 10
+
+Files = dict[Path, bytes]
+
+
+class Homework(Sequence[Task]):
+    def __init__(
+        self,
+        method: str,
+        count: object,
+        roster: str | PathLike[str] | None,
+        settings: Mapping[str, object],
+        progress: Progress,
+    ) -> None:
+        self.request = read_request(method, settings)
+        students = [] if roster is None else read_roster(Path(roster))
+        numbers = range(1, _count(count, len(students)) + 1)
+        found = search.variants(self.request)
+        self._variants = [next(found) for _ in progress(numbers)]
+        self._tasks = [Task(*each) for each in zip_longest(numbers, self._variants, students)]
+        self.lang = self[0].solution.lang
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    @overload
+    def __getitem__(self, index: int) -> Task: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Task]: ...
+
+    def __getitem__(self, index: int | slice) -> Task | Sequence[Task]:
+        return self._tasks[index]
+
+    @property
+    def questions(self) -> Sheet:
+        """Every question sheet, a page each."""
+        return Sheet(
+            self.lang,
+            lambda: self._joined([task.page for task in self], "!newpage"),
+            lambda: dump({"variants": [task.question_fields() for task in self]}),
+        )
+
+    @property
+    def key(self) -> Sheet:
+        """The answers to every part of every variant, with no working."""
+
+        def manuscript() -> Manuscript:
+            head = self[0].exercise.narrate("homework/key.jinja", theory="", seed=self.request.seed)
+            entries = [t.exercise.narrate("homework/key_entry.jinja", variant=t) for t in self]
+            return self._joined([head, *entries], "")
+
+        return Sheet(
+            self.lang, manuscript, lambda: dump({"variants": [task.key_fields() for task in self]})
+        )
+
+    def save(
+        self,
+        folder: str | PathLike[str],
+        format: str = "markdown",
+        *,
+        export: str | None = None,
+        force: bool = False,
+        progress: Progress = iter,
+    ) -> None:
+        """Write the whole set or nothing. With `force`, it replaces an earlier set's files."""
+        with speaking({"lang": self.lang}):
+            with located("format"):
+                format = choice_of(format, output.SET_FORMATS)
+            with located("export"):
+                export = export and choice_of(export, output.EXPORTS)
+            write_set(Path(folder).expanduser(), self._files(format, export, progress), force)
+
+    def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
+        def made(document: Document, name: str) -> Files:
+            return document.to_files(Path(name + output.ending_of(format)), format)
+
+        for task in progress(self):
+            yield {Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode()}
+            yield made(task.question, f"students/questions/{task.stem}")
+            yield {Path(f"students/answers/{task.stem}.txt"): task.answer_sheet.to_bytes("text")}
+            yield made(task.worked_solution, f"solutions/{task.stem}")
+        yield made(self.questions, "students/questions")
+        yield made(self.key, "key")
+        record = {"method": self.request.method, "count": len(self), **settings_of(self.request)}
+        yield {Path(REQUEST): tomli_w.dumps(record).encode()}
+        if students := [task.student for task in self if task.student]:
+            yield {Path(RECORD): as_csv([Student._fields, *students]).encode(EXCEL_ENCODING)}
+        if export:
+            from stepwise.homework.moodle import moodle_xml
+
+            title = self[0].solution.problem.title or self.request.method.upper()
+            yield {Path("moodle.xml"): moodle_xml(self._variants, title).encode()}
+
+    @staticmethod
+    def _joined(parts: Sequence[Manuscript], between: str) -> Manuscript:
+        return parts[0]._replace(markup=f"\n\n{between}\n\n".join(part.markup for part in parts))
+
+    def __repr__(self) -> str:
+        return (
+            f"<Homework: {len(self)} variants of {self.request.method}, seed {self.request.seed}>"
+        )
+
+
+def _count(stated: object, students: int) -> int:
+    with located("count"):
+        stated = (students or DEFAULT_COUNT) if stated is None else stated
+        count = whole_number(stated, 1, limits.VARIANTS)
+    if count < students:
+        raise InputError(
+            "The roster has %(students)s students, so count = %(count)s is too few. Take it out.",
+            students=students,
+            count=count,
+        )
+    return count
