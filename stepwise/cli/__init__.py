@@ -6,7 +6,7 @@ from collections.abc import Callable
 import click
 
 from stepwise import __version__
-from stepwise.cli import check, generate, handout, methods, solve
+from stepwise.cli import check, generate, handout, methods, serve, solve
 from stepwise.errors import InputError, Message, speaking
 
 REFUSED = 2
@@ -45,6 +45,7 @@ for _command in (
     check.command,
     generate.command,
     handout.command,
+    serve.command,
 ):
     _command.callback = _command.callback and _refusing(_command.callback)
     stepwise.add_command(_command)

@@ -108,16 +108,20 @@ def _load_array(path: Path) -> Any:
         ) from None
 
 
-def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
+def data_sheet(path: Path) -> tuple[list[grids.Row], tuple[Message, ...]]:
+    """The sheet of a workbook that holds the data, and a note of its name if there are others."""
     sheets = grids.grids_of_spreadsheet(path)
     if not sheets:
         raise no_data()
     name, grid = max(sheets.items(), key=lambda sheet: len(sheet[1]) > 2)
-    table = table_of_grid(grid, known_name)
-    if len(sheets) == 1:
-        return table
     note = Message('The data is that of the sheet "%(name)s".', name=name)
-    return table._replace(notes=(note, *table.notes))
+    return grid, (note,) if len(sheets) > 1 else ()
+
+
+def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
+    grid, notes = data_sheet(path)
+    table = table_of_grid(grid, known_name)
+    return table._replace(notes=(*notes, *table.notes))
 
 
 def _of_text(text: str, known_name: str | None) -> Table:

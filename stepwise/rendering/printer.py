@@ -11,7 +11,7 @@ from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows,
 from stepwise.rendering.numbers import NumberStyle, as_base, as_operand, is_sum, join_terms, times
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
-from stepwise.typesetting import ROUNDED
+from stepwise.typesetting import ROUNDED, marked_wrong
 from stepwise.work import Written
 
 LONGEST_POLYNOMIAL = 7
@@ -24,6 +24,7 @@ _HUGE = re.compile(r"\d{9}|10\^")
 _PLAIN_FRACTION = re.compile(r"\\frac\{(\d+)\}\{(\d+)\}")
 
 Cell = Real | Polynomial
+Places = Sequence[tuple[int, int]]
 
 
 class _Form(NamedTuple):
@@ -250,19 +251,23 @@ class Printer:
 
     # A student's values
 
-    def as_written(self, rows: Sequence[Sequence[Written]]) -> str:
+    def as_written(self, rows: Sequence[Sequence[Written]], wrong: Places = ()) -> str:
         """With the decimals that were written, trailing zeros included."""
-        if len(rows) == len(rows[0]) == 1:
-            return self._style.written(rows[0][0])
-        if not any(entry.unit % 1 for row in rows for entry in row):
-            return self.latex(Matrix.of([entry.value for entry in row] for row in rows))
-        return matrices.abridged(
-            (len(rows), len(rows[0])), lambda i, j: self._style.written(rows[i][j])
-        )
 
-    def as_written_polynomial(self, coefficients: Sequence[Written]) -> str:
+        def entry_at(i: int, j: int) -> str:
+            text = self._style.written(rows[i][j])
+            return marked_wrong(text) if (i, j) in wrong else text
+
+        if len(rows) == len(rows[0]) == 1:
+            return entry_at(0, 0)
+        if not wrong and not any(entry.unit % 1 for row in rows for entry in row):
+            return self.latex(Matrix.of([entry.value for entry in row] for row in rows))
+        return matrices.abridged((len(rows), len(rows[0])), entry_at)
+
+    def as_written_polynomial(self, coefficients: Sequence[Written], wrong: Places = ()) -> str:
         texts = (self._style.written(c) if c.value else "0" for c in coefficients)
-        return _combination(texts, _powers(len(coefficients) - 1))
+        text = _combination(texts, _powers(len(coefficients) - 1))
+        return marked_wrong(text) if wrong else text
 
     # Polynomials
 

@@ -2,7 +2,7 @@
 
 from stepwise.typesetting.formats import FORMATS, TEXT_FORMATS, stylesheet, typeset, typeset_files
 from stepwise.typesetting.manuscript import Manuscript, Passage
-from stepwise.typesetting.markers import ROUNDED, quote
+from stepwise.typesetting.markers import ROUNDED, marked_wrong, quote
 from stepwise.typesetting.templating import environment, locating_errors
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Passage",
     "environment",
     "locating_errors",
+    "marked_wrong",
     "quote",
     "stylesheet",
     "typeset",

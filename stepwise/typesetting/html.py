@@ -16,6 +16,7 @@ _BREAKER = Breaker(width)
 # In ems. Lines are broken for a desktop or a printed page, and a phone wraps them further.
 _LINE_WIDTH, _PHONE_WIDTH = 39, 16
 _PLACE = "\ue003"
+_UNDERLINED = '<munder accentunder="true"'
 
 
 def prose(text: str) -> str:
@@ -90,7 +91,8 @@ def _mathml(tex: str, is_display: bool) -> str:
         texts.append(escape(text).replace(" ", "\N{NO-BREAK SPACE}"))
         return rf"\text{{{_PLACE}{len(texts) - 1}{_PLACE}}}"
 
-    parts = _converter()(unquote(tex, numbered), displaystyle=is_display).split(_PLACE)
+    mathml = _converter()(unquote(tex, numbered), displaystyle=is_display)
+    parts = mathml.replace(_UNDERLINED, f'{_UNDERLINED} class="wrong-entry"').split(_PLACE)
     parts[1::2] = (texts[int(index)] for index in parts[1::2])
     return "".join(parts)
 

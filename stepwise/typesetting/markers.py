@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 ROUNDED = "\ue002"
+WRONG = r"\underline"
 QUOTE_MARKS = QUOTE_START, _QUOTE_END = "\ue000", "\ue001"
 QUOTED = f"{QUOTE_START}[0-9a-fA-F]*{_QUOTE_END}"
 
@@ -12,6 +13,11 @@ _QUOTED = re.compile(QUOTED)
 _CONTROLS = dict.fromkeys(
     [*range(0x20), *range(0x7F, 0xA0), *range(0x2028, 0x202F), *range(0x2066, 0x206A)], " "
 )
+
+
+def marked_wrong(formula: str) -> str:
+    """For HTML, where it is underlined and has the class `wrong-entry`."""
+    return f"{WRONG}{{{formula}}}"
 
 
 def quote(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate
 
-from stepwise.typesetting.markers import QUOTE_START, QUOTED, ROUNDED, unquote
+from stepwise.typesetting.markers import QUOTE_START, QUOTED, ROUNDED, WRONG, unquote
 from stepwise.typesetting.nodes import (
     Arrow,
     Atom,
@@ -48,7 +48,7 @@ _CLOSERS = {
     ),
 }
 _MATRIX_BRACKETS = {"bmatrix": "[]", "vmatrix": "||", "array": ".."}
-_STYLES = (r"\mathrm", r"\mathbf", r"\hat", r"\bar", r"\tilde")
+_STYLES = (r"\mathrm", r"\mathbf", r"\hat", r"\bar", r"\tilde", WRONG)
 _BEFORE_A_SIGN = frozenset(("sum", "sign", "product", "slash", "relation", "comma", "function"))
 _END = "the end"
 

@@ -1,0 +1,1 @@
+"""The browser page and its server. See docs/server.md."""

@@ -1,0 +1,120 @@
+"""Runs jobs on workers so that heavy ones never hold up light ones.
+
+Nothing tells a heavy job in advance, so each starts in the quick lane. One that outstays its
+moment there moves to the slow lane, and runs on at a low priority. If that lane is full, the job
+is stopped, and starts again when its turn comes.
+"""
+
+import asyncio
+import os
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
+from http import HTTPStatus
+from typing import NamedTuple
+
+from stepwise import limits
+from stepwise.errors import Message
+from stepwise.web.lanes import Lane
+from stepwise.web.replies import Job, Refusal, Reply, too_heavy
+from stepwise.web.worker import Worker, prepare
+
+QUICK_SECONDS = 0.5
+QUICK_PLACES = min(max(os.cpu_count() or 1, 2), 6) + 2
+SLOW_PLACES = 3
+
+
+class _Run(NamedTuple):
+    worker: Worker
+    reply: asyncio.Future[Reply | None]
+
+    async def ends_within(self, seconds: float) -> bool:
+        await asyncio.wait([self.reply], timeout=seconds)
+        return self.reply.done()
+
+
+class Pool:
+    def __init__(self, seconds: float) -> None:
+        """`seconds` is the time limit of a job."""
+        self._seconds = seconds
+        self._quick, self._slow = Lane(QUICK_PLACES), Lane(SLOW_PLACES)
+        self._threads = ThreadPoolExecutor(2 * (QUICK_PLACES + SLOW_PLACES))
+        self._requests: Counter[str] = Counter()
+        self._busy: set[Worker] = set()
+        self._is_closed = False
+        prepare()
+        self._idle = [Worker(seconds) for _ in range(QUICK_PLACES)]
+
+    def close(self) -> None:
+        """Jobs that are running or waiting are refused."""
+        self._is_closed = True
+        for worker in (*self._idle, *self._busy):
+            worker.stop()
+        self._idle.clear()
+
+    @contextmanager
+    def queueing(self, client: str) -> Iterator[None]:
+        """Hold one of the bounded number of requests that may be in hand."""
+        requests = self._requests
+        if requests.total() >= limits.REQUESTS or requests[client] >= limits.CLIENT_REQUESTS:
+            raise _busy()
+        requests[client] += 1
+        try:
+            yield
+        finally:
+            requests -= Counter([client])
+
+    async def answer(self, job: Job, client: str) -> Reply:
+        moment = min(QUICK_SECONDS, self._seconds)
+        async with _place(self._quick, client):
+            run = await self._start(job)
+            if await run.ends_within(moment) and (reply := run.reply.result()):
+                self._busy.remove(run.worker)
+                self._idle.append(run.worker)
+                return reply
+            has_ended = run.reply.done()
+            runs_on = self._slow.has_room_for(client) and not has_ended
+            if not runs_on:
+                await self._stop(run.worker)
+            if has_ended:
+                raise too_heavy()
+        async with _place(self._slow, client):
+            run = run if runs_on else await self._start(job)
+            run.worker.give_way()
+            await run.ends_within(self._seconds - moment * runs_on)
+            await self._stop(run.worker)
+        if reply := await run.reply:
+            return reply
+        raise _busy() if self._is_closed else too_heavy()
+
+    async def _start(self, job: Job) -> _Run:
+        loop = asyncio.get_running_loop()
+        while self._idle and not self._idle[-1].is_alive:
+            self._idle.pop().stop()
+        if self._is_closed:
+            raise _busy()
+        if self._idle:
+            worker = self._idle.pop()
+        else:
+            worker = await loop.run_in_executor(self._threads, Worker, self._seconds)
+        self._busy.add(worker)
+        return _Run(worker, loop.run_in_executor(self._threads, worker.answer, job))
+
+    async def _stop(self, worker: Worker) -> None:
+        self._busy.remove(worker)
+        await asyncio.get_running_loop().run_in_executor(self._threads, worker.stop)
+
+
+@asynccontextmanager
+async def _place(lane: Lane, client: str) -> AsyncIterator[None]:
+    await lane.enter(client)
+    try:
+        yield
+    finally:
+        lane.leave(client)
+
+
+def _busy() -> Refusal:
+    message = Message("The server is busy. Try again in a moment.")
+    return Refusal(message, HTTPStatus.TOO_MANY_REQUESTS)
