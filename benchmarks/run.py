@@ -54,6 +54,11 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
         yield f"Checking one {method} work", [*check, submissions / "0000.txt", *markdown], 9
         yield f"Checking 1,000 {method} works", [*check, submissions, *marks], 3
 
+    for method, features, size in (("pca", 2, 5), ("pca", 3, 6), ("lda", 2, 6)):
+        shape = ["--features", features, "--size", size, "--seed", generator.randrange(10**6)]
+        arguments = ["generate", method, "--count", 200, *shape, "-o", folder / "set", "--force"]
+        yield f"Generating 200 {method.upper()} variants, {features}×{size}", arguments, 3
+
 
 def derivation(data: list[list[int]]) -> str:
     return stepwise.pca(data, samples="columns").render("latex")

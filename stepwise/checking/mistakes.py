@@ -105,7 +105,8 @@ def _of_layout_and_centering(right: Run) -> Iterator[Alternative]:
         for key in ("covariance", "gram"):
             yield at("transposed", key, derived, "samples", misdoings.transposed)
     if problem.method == "kpca":
-        yield at("not-centered", "projection", with_input, "samples", "kernel_matrix")
+        if problem.center_kernel:
+            yield at("not-centered", "projection", with_input, "samples", "kernel_matrix")
     elif problem.centers:
         yield at("mean-not-restored", "reconstruction", derived, "mean", misdoings.nothing)
         yield at("not-centered", "projection", derived, "samples", misdoings.raw_data)

@@ -6,7 +6,7 @@ confirms every proposal.
 """
 
 from collections.abc import Sequence
-from math import gcd
+from math import gcd, isqrt
 from random import Random
 from typing import NamedTuple
 
@@ -37,9 +37,8 @@ def propose(request: Request, random: Random) -> Proposal:
         return Proposal(_kernel_points(request, random))
     labels = sorted(index % request.classes + 1 for index in range(request.size))
     if request.method == "lda" or request.case == "disagree":
-        return Proposal(
-            _shifted(_separated_classes(request, labels, random), request, random), labels
-        )
+        rows = _separated_classes(request, labels, random)
+        return Proposal(_shifted(rows, request, random), labels)
     if request.options.get("standardize"):
         return Proposal(_shifted(_scaled_features(request, random), request, random))
     if request.options.get("matrix") == "autocorrelation":
@@ -58,18 +57,17 @@ def _directions(count: int, length: int, random: Random) -> list[Vector]:
     directions = orthogonal_family(count, length, 3 if length == 2 else 2, random)
     if any(direction.count(0) == length - 1 for direction in directions):
         raise DeadEndError
+    # The diagonals give the smallest numbers, and would crowd out every other direction.
+    if length == 2 and abs(directions[0][0]) == abs(directions[0][1]) and random.random() < 0.8:
+        raise DeadEndError
     return directions
 
 
-def _scores(
-    count: int, request: Request, against: Sequence[Vector], random: Random
-) -> list[Vector]:
+def _scores(request: Request, against: Sequence[Vector], random: Random) -> list[Vector]:
     bound = 4 if request.features == 2 or request.size <= 4 else 2
-    scores = orthogonal_family(count, request.size, bound, random, against)
-    return [
-        tuple(x * times for x in s)
-        for s, times in zip(scores, random.choices((1, 1, 2), k=count), strict=True)
-    ]
+    family = orthogonal_family(request.rank, request.size, bound, random, against)
+    stretches = random.choices((1, 1, 2), k=request.rank)
+    return list(map(_times, stretches, family))
 
 
 def _overlapping(scores: list[Vector], random: Random) -> list[Vector]:
@@ -85,14 +83,13 @@ def _reduced(rows: Sequence[Vector], random: Random) -> list[Vector]:
 
 
 def _along_axes(request: Request, against: Sequence[Vector], random: Random) -> list[Vector]:
-    rank = min(request.features - (request.case == "zero"), request.size - len(against))
-    directions = _directions(rank, request.features, random)
-    scores = _scores(rank, request, against, random)
+    directions = _directions(request.rank, request.features, random)
+    scores = _scores(request, against, random)
     if request.numbers == "radical":
         scores = _overlapping(scores, random)
     elif request.case == "repeated":
         spreads = {dot(s, s) * dot(v, v) for s, v in zip(scores, directions, strict=True)}
-        if len(spreads) == rank:
+        if len(spreads) == request.rank:
             raise DeadEndError
     return _reduced(combine(scores, directions), random)
 
@@ -108,22 +105,28 @@ def _scaled_features(request: Request, random: Random) -> list[Vector]:
     ones = _indicators([1] * request.size)
     if request.features in (2, 4) and request.numbers != "radical":
         signs = [(1, 1, 1, 1), (1, -1, 1, -1), (1, 1, -1, -1), (1, -1, -1, 1)]
-        rank = min(request.features - (request.case == "zero"), request.size - 1)
-        directions = [row[: request.features] for row in signs[:rank]]
-        columns = list(
-            zip(
-                *_reduced(combine(_scores(rank, request, ones, random), directions), random),
-                strict=True,
-            )
-        )
+        directions = [row[: request.features] for row in signs[: request.rank]]
+        rows = _reduced(combine(_scores(request, ones, random), directions), random)
+        columns = list(zip(*rows, strict=True))
     else:
         first = perpendicular(ones, request.size, 3, random)
         columns = [tuple(random.sample(first, len(first))) for _ in range(request.features)]
         if request.features == 2:
             columns[1] = perpendicular(ones, request.size, 3, random)
+        elif request.numbers != "radical" and not _splits(*columns):
+            raise DeadEndError
     units = random.choices((1, 1, -1, 2, -2, 3), k=request.features)
-    scaled = [tuple(unit * x for x in column) for unit, column in zip(units, columns, strict=True)]
-    return list(zip(*scaled, strict=True))
+    return list(zip(*map(_times, units, columns), strict=True))
+
+
+def _splits(x: Vector, y: Vector, z: Vector) -> bool:
+    """Whether three features of equal variance have rational eigenvalues, which few do."""
+    a, b, c = dot(x, y), dot(x, z), dot(y, z)
+    # With no diagonal, their scatter matrix has the polynomial t³ − pt − q.
+    p, q = a * a + b * b + c * c, 2 * a * b * c
+    bound = isqrt(2 * p)
+    roots = [t for t in range(-bound, bound + 1) if t**3 - p * t == q]
+    return len(roots) > 1
 
 
 def _separated_classes(request: Request, labels: Sequence[int], random: Random) -> list[Vector]:
@@ -182,6 +185,10 @@ def _symmetric_matrix(request: Request, random: Random) -> list[Vector]:
 
 def _plus(left: Vector, right: Vector) -> Vector:
     return tuple(x + y for x, y in zip(left, right, strict=True))
+
+
+def _times(factor: int, vector: Vector) -> Vector:
+    return tuple(factor * x for x in vector)
 
 
 def _shifted(rows: Sequence[Vector], request: Request, random: Random) -> list[Vector]:

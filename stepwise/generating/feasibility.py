@@ -68,6 +68,10 @@ def _case(request: Request) -> Iterator[InputError]:
 def _numbers(request: Request) -> Iterator[InputError]:
     if request.options.get("kernel") == "rbf":
         yield InputError("The rbf kernel gives powers of e, which are never tidy. Use poly.")
+    is_full = request.rank == request.features and request.case is None
+    if request.numbers == "integer" and request.options.get("standardize") and is_full:
+        # Positive whole numbers whose sum is their count are all 1.
+        yield _rivals("numbers = integer", "standardize")
     if request.numbers != "radical":
         return
     if request.case in ("repeated", "singular"):

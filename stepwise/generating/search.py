@@ -12,6 +12,7 @@ from stepwise.errors import InputError, Message
 from stepwise.generating import worth
 from stepwise.generating.constructions import Proposal, propose
 from stepwise.generating.lattice import DeadEndError
+from stepwise.generating.parts import marks_for
 from stepwise.generating.request import Limits, Request
 from stepwise.generating.tidiness import exceeded_limit
 from stepwise.problem import Problem
@@ -19,38 +20,10 @@ from stepwise.reading import read_problem
 from stepwise.solution import Solution
 
 # Giving up depends on effort and not on the clock, so that it is the same on every machine.
-MOST_EFFORT_FOR_ONE = 25_000
-EFFORT_OF_SOLVING = 8
-
-# The steps that a question asks for, where the problem has them, and their marks.
-MARKS = {
-    "mean": 1,
-    "deviations": 1,
-    "covariance": 2,
-    "correlation": 2,
-    "autocorrelation": 2,
-    "gram": 2,
-    "class_means": 1,
-    "within_scatter": 2,
-    "within_inverse": 1,
-    "between_scatter": 1,
-    "fisher_matrix": 1,
-    "kernel_matrix": 2,
-    "centered_kernel": 2,
-    "eigenvalues": 2,
-    "eigenvectors": 2,
-    "singular_values": 1,
-    "separability": 1,
-    "loadings": 1,
-    "coefficients": 1,
-    "projection": 2,
-    "reconstruction": 1,
-    "mean_squared_error": 1,
-    "direction": 1,
-    "threshold": 1,
-    "new_projection": 1,
-    "new_class": 1,
-}
+# A proposal costs 1. Each variant earns some effort back, so a search that dwindles ends too.
+MOST_EFFORT = 40_000
+EFFORT_EARNED = 400
+MOST_REFUSALS = 20  # by the solver, in a row
 
 
 class Variant(NamedTuple):
@@ -61,22 +34,27 @@ class Variant(NamedTuple):
 
 def variants(request: Request) -> Iterator[Variant]:
     """As many as are taken. Each depends only on the request and on those before it."""
-    random, search = Random(f"{request.method} {request.seed}"), _Search(request)
+    random, examiner = Random(f"{request.method} {request.seed}"), _Examiner(request)
     found, effort, obstacles = 0, 0, Counter[str]()
-    while effort < MOST_EFFORT_FOR_ONE:
+    while effort < MOST_EFFORT:
         try:
-            variant = search.examine(propose(request, random))
+            variant = examiner.examine(propose(request, random))
         except DeadEndError as dead_end:
-            cost = EFFORT_OF_SOLVING if isinstance(dead_end, _RejectedError) else 1
+            cost = examiner.effort_of_solving if isinstance(dead_end, _RejectedError) else 1
             obstacles.update(dict.fromkeys(dead_end.args, cost))
             effort += cost
         else:
             yield variant
-            found, effort, obstacles = found + 1, 0, Counter()
+            found, effort = found + 1, max(effort - EFFORT_EARNED, 0)
+            if not effort:
+                obstacles.clear()
+    advice = _advice(obstacles, request)
+    if not found:
+        raise InputError("No such problem was found. %(advice)s", advice=advice)
     raise InputError(
-        "Only %(found)s such problems were found. %(advice)s",
+        "The search ran out of such problems after %(found)s. %(advice)s Or lower count.",
         found=found,
-        advice=_advice(obstacles, request.limits),
+        advice=advice,
     )
 
 
@@ -84,11 +62,14 @@ class _RejectedError(DeadEndError):
     """A proposal that was solved, and then failed a test."""
 
 
-class _Search:
+class _Examiner:
     def __init__(self, request: Request) -> None:
         self._request = request
-        self._pattern: Problem | None = None
+        self._pattern: Problem | None = None  # read once, and then given other data
         self._seen: set[Hashable] = set()
+        self._refusals = 0
+        order = request.size if request.method == "kpca" else min(request.features, request.size)
+        self.effort_of_solving = 2 * order**2
 
     def examine(self, proposal: Proposal) -> Variant:
         request, rows = self._request, proposal.rows
@@ -96,56 +77,73 @@ class _Search:
             raise DeadEndError("entry")
         if request.method != "eigen" and len(set(rows)) < len(rows):
             raise DeadEndError
-        if self._pattern is None:
-            self._pattern = read_problem(self._settings(proposal))
-        problem = replace(self._pattern, data=Matrix.of(rows))
+        if (moments := worth.moments(proposal, request)) in self._seen:
+            raise DeadEndError("seen")
+        self._pattern = self._pattern or read_problem(self._settings(proposal))
+        stated = replace(self._pattern, data=Matrix.of(rows))
+        # How much a solution shows must not change which problems are set.
+        solution = self._solved(replace(stated, detail="normal", compare=False))
+        self._require_worth(solution)
+        signatures = {worth.answers(stated, solution.shown_steps), moments} - {None}
+        if not self._seen.isdisjoint(signatures):
+            self._seen |= signatures
+            raise _RejectedError("seen")
+        if limit := exceeded_limit(solution.shown_steps, request.limits):
+            raise _RejectedError(limit)
+
+        weights = stated.weights or marks_for(solution.shown_steps)
+        problem = replace(stated, weights=weights)
+        checker = Checker(problem)
+        # New points come last, after steps that do not bear on them.
+        marked = [key for key in weights if not key.startswith("new_")]
+        if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):
+            raise _RejectedError
+        self._seen |= signatures
+        if problem != solution.problem:
+            self._pattern, solution = problem, Solution(problem)
+        return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
+
+    def _solved(self, problem: Problem) -> Solution:
         try:
             solution = Solution(problem)
         except InputError:
+            self._refusals += 1
+            if self._refusals == MOST_REFUSALS:
+                raise  # the options are at fault, and not the data
             raise _RejectedError from None
-        log = solution.shown_steps
+        self._refusals = 0
+        return solution
+
+    def _require_worth(self, solution: Solution) -> None:
+        request, problem, log = self._request, solution.problem, solution.shown_steps
         if not worth.has_the_numbers(log["eigenvalues"].value, request):
             raise _RejectedError("numbers")
-        if worth.is_trivial(problem, log, request) or not self._teaches_the_case(solution):
+        if worth.is_trivial(problem, log, request):
             raise _RejectedError
-        if (answers := worth.answers(problem, log)) in self._seen:
-            raise _RejectedError("seen")
-        if limit := exceeded_limit(log, request.limits):
-            raise _RejectedError(limit)
-        weights = problem.weights or {key: MARKS[key] for key in log if key in MARKS}
-        checker = Checker(problem)
-        if request.case in (None, "disagree") and not checker.exposes_common_mistakes(weights):
+        if not worth.teaches_the_case(problem, log, request):
             raise _RejectedError
-        self._seen.add(answers)
-        if problem.weights != weights:
-            self._pattern = replace(problem, weights=weights)
-            solution = Solution(self._pattern)
-        return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
-
-    def _teaches_the_case(self, solution: Solution) -> bool:
-        try:
-            return worth.teaches_the_case(solution.problem, solution.shown_steps, self._request)
-        except InputError:
-            return False
 
     def _settings(self, proposal: Proposal) -> dict[str, object]:
-        method, options = self._request.method, dict(self._request.options)
-        rows = proposal.rows
-        if method != "eigen" and options.setdefault("samples", "columns") == "columns":
+        method, options, rows = self._request.method, self._request.options, proposal.rows
+        if options.get("samples") == "columns":
             rows = list(zip(*rows, strict=True))
         typed = "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"
         labels = {} if proposal.labels is None else {"labels": list(proposal.labels)}
         return {"method": method, "data": typed, **labels, **options}
 
 
-def _advice(obstacles: Counter[str], limits: Limits) -> Message:
-    [(obstacle, _)] = obstacles.most_common(1) or [("seen", 0)]
-    if obstacle == "numbers":
-        return Message("Choose another kind of numbers, or change the size.")
-    if obstacle == "seen":
-        return Message("Raise the size or the number of features, or ask for fewer.")
-    return Message(
-        "Raise max_%(limit)s above %(value)s, or ask for fewer.",
-        limit=obstacle,
-        value=getattr(limits, obstacle),
-    )
+def _advice(obstacles: Counter[str], request: Request) -> Message:
+    """A limit that stops new problems comes before the old problems that keep coming back."""
+    limit = max(Limits._fields, key=obstacles.__getitem__)
+    if obstacles["numbers"] > 10 * max(obstacles[limit], obstacles["seen"]):
+        return Message(
+            "Few suit numbers = %(numbers)s. Choose another kind, or change size.",
+            numbers=request.numbers,
+        )
+    if 10 * obstacles[limit] > obstacles["seen"]:
+        return Message(
+            "Raise max_%(limit)s above %(value)s.",
+            limit=limit,
+            value=getattr(request.limits, limit),
+        )
+    return Message("Raise size or features.")

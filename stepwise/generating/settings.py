@@ -122,6 +122,8 @@ def _usual_features(method: str, own: Mapping[str, Any], options: Mapping[str, o
 def _usual_size(method: str, features: int, classes: int, options: Mapping[str, object]) -> int:
     if method == "eigen":
         return features
+    if options.get("center_kernel") is False:
+        return 2  # centering is what leaves three samples with a quadratic
     if method == "kpca" or options.get("route") == "gram" or features > limits.GENERATED_ORDER:
         return 3
     if classes > 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 from typing import Any
 
-from stepwise.arithmetic import UNBOUNDED, Matrix, Polynomial, Rational, Real
+from stepwise.arithmetic import UNBOUNDED, Matrix, Polynomial, Real
 from stepwise.generating.request import Limits
 from stepwise.quantities import QUANTITIES
 from stepwise.steps import Step
@@ -12,24 +12,19 @@ from stepwise.steps import Step
 
 def exceeded_limit(log: Mapping[str, Step[Any]], limits: Limits) -> str | None:
     """The name of the first limit that a logged number goes past."""
+    return next(_all_exceeded(log, limits), None)
+
+
+def _all_exceeded(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
+    for_eigenvalues = limits._replace(numerator=limits.eigenvalue, denominator=limits.eigenvalue)
     for number in log["eigenvalues"].value:
-        if any(
-            _exceeded_by(
-                number, limits._replace(numerator=limits.eigenvalue, denominator=limits.eigenvalue)
-            )
-        ):
-            return (
-                "eigenvalue"
-                if isinstance(number, Rational)
-                else next(_exceeded_by(number, limits), "eigenvalue")
-            )
+        for name in _exceeded_by(number, for_eigenvalues):
+            yield name if name == "radicand" else "eigenvalue"
     for key, step in log.items():
         # A share is read as a percentage.
         if key in QUANTITIES and key not in ("variance_ratio", "new_class"):
             for number in _numbers(step.value):
-                for name in _exceeded_by(number, limits):
-                    return name
-    return None
+                yield from _exceeded_by(number, limits)
 
 
 def _numbers(value: Real | Matrix | Polynomial | Sequence[Any]) -> Sequence[Real]:
@@ -47,9 +42,10 @@ def _exceeded_by(number: Real, limits: Limits) -> Iterator[str]:
         if nested:
             # Such a number is written over its root: (9 − √565)/√(1130 − 18√565).
             for part in (*nested, prod((radicand.sqrt() for radicand in nested), start=number)):
-                yield from (
-                    ["radicand"] if any(n for _, n in part.terms) else _exceeded_by(part, limits)
-                )
+                if any(deeper for _, deeper in part.terms):
+                    yield "radicand"
+                else:
+                    yield from _exceeded_by(part, limits)
             return
         # A root is written below the line where it divides the denominator: 1/√2, and not √2/2.
         below = fraction.q // whole if fraction.q % whole == 0 else fraction.q

@@ -2,9 +2,13 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations_with_replacement
 from typing import Any
 
 from stepwise.arithmetic import UNBOUNDED, Matrix, Rational, Real, Surd
+from stepwise.errors import InputError
+from stepwise.generating.constructions import Proposal
+from stepwise.generating.lattice import dot
 from stepwise.generating.request import Request
 from stepwise.methods import RECIPES
 from stepwise.problem import Problem
@@ -28,12 +32,12 @@ def teaches_the_case(problem: Problem, log: Log, request: Request) -> bool:
     """It has the special feature that was asked for, and no other."""
     values, case = log["eigenvalues"].value, request.case
     nonzero = [value for value in values if value]
+    is_singular = "degeneracy" in log
     return (
         (len(set(nonzero)) < len(nonzero)) == (case == "repeated")
-        and (len(nonzero) < request.usual_rank) == (case == "zero")
-        and ("degeneracy" in log)
-        == (values[0] is UNBOUNDED and problem.method == "lda")
-        == (case == "singular")
+        and len(nonzero) == request.rank
+        and is_singular == (case == "singular")
+        and is_singular == (values[0] is UNBOUNDED)
         and (case != "disagree" or _disagree(problem))
     )
 
@@ -42,7 +46,10 @@ def _disagree(problem: Problem) -> bool:
     axes = []
     for method in ("pca", "lda"):
         sheet = Worksheet()
-        RECIPES[method](sheet, replace(problem, method=method, components=None, variance=None))
+        try:
+            RECIPES[method](sheet, replace(problem, method=method, components=None, variance=None))
+        except InputError:
+            return False
         axes.append(sheet.log["eigenvectors"].value[0])
     return abs(float(axes[0].dot(axes[1]))) < MOST_AGREEMENT
 
@@ -78,6 +85,18 @@ def answers(problem: Problem, log: Log) -> Hashable:
     if "degeneracy" in log:
         vectors = [*vectors, log["within_scatter"].value, log["between_scatter"].value]
     return tuple(log["eigenvalues"].value), tuple(map(_unordered, vectors))
+
+
+def moments(proposal: Proposal, request: Request) -> Hashable:
+    """Whole numbers that settle the `answers` without solving, or None where there are none."""
+    if request.method == "eigen":
+        return tuple(proposal.rows)
+    if request.method == "kpca" or proposal.labels or request.options.get("standardize"):
+        return None
+    pairs = combinations_with_replacement(zip(*proposal.rows, strict=True), 2)
+    if request.options.get("matrix") == "autocorrelation":
+        return tuple(dot(x, y) for x, y in pairs)
+    return tuple(request.size * dot(x, y) - sum(x) * sum(y) for x, y in pairs)
 
 
 def _unordered(vector: Matrix) -> tuple[float, ...]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -25,8 +24,7 @@ from stepwise.reading.answer_tables import ENDINGS
 from stepwise.reading.files import Files
 from stepwise.reading.places import excerpt, located
 from stepwise.reading.rosters import Student
-from stepwise.reading.submissions import Submission, read_submissions
-from stepwise.reading.works import read_work
+from stepwise.reading.submissions import Submission, of_text, read_submissions
 from stepwise.solution import Solution
 
 ProblemSource = str | PathLike[str] | Mapping[str, object]
@@ -107,7 +105,7 @@ class Assignment:
         submissions = read_submissions(paths) if paths or not texts else []
         for number, text in enumerate(texts, start=1):
             name = "work" if len(texts) == 1 else f"work {number}"
-            submissions.append(Submission(name, partial(read_work, text)))
+            submissions.append(of_text(text, name))
 
         is_class = len(submissions) > 1 or bool(
             self._roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)

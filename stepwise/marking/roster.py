@@ -110,7 +110,7 @@ def _words(text: str) -> list[str]:
     """Without case and accents, which people and file systems drop."""
     bare = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
     # Chinese is written with no space, even beside an ID.
-    return re.findall(r"[a-z0-9]+|[^\W_a-z0-9]+", bare)
+    return re.findall(r"[a-z0-9]+|[^\W_a-z0-9]+", bare) or bare.split()
 
 
 def _id_key(number: str) -> str:

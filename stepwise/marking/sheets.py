@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 from stepwise.arithmetic import ONE
@@ -41,13 +42,18 @@ class AnswerSheet(Document):
     def _work_file(self) -> str:
         def comment(part: str) -> str:
             sheet = self._exercise.narrate("check/answer_sheet.jinja", steps=(), part=part)
-            return "".join(
-                f"# {line}".rstrip() + "\n" for line in typeset(sheet, "text").splitlines()
-            )
+            return _as_comment(sheet.markup, sheet.lang, sheet.templates)
 
         details = "".join(f"{role}: {text}".rstrip() + "\n" for role, text in self._details.items())
         steps = (f"{comment(key)}{key} =\n" for key in self.steps)
         return "\n".join(filter(None, [details, comment("head"), *steps]))
+
+
+@lru_cache(maxsize=64)
+def _as_comment(markup: str, lang: str, templates: Path | None) -> str:
+    """The variants of a set share all their prompts."""
+    text = typeset(Manuscript(markup, lang, {}, templates), "text")
+    return "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
 
 
 class MarkingKey(Document):

@@ -7,10 +7,10 @@ from stepwise.reading.grids import name_key
 
 _LABELS = {
     "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",
-    "first": r"(?:first|given) ?name|名",
+    "first": r"(?:first|given|fore) ?name(?:s|\(s\))?|名",
     "last": r"(?:last|family|sur) ?name|姓",
     "id": r"(?:student|user|sis user|candidate|matric\w*|roll|reg\w*) ?(?:id|no|number|#)"
-    r"|s?id(?: number)?|user ?name|[学學考座][号號]|[学學]生[编編][号號]",
+    r"|s?id(?: number)?|user ?name|net ?id|[学學考座][号號]|[学學]生[编編][号號]",
     "problem": r"problem(?: file)?|[题題]目(?:文件|[档檔]案?)?",
     "email": r"e-?mail(?: address)?|(?:[电電]子)?[邮郵][箱件]|信箱",
     "other": r"#|no|nr|index|unnamed: \d+|date|course|class|group|section|team|institution"
@@ -47,7 +47,11 @@ def details_in(line: str) -> dict[str, str]:
 
 def name_in(details: Mapping[str, str]) -> str:
     first, last = details.get("first", ""), details.get("last", "")
-    return details.get("name") or f"{first} {last}".strip()
+    name = details.get("name", "")
+    if name and (first or last in name):
+        return name
+    # Beside "Surname", the column "Name" holds the first name.
+    return f"{name or first} {last}".strip()
 
 
 def student_in(details: Mapping[str, str]) -> str | None:

@@ -94,7 +94,7 @@ def _listed(grid: list[Row]) -> Iterator[tuple[Row, Student]]:
 def _is_no_student(row: Row) -> bool:
     first = name_key(next(filter(None, row.cells))).rstrip(":")
     is_remark = first.startswith("#") and sum(map(bool, row.cells)) == 1
-    is_rule = not any(map(str.isalnum, "".join(row.cells)))
+    is_rule = not "".join(row.cells).strip("-=_+: ")
     return is_remark or is_rule or first in SUMMARY_NAMES or first in _NO_STUDENTS
 
 

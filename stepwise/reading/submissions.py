@@ -93,6 +93,10 @@ def _of_file(path: Path, name: str) -> Submission:
         text, encoding = _text_of(path)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
+    return of_text(text, name, encoding)
+
+
+def of_text(text: str, name: str, encoding: str = "utf-8") -> Submission:
     details: dict[str, str] = {}
     for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
         details = details_in(line) | details
