@@ -48,10 +48,13 @@ export class Box {
   /** Show this step's share of the findings, and offer the hint that comes after `hint`. */
   judge(findings, hint) {
     const own = findings.filter(({ key }) => key === this.key);
-    this.#part(".findings").replaceChildren(...own.map(findingElement));
+    const told = this.#part(".findings");
+    const before = told.textContent;
+    told.replaceChildren(...own.map(findingElement));
+    if (hint === "why" && told.textContent === before) told.append(fromTemplate("no-cause"));
     const offer = own.some(({ verdict }) => verdict === "wrong") && NEXT_HINT[hint];
     const button = this.#part(".hint");
-    if (document.activeElement === button) this.#part(".findings").focus();
+    if (document.activeElement === button) told.focus();
     Object.assign(button, { hidden: !offer, value: offer, textContent: words[offer] });
   }
 

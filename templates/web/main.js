@@ -18,9 +18,8 @@ let isMidEdit = false; // The keystrokes of one edit share an entry of the histo
 
 function restore() {
   const fields = readAddress();
-  stated.fill(fields.method || fields.data ? { method: "pca", ...fields } : stated.example);
-  byId("topic").value = fields.topic;
-  byId("topic").selectedIndex = Math.max(byId("topic").selectedIndex, 0);
+  stated.fill(fields.method || fields.data ? fields : stated.example);
+  stated.select(byId("topic"), fields.topic);
   seed = fields.seed;
   enter(["check", "practice"].includes(fields.flow) ? fields.flow : "solve", { isNewEntry: false });
 }

@@ -60,7 +60,7 @@ function checkStep() {
   if (!box?.isWritten) return work.say(words.empty);
   work.check([box], "where", ({ findings }) => {
     const own = findings.filter(({ key }) => key === box.key);
-    work.say(`${box.title}: ${own.map(({ label }) => label).join(", ")}`);
+    byId("announcement").textContent = [box.title, ...own.map(({ label }) => label)].join(" ");
   });
 }
 

@@ -7,7 +7,6 @@ export const form = byId("problem");
 export const example = Object.fromEntries(new URLSearchParams(form.dataset.example));
 
 const controls = [...form.querySelectorAll("[name]")];
-const applies = (element) => element.dataset.methods.split(" ").includes(byId("method").value);
 
 /** What differs from a blank form, even where the present method has no use for it. */
 export function fields() {
@@ -15,23 +14,34 @@ export function fields() {
 }
 
 function textOf(control) {
-  if (control.type !== "checkbox") return control.value.trim() && control.value;
-  return control.checked === control.defaultChecked ? "" : String(control.checked);
+  if (control.type === "checkbox") {
+    return control.checked === control.defaultChecked ? "" : String(control.checked);
+  }
+  const isDefault = control.selectedIndex === 0 && control.name !== "method";
+  return isDefault || !control.value.trim() ? "" : control.value;
 }
 
 export function fill(values) {
   for (const control of controls) {
     const text = values[control.name] ?? "";
-    if (control.type === "checkbox") control.checked = text ? text === "true" : control.defaultChecked;
-    else control.value = text;
-    if (control.selectedIndex === -1) control.selectedIndex = 0;
-    if (text) unfold(control);
+    if (control.options) select(control, text);
+    else if (control.type !== "checkbox") control.value = text;
+    else control.checked = text ? /^(true|yes|1)$/i.test(text) : control.defaultChecked;
+    if (textOf(control)) unfold(control);
   }
   showOptionsOfMethod();
 }
 
+/** A choice that is not on the list joins it, for the server to read or refuse. */
+export function select(control, text) {
+  control.value = text ? text.toLowerCase() : control.options[0].value;
+  if (control.selectedIndex === -1) control.add(new Option(text, text.toLowerCase(), false, true));
+}
+
 export function showOptionsOfMethod() {
-  for (const part of form.querySelectorAll("[data-methods]")) part.hidden = !applies(part);
+  for (const part of form.querySelectorAll("[data-methods]")) {
+    part.hidden = !part.dataset.methods.split(" ").includes(byId("method").value);
+  }
 }
 
 /** The problem, as the server takes it. */
@@ -75,10 +85,9 @@ export function showPreview({ html = "", readings = [] }) {
 
 function readingButton({ samples, text }) {
   const button = document.createElement("button");
-  const choice = byId("samples").querySelector(`[value=${samples}]`);
-  Object.assign(button, { type: "button", value: samples, textContent: text, title: choice.text });
+  Object.assign(button, { type: "button", textContent: text });
   button.addEventListener("click", () => {
-    choice.selected = true;
+    byId("samples").value = samples;
     byId("samples").focus();
     for (const type of ["input", "change"]) {
       byId("samples").dispatchEvent(new Event(type, { bubbles: true }));
