@@ -38,8 +38,8 @@ def running(*arguments, **options):
             process.send_signal(signal.SIGTERM)
 
 
-def connect(url, source="127.0.0.1"):
-    return HTTPConnection(urlsplit(url).netloc, timeout=90, source_address=(source, 0))
+def connect(url):
+    return HTTPConnection(urlsplit(url).netloc, timeout=90)
 
 
 def exchange(connection, path, body=None, headers=None):

@@ -16,8 +16,9 @@ from starlette.routing import Route
 from stepwise import limits
 from stepwise.errors import Message
 from stepwise.language import asked_language
+from stepwise.web.page import ASSETS, page
 from stepwise.web.pool import Pool
-from stepwise.web.replies import Job, Refusal, Reply
+from stepwise.web.replies import Job, Refusal, Reply, no_route
 
 # MathML and SVG carry style attributes, so styles may be inline. Scripts may not.
 _POLICY = (
@@ -45,9 +46,14 @@ def application(pool: Pool, hosts: Collection[str]) -> Starlette:
                 raise Refusal(message, HTTPStatus.FORBIDDEN)
             with pool.queueing(client):
                 job = job._replace(body=await _body(request))
-                return _response(await pool.answer(job, client))
+                reply = await pool.answer(job, client, request.is_disconnected)
         except Refusal as refusal:
-            return _response(refusal.reply(job.lang))
+            reply = refusal.reply(job.lang)
+        # Browsers log every 4xx status as an error, so the page asks for refusals without one.
+        is_quiet = request.headers.get("x-stepwise-refusal") == "body"
+        if is_quiet and reply.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+            reply = reply._replace(status=HTTPStatus.OK)
+        return _response(reply)
 
     return Starlette(
         routes=[
@@ -61,15 +67,11 @@ def application(pool: Pool, hosts: Collection[str]) -> Starlette:
 
 
 def _page(request: Request) -> Response:
-    from stepwise.web.page import page
-
     lang = asked_language(request.query_params) or _browser_lang(request)
     return _response(Reply(page(lang).encode(), "text/html"))
 
 
 def _asset(request: Request) -> Response:
-    from stepwise.web.page import ASSETS
-
     if (name := request.path_params["name"]) not in ASSETS:
         raise HTTPException(HTTPStatus.NOT_FOUND)
     media_type, content = ASSETS[name]
@@ -78,8 +80,7 @@ def _asset(request: Request) -> Response:
 
 def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
-    refusal = Refusal(Message("There is nothing at this address."), error.status_code)
-    return _response(refusal.reply(_browser_lang(request)))
+    return _response(no_route(error.status_code).reply(_browser_lang(request)))
 
 
 async def _body(request: Request) -> bytes:

@@ -11,7 +11,7 @@ from stepwise.options import GIVEN
 from stepwise.reading.expressions import too_deep
 from stepwise.reading.settings import KEYS
 from stepwise.web import solving, tutoring, uploads
-from stepwise.web.replies import Job, Refusal, Reply, too_heavy
+from stepwise.web.replies import Job, Refusal, Reply, no_route, out_of_memory
 from stepwise.web.requests import Request, parse
 
 ENDPOINTS: dict[str, Callable[[Request], Reply]] = {
@@ -30,7 +30,7 @@ ENDPOINTS: dict[str, Callable[[Request], Reply]] = {
 def answer(job: Job) -> Reply:
     try:
         if job.endpoint not in ENDPOINTS:
-            raise Refusal(Message("There is nothing at this address."), HTTPStatus.NOT_FOUND)
+            raise no_route(HTTPStatus.NOT_FOUND)
         return ENDPOINTS[job.endpoint](parse(job.body))
     except Exception as error:
         return _refusal(error).reply(job.lang)
@@ -45,11 +45,11 @@ def _refusal(error: Exception) -> Refusal:
         case RecursionError():
             return Refusal(too_deep().message)
         case MemoryError():
-            return too_heavy()
+            return out_of_memory()
     # The error's own text may quote the request, so only its type and place are logged.
     place = "".join(traceback.format_tb(error.__traceback__))
     logging.getLogger(__name__).error("%s%s", place, type(error).__name__)
-    message = Message("Stepwise failed on this request. The fault is not in your input.")
+    message = Message("Stepwise failed on this request. Try it on the command line.")
     return Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY)
 
 

@@ -8,7 +8,7 @@ is stopped, and starts again when its turn comes.
 import asyncio
 import os
 from collections import Counter
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from http import HTTPStatus
@@ -17,7 +17,7 @@ from typing import NamedTuple
 from stepwise import limits
 from stepwise.errors import Message
 from stepwise.web.lanes import Lane
-from stepwise.web.replies import Job, Refusal, Reply, too_heavy
+from stepwise.web.replies import Job, Refusal, Reply, out_of_memory
 from stepwise.web.worker import Worker, prepare
 
 QUICK_SECONDS = 0.5
@@ -35,7 +35,7 @@ class _Run(NamedTuple):
 
 
 class Pool:
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: int) -> None:
         """`seconds` is the time limit of a job."""
         self._seconds = seconds
         self._quick, self._slow = Lane(QUICK_PLACES), Lane(SLOW_PLACES)
@@ -65,28 +65,23 @@ class Pool:
         finally:
             requests -= Counter([client])
 
-    async def answer(self, job: Job, client: str) -> Reply:
-        moment = min(QUICK_SECONDS, self._seconds)
+    async def answer(
+        self, job: Job, client: str, is_abandoned: Callable[[], Awaitable[bool]]
+    ) -> Reply:
         async with _place(self._quick, client):
             run = await self._start(job)
-            if await run.ends_within(moment) and (reply := run.reply.result()):
-                self._busy.remove(run.worker)
-                self._idle.append(run.worker)
-                return reply
-            has_ended = run.reply.done()
-            runs_on = self._slow.has_room_for(client) and not has_ended
+            if await run.ends_within(QUICK_SECONDS):
+                return await self._collect(run, is_reusable=True)
+            runs_on = self._slow.has_room_for(client)
             if not runs_on:
                 await self._stop(run.worker)
-            if has_ended:
-                raise too_heavy()
         async with _place(self._slow, client):
             run = run if runs_on else await self._start(job)
             run.worker.give_way()
-            await run.ends_within(self._seconds - moment * runs_on)
-            await self._stop(run.worker)
-        if reply := await run.reply:
-            return reply
-        raise _busy() if self._is_closed else too_heavy()
+            for _ in range(runs_on, round(self._seconds / QUICK_SECONDS)):
+                if await is_abandoned() or await run.ends_within(QUICK_SECONDS):
+                    break
+            return await self._collect(run, is_reusable=False)
 
     async def _start(self, job: Job) -> _Run:
         loop = asyncio.get_running_loop()
@@ -101,6 +96,19 @@ class Pool:
         self._busy.add(worker)
         return _Run(worker, loop.run_in_executor(self._threads, worker.answer, job))
 
+    async def _collect(self, run: _Run, is_reusable: bool) -> Reply:
+        """A worker that ends with no reply was aborted by a library that found no memory."""
+        has_ended = run.reply.done()
+        reply = run.reply.result() if has_ended else None
+        if reply and is_reusable:
+            self._busy.remove(run.worker)
+            self._idle.append(run.worker)
+        else:
+            await self._stop(run.worker)
+        if reply is None:
+            raise out_of_memory() if has_ended else _out_of_time(self._seconds)
+        return reply
+
     async def _stop(self, worker: Worker) -> None:
         self._busy.remove(worker)
         await asyncio.get_running_loop().run_in_executor(self._threads, worker.stop)
@@ -113,6 +121,15 @@ async def _place(lane: Lane, client: str) -> AsyncIterator[None]:
         yield
     finally:
         lane.leave(client)
+
+
+def _out_of_time(seconds: int) -> Refusal:
+    message = Message(
+        "This problem takes longer than the server's limit of %(seconds)s s. Use less data, or "
+        "solve it on the command line.",
+        seconds=seconds,
+    )
+    return Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY, "data")
 
 
 def _busy() -> Refusal:

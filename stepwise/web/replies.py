@@ -47,9 +47,13 @@ def as_json(answer: object) -> Reply:
     return Reply(json.dumps(answer, default=str).encode())
 
 
-def too_heavy() -> Refusal:
+def no_route(status: int) -> Refusal:
+    return Refusal(Message("There is nothing at this address."), status)
+
+
+def out_of_memory() -> Refusal:
     message = Message(
-        "This problem needs more time or memory than the server allows. Use less data, or solve "
-        "it on the command line."
+        "This problem needs more memory than the server allows. Use less data, or solve it on the "
+        "command line."
     )
     return Refusal(message, HTTPStatus.UNPROCESSABLE_ENTITY, "data")

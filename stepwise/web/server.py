@@ -14,7 +14,7 @@ from stepwise.web.app import application
 from stepwise.web.pool import Pool
 
 
-def serve(host: str, port: int, seconds: float, on_ready: Callable[[str], None]) -> None:
+def serve(host: str, port: int, seconds: int, on_ready: Callable[[str], None]) -> None:
     """Run until interrupted. `on_ready` is given the page's address."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
@@ -35,14 +35,17 @@ def serve(host: str, port: int, seconds: float, on_ready: Callable[[str], None])
             access_log=False,
             server_header=False,
         )
-        on_ready(f"http://{name}:{port}/")
-        _Server(config, pool).run([listener])
+        _Server(config, pool, lambda: on_ready(f"http://{name}:{port}/")).run([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, pool: Pool) -> None:
+    def __init__(self, config: uvicorn.Config, pool: Pool, on_ready: Callable[[], None]) -> None:
         super().__init__(config)
-        self._pool = pool
+        self._pool, self._on_ready = pool, on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """Wait neither for heavy problems nor for slow senders."""

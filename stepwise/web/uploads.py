@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from stepwise.errors import Message
+from stepwise.language import asked_language
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import Files, decode
 from stepwise.reading.grids import SPREADSHEET_ENDINGS
@@ -27,8 +28,10 @@ def upload(request: Request) -> Reply:
     except ValueError:
         raise Refusal(Message("The file's content is not valid Base64.")) from None
     if ending == ".toml":
-        return as_json({"problem": _settings(decode(content)[0])})
-    return as_json({"problem": {"data": _data(content, ending)}})
+        return as_json({"problem": _settings(decode(content)[0]), "notes": []})
+    data, notes = _data(content, ending)
+    lang = asked_language(request) or "en"
+    return as_json({"problem": {"data": data}, "notes": [note.in_language(lang) for note in notes]})
 
 
 def _settings(toml: str) -> Request:
@@ -40,15 +43,15 @@ def _settings(toml: str) -> Request:
     return settings
 
 
-def _data(content: bytes, ending: str) -> str:
+def _data(content: bytes, ending: str) -> tuple[str, Sequence[Message]]:
     if ending not in (".npy", *SPREADSHEET_ENDINGS):
-        return decode(content)[0]
+        return decode(content)[0], ()
     name = f"data{ending}"
     with workspace({name: content}) as folder:
         if ending == ".npy":
-            return _table_text(folder / name, Files(folder))
-        grid, _ = data_sheet(folder / name)
-    return _with_tabs(row.cells for row in grid)
+            return _table_text(folder / name, Files(folder)), ()
+        grid, notes = data_sheet(folder / name)
+    return _with_tabs(row.cells for row in grid), notes
 
 
 def _table_text(source: object, files: Files) -> str:

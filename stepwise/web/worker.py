@@ -28,10 +28,11 @@ def prepare() -> None:
         from multiprocessing import forkserver
 
         forkserver.set_forkserver_preload(["stepwise.web.warm"])
-        # It inherits this deafness, and so prints nothing if Ctrl-C comes while it loads.
-        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        # It inherits this deafness, and so lasts until the server has stopped every worker.
+        handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
         forkserver.ensure_running()
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 class Worker:
@@ -77,9 +78,11 @@ class Worker:
 
 def _work(pipe: Connection, folder: str, seconds: float) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     from stepwise.web.warm import answer
 
     tempfile.tempdir = os.environ["TMPDIR"] = folder
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # where FLINT complains of the memory limit
     _confine()
     with suppress(EOFError, OSError):
         pipe.send(os.getpid())

@@ -1,0 +1,69 @@
+import asyncio
+import random
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing
+
+import numpy
+from classroom import heavy_problem, lesson, light_problem
+from serving import ask, connect, running
+
+import stepwise
+from stepwise import limits
+from stepwise.web.lanes import Lane
+
+LIGHT = light_problem(random.Random(1))
+
+
+def test_a_class_gets_every_answer_while_one_client_runs_into_the_time_limit():
+    with running("--time-limit", "1") as server:
+        solved, refused = lesson(server.url, random.Random(7))
+    assert len(solved) == 600
+    for problem, answer, _ in solved:
+        solution = stepwise.solve(problem)
+        assert answer.content.decode() == solution.render("json")
+        expected = numpy.linalg.eigvalsh(numpy.cov(problem["data"], bias=True))[::-1]
+        assert numpy.allclose(solution.to_numpy("eigenvalues"), expected)
+    assert {answer.status for answer in refused} == {422}
+    assert all("limit of 1 s" in answer.json["error"] for answer in refused)
+
+
+def test_light_problems_overtake_more_heavy_ones_than_there_are_workers():
+    heavy = heavy_problem()
+    with ThreadPoolExecutor(12) as threads, running("--time-limit", "600") as server:
+        pending = [threads.submit(ask, server.url, "/api/solve", heavy) for _ in range(12)]
+        assert not wait(pending, timeout=1, return_when=FIRST_COMPLETED).done
+        assert [ask(server.url, "/api/solve", LIGHT).status for _ in range(20)] == [200] * 20
+        assert not any(each.done() for each in pending)
+
+
+def test_the_queue_is_bounded_for_each_address():
+    with running() as server, ExitStack() as stack:
+        for _ in range(limits.CLIENT_REQUESTS):
+            unfinished = stack.enter_context(closing(connect(server.url)))
+            unfinished.request("POST", "/api/solve", b"{", {"Content-Length": "2"})
+        ask(server.url, "/")
+        refused = ask(server.url, "/api/solve", LIGHT)
+        assert (refused.status, refused.json["field"]) == (429, None)
+        # This is how a proxy on the same computer names its client.
+        assert ask(server.url, "/api/solve", LIGHT, {"X-Forwarded-For": "127.0.0.2"}).status == 200
+        stack.close()
+        ask(server.url, "/")
+        assert ask(server.url, "/api/solve", LIGHT).status == 200
+
+
+def test_a_lane_favors_whoever_holds_least():
+    async def admitted():
+        lane, order = Lane(3), []
+
+        async def enter(client):
+            await lane.enter(client)
+            order.append(client)
+
+        tasks = [asyncio.create_task(enter(client)) for client in "aaabc"]
+        await asyncio.sleep(0)
+        for client in "ab":
+            lane.leave(client)
+        await asyncio.gather(*tasks)
+        return "".join(order)
+
+    assert asyncio.run(admitted()) == "aabca"
