@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import inputs
+import server
 import works
 from measure import against_import, seconds_of
 from plain_sympy import bare_answer
@@ -88,6 +89,11 @@ def main(words: list[str]) -> None:
     for features, samples, count in ((2, 7, 60), (3, 6, 3)):
         if is_wanted(title := f"Random {features}×{samples}"):
             print(f"| {title} | {speed_up(features, samples, count, generator)} |", flush=True)
+
+    if is_wanted("Server"):
+        print("\n| `/api/solve`, random 2×5 | Result |\n|---|---|")
+        for title, result in server.rows(generator):
+            print(f"| {title} | {result} |")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,9 @@ is stopped, and starts again when its turn comes.
 import asyncio
 import os
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import contextmanager
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -68,14 +68,14 @@ class Pool:
     async def answer(
         self, job: Job, client: str, is_abandoned: Callable[[], Awaitable[bool]]
     ) -> Reply:
-        async with _place(self._quick, client):
+        async with self._quick.place(client, len(job.body)):
             run = await self._start(job)
             if await run.ends_within(QUICK_SECONDS):
                 return await self._collect(run, is_reusable=True)
             runs_on = self._slow.has_room_for(client)
             if not runs_on:
                 await self._stop(run.worker)
-        async with _place(self._slow, client):
+        async with self._slow.place(client, len(job.body)):
             run = run if runs_on else await self._start(job)
             run.worker.give_way()
             for _ in range(runs_on, round(self._seconds / QUICK_SECONDS)):
@@ -112,15 +112,6 @@ class Pool:
     async def _stop(self, worker: Worker) -> None:
         self._busy.remove(worker)
         await asyncio.get_running_loop().run_in_executor(self._threads, worker.stop)
-
-
-@asynccontextmanager
-async def _place(lane: Lane, client: str) -> AsyncIterator[None]:
-    await lane.enter(client)
-    try:
-        yield
-    finally:
-        lane.leave(client)
 
 
 def _out_of_time(seconds: int) -> Refusal:

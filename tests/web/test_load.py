@@ -4,6 +4,7 @@ from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 
 import numpy
+import pytest
 from classroom import heavy_problem, lesson, light_problem
 from serving import ask, connect, running
 
@@ -51,19 +52,24 @@ def test_the_queue_is_bounded_for_each_address():
         assert ask(server.url, "/api/solve", LIGHT).status == 200
 
 
-def test_a_lane_favors_whoever_holds_least():
-    async def admitted():
-        lane, order = Lane(3), []
+@pytest.mark.parametrize(
+    ("arrivals", "order"),
+    [
+        ([("a", 0), ("a", 0), ("a", 0), ("b", 0)], [0, 1, 3, 2]),
+        ([("a", 0), ("a", 0), ("b", 0), ("a", 0), ("c", 9000)], [0, 1, 2, 4, 3]),
+        ([("a", 0), ("a", 0), ("a", 9000), ("a", 90), ("a", 80)], [0, 1, 3, 4, 2]),
+    ],
+)
+def test_a_lane_favors_whoever_holds_least_and_then_short_requests(arrivals, order):
+    lane, admitted = Lane(3), []
 
-        async def enter(client):
-            await lane.enter(client)
-            order.append(client)
+    async def visit(number, client, size):
+        async with lane.place(client, size):
+            admitted.append(number)
+            await asyncio.sleep(0)
 
-        tasks = [asyncio.create_task(enter(client)) for client in "aaabc"]
-        await asyncio.sleep(0)
-        for client in "ab":
-            lane.leave(client)
-        await asyncio.gather(*tasks)
-        return "".join(order)
+    async def visit_all():
+        await asyncio.gather(*(visit(number, *each) for number, each in enumerate(arrivals)))
 
-    assert asyncio.run(admitted()) == "aabca"
+    asyncio.run(visit_all())
+    assert admitted == order
