@@ -24,16 +24,15 @@ def small_vector(length: int, bound: int, random: Random) -> Vector:
 
 def perpendicular(others: Sequence[Vector], length: int, bound: int, random: Random) -> Vector:
     """A non-zero vector with no entry beyond `bound`. `others` are at right angles already."""
+    squares = [(other, dot(other, other)) for other in others]
     for _ in range(TRIES_FOR_A_VECTOR):
-        vector = small_vector(length, random.randint(1, bound), random)
-        for other in others:
+        vector: Sequence[int] = small_vector(length, random.randint(1, bound), random)
+        for other, square in squares:
             if overlap := dot(vector, other):
-                square = dot(other, other)
-                vector = tuple(square * x - overlap * y for x, y in zip(vector, other, strict=True))
-        if shared := gcd(*vector):
-            vector = tuple(x // shared for x in vector)
-            if max(map(abs, vector)) <= bound:
-                return vector
+                vector = [square * x - overlap * y for x, y in zip(vector, other, strict=True)]
+        shared = gcd(*vector)
+        if shared and max(map(abs, vector)) <= bound * shared:
+            return tuple(x // shared for x in vector)
     raise DeadEndError
 
 

@@ -124,8 +124,8 @@ class _Examiner:
             raise _RejectedError
 
     def _settings(self, proposal: Proposal) -> dict[str, object]:
-        method, options, rows = self._request.method, self._request.options, proposal.rows
-        if options.get("samples") == "columns":
+        method, options, rows = self._request.method, dict(self._request.options), proposal.rows
+        if method != "eigen" and options.setdefault("samples", "columns") == "columns":
             rows = list(zip(*rows, strict=True))
         typed = "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"
         labels = {} if proposal.labels is None else {"labels": list(proposal.labels)}

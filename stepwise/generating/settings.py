@@ -51,10 +51,8 @@ def read_request(method: object, settings: Mapping[str, object]) -> Request:
     seed, numbers = own.get("seed", DEFAULT_SEED), own.get("numbers", NUMBERS[0])
     request = Request(method, seed, features, size, classes, numbers, case, bounds, options)
     check_request(request)
-    if method != "eigen":
-        options.setdefault("samples", "columns")
-        if "variance" not in options:
-            options.setdefault("components", min(1 if features == 2 else 2, request.rank))
+    if method != "eigen" and "variance" not in options:
+        options.setdefault("components", min(1 if features == 2 else 2, request.rank))
     return request._replace(options=dict(sorted(options.items())))
 
 

@@ -11,10 +11,14 @@ from stepwise.checking.judge import Checker
 from stepwise.document import Document, Writers
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.tables import as_csv
+from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
 from stepwise.rendering.json_output import Writer, dump
+from stepwise.rendering.narration import Narrator
 from stepwise.typesetting import Manuscript, typeset
 from stepwise.work import Cause
+
+_SHEET = "check/answer_sheet.jinja"
 
 
 class AnswerSheet(Document):
@@ -24,13 +28,14 @@ class AnswerSheet(Document):
         """With `details`, such as a name, it goes with a question sheet, and has only its parts."""
         self._exercise, self.lang = exercise, exercise.problem.lang
         self._details = details or {}
+        self._marks = exercise.weights if exercise.is_weighted else {}
         self.steps = tuple(exercise.weights) if details else exercise.keys
         if not details and exercise.problem.method == "lda" and "within_inverse" not in self.steps:
             # The steps that a singular Sw takes away would tell that it is singular.
             self.steps = tuple(Checker(replace(exercise.problem, ridge=ONE)).keys)
 
     def _manuscript(self) -> Manuscript:
-        return self._exercise.narrate("check/answer_sheet.jinja", steps=self.steps, part=None)
+        return self._exercise.narrate(_SHEET, steps=self.steps, part=None, marks=self._marks)
 
     def _writers(self) -> Writers:
         return {
@@ -40,20 +45,23 @@ class AnswerSheet(Document):
         }
 
     def _work_file(self) -> str:
-        def comment(part: str) -> str:
-            sheet = self._exercise.narrate("check/answer_sheet.jinja", steps=(), part=part)
-            return _as_comment(sheet.markup, sheet.lang, sheet.templates)
-
+        exercise, templates = self._exercise, self._exercise.problem.templates
+        head = exercise.narrate(_SHEET, steps=(), part="head")
         details = "".join(f"{role}: {text}".rstrip() + "\n" for role, text in self._details.items())
-        steps = (f"{comment(key)}{key} =\n" for key in self.steps)
-        return "\n".join(filter(None, [details, comment("head"), *steps]))
+        blanks = (_blank(key, self._marks.get(key), self.lang, templates) for key in self.steps)
+        return "\n".join(filter(None, [details, _as_comment(head), *blanks]))
 
 
 @lru_cache(maxsize=64)
-def _as_comment(markup: str, lang: str, templates: Path | None) -> str:
-    """The variants of a set share all their prompts."""
-    text = typeset(Manuscript(markup, lang, {}, templates), "text")
-    return "".join(f"# {line}".rstrip() + "\n" for line in text.splitlines())
+def _blank(key: str, marks: float | None, lang: str, templates: Path | None) -> str:
+    """It owes nothing to the data, so the variants of a set share it."""
+    narrator = Narrator(Problem("eigen", lang=lang, templates=templates), {})
+    prompt = narrator.manuscript(_SHEET, steps=(), part=key, marks={key: marks})
+    return f"{_as_comment(prompt)}{key} =\n"
+
+
+def _as_comment(manuscript: Manuscript) -> str:
+    return "".join(f"# {line}".rstrip() + "\n" for line in typeset(manuscript, "text").splitlines())
 
 
 class MarkingKey(Document):
