@@ -12,6 +12,18 @@ def random_matrix(features: int, samples: int, generator: random.Random) -> list
     return [[generator.randint(-9, 9) for _ in range(samples)] for _ in range(features)]
 
 
+def random_table(features: int, samples: int, folder: Path, generator: random.Random) -> Path:
+    """Decimals of two places, in three classes."""
+    rows = [[*(f"x{j}" for j in range(features)), "class"]]
+    for i in range(samples):
+        rows.append(
+            [*(f"{generator.gauss(i % 3 * j, 2):.2f}" for j in range(features)), "abc"[i % 3]]
+        )
+    path = folder / f"{samples}.csv"
+    path.write_text("".join(",".join(row) + "\n" for row in rows))
+    return path
+
+
 def data_set(name: str, folder: Path) -> Path:
     path = folder / f"{name}.csv"
     getattr(datasets, f"load_{name}")(as_frame=True).frame.to_csv(path, index=False)

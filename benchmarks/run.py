@@ -14,7 +14,7 @@ from pathlib import Path
 import inputs
 import server
 import works
-from measure import against_import, seconds_of
+from measure import STEPWISE, against_import, cost_of, seconds_of
 from plain_sympy import bare_answer
 
 import stepwise
@@ -29,6 +29,7 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
     markdown = ["--format", "markdown"]
     by_columns = ["--samples", "columns", *markdown]
     yield "`--help`", ["--help"], 9
+    yield "`--version`", ["--version"], 9
     yield "The 2×5 example", ["pca", EXAMPLE, "-k", 1, *by_columns], 9
     yield "The 2×5 example, LDA", ["lda", EXAMPLE, "--labels", "1,1,1,2,2", *by_columns], 9
     yield "6 samples of 4 features", ["pca", inputs.random_matrix(4, 6, generator), *by_columns], 9
@@ -61,6 +62,22 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
         yield f"Generating 200 {method.upper()} variants, {features}×{size}", arguments, 3
 
 
+def growing(folder: Path, generator: random.Random) -> Iterator[tuple[str, list[list[object]]]]:
+    """What is measured, and its arguments at one size and at ten times that size."""
+    tables = [inputs.random_table(3, count, folder, generator) for count in (10_000, 100_000)]
+    labelled = ["--label-column", "class", "--format", "markdown"]
+    for method in ("pca", "lda"):
+        title = f"Ten times the samples: {method.upper()} of 100,000"
+        yield title, [[method, table, *labelled] for table in tables]
+
+    settings, marks = works.problems(generator)["PCA"], ["-o", folder / "marks", "--force"]
+    classes = [works.write_class(folder / f"{n}", settings, n, generator) for n in (300, 3000)]
+    yield "Ten times the students: 3,000", [["check", *paths, *marks] for paths in classes]
+
+    homework = ["generate", "pca", "--features", 3, "-o", folder / "set", "--force", "--count"]
+    yield "Ten times the variants: 500", [[*homework, 50], [*homework, 500]]
+
+
 def derivation(data: list[list[int]]) -> str:
     return stepwise.pca(data, samples="columns").render("latex")
 
@@ -84,6 +101,14 @@ def main(words: list[str]) -> None:
             if is_wanted(title):
                 ratio, megabytes = against_import(arguments, repeats)
                 print(f"| {title} | {ratio:.2f} T | {megabytes:.0f} MB |", flush=True)
+
+    if is_wanted("Ten times"):
+        print("\n| Growth | Time | Memory |\n|---|---|---|")
+        with tempfile.TemporaryDirectory() as folder:
+            for title, sizes in growing(Path(folder), generator):
+                small, large = (cost_of([STEPWISE, *arguments]) for arguments in sizes)
+                time, memory = (b / a for a, b in zip(small, large, strict=True))
+                print(f"| {title} | {time:.1f}× | {memory:.1f}× |", flush=True)
 
     print("\n| In one process | Whole derivation | Plain SymPy | Faster by |\n|---|---|---|---|")
     for features, samples, count in ((2, 7, 60), (3, 6, 3)):
