@@ -70,7 +70,9 @@ def worked(problem, *, extra_divisor=0, on_axes=lambda axes: axes):
             "within_inverse": inverse,
             "between_scatter": classes.between,
             "fisher_matrix": matrix,
+            "direction": inverse @ (classes.means[0] - classes.means[1]),
         }
+        steps["threshold"] = steps["direction"] @ np.mean(classes.means, axis=0)
     elif problem.method == "kpca":
         kernel, centering = (data @ data.T + 1) ** 2, np.eye(count) - 1 / count
         matrix = points = centering @ kernel @ centering
