@@ -14,7 +14,6 @@ from stepwise.work import Written
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
-SHORT_BITS = 32
 MOST_BITS = 400  # a closed form beyond this is not even tried
 PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific notation
 _NOT_DIGITS = bytes(byte for byte in range(256) if not 48 <= byte <= 57)
@@ -144,14 +143,12 @@ class NumberStyle:
         return text if digit_count(text) <= min(allowed, 2 * self.patience + 2) else None
 
     def _exact_fraction(self, value: Rational) -> str | None:
-        fraction = value.fraction
-        if fraction.q == 1 and fraction.height_bits() < SHORT_BITS:
-            return str(fraction.p)
-        if fraction.height_bits() > MOST_BITS:
+        if value.fraction.height_bits() > MOST_BITS:
             return self._exact_decimal(value)
-        above, below = str(fraction.p), str(fraction.q)
-        if below == "1" and len(above) <= LONGEST_DECIMAL:
+        above, _, below = str(value.fraction).partition("/")
+        if not below and len(above) <= LONGEST_DECIMAL:
             return above
+        below = below or "1"
         decimal = self._exact_decimal(value) if self.prefers_decimals else None
         if decimal is None and len(above.lstrip("-")) + len(below) <= self.patience:
             return _fraction(above, below)

@@ -24,6 +24,7 @@ _REPEATED_HEAD_AND_ROWS = (
 )
 
 
+@lru_cache(maxsize=1024)
 def prose(text: str, width: float) -> str:
     parts = split_prose(text)
     parts[::2] = map(escape_prose, parts[::2])

@@ -34,6 +34,7 @@ _RESPELLINGS = {
 _TRAPS = r"\{[c|]+\}|\\[,%]|[<>|]|(?<![A-Za-z0-9])_|\]\("
 
 
+@lru_cache(maxsize=1024)
 def prose(text: str) -> str:
     parts: list[tuple[bool, str]] = []
     for index, part in enumerate(split_prose(text)):
@@ -53,7 +54,12 @@ def prose(text: str) -> str:
 
 
 def display(formulas: list[str]) -> list[list[Line]]:
-    return _BREAKER.displays(formulas, _LINE_WIDTH)
+    return [stack for formula in formulas for stack in _stacks(formula)]
+
+
+@lru_cache(maxsize=1024)
+def _stacks(formula: str) -> list[list[Line]]:
+    return _BREAKER.displays([formula], _LINE_WIDTH)
 
 
 def math(run: Run) -> str:

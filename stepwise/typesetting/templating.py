@@ -1,9 +1,10 @@
 """The Jinja environment of all templates."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -60,9 +61,15 @@ def locating_errors(folder: Path | None) -> Iterator[None]:
         raise
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain copy. Jinja's chained view of them is walked at every rendering, and slowly."""
+        return {**self.globals, **(d or {})}
+
+
 @cache
 def _own_environment() -> jinja2.Environment:
-    return _configured(jinja2.Environment, _own_loader(), _bytecode_cache())
+    return _configured(_Environment, _own_loader(), _bytecode_cache())
 
 
 @lru_cache(maxsize=8)
