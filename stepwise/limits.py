@@ -11,6 +11,7 @@ SQUARE_ROOTS = 8  # each further one doubles the terms of an exact value
 INDEPENDENT_ROOTS = 6  # in a whole problem
 ROOT_EFFORT = 512  # order² × 2^(independent roots)
 LDA_ROOT_EFFORT = 128  # the inverse makes every number longer
+EXACT_EFFORT = 450_000  # order² × bits of the longest entry
 NESTING = 30
 
 PRINTED_DIGITS = 100

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from flint import arb
+from flint import arb, fmpz
 
 from stepwise.arithmetic.real import Rational, Real
 from stepwise.errors import InputError
@@ -44,6 +44,11 @@ def rounded(value: Real, places: int) -> Decimal:
     return decimal
 
 
+def written(decimal: Decimal) -> str:
+    # Padding a float that is known only to its hundreds with zeros would invent digits.
+    return f"{decimal:e}" if "E+" in str(decimal) else f"{decimal:f}"
+
+
 def terminating(value: Real) -> Decimal | None:
     """The shortest decimal that equals the value exactly, if there is one of a sensible length."""
     if not isinstance(value, Rational) or value.fraction.height_bits() > MOST_TERMINATING_BITS:
@@ -81,5 +86,5 @@ def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, 
     up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
     offsets = (-radius, radius if radius * up * VANISHING < down else 0, radius)
     low, units, high = ((up * (abs(middle) + e) + down) // (2 * down) for e in offsets)
-    digits = Decimal(units).as_tuple().digits  # `str` refuses a long number
-    return Decimal((middle < 0 < units, digits, -places)), low == high
+    digits = str(fmpz(units))  # Python refuses to write a long number, and Decimal is slow at it
+    return Decimal(f"{'-' * (middle < 0 < units)}{digits}E{-places}"), low == high

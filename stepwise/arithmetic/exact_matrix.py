@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat, fmpq_mat, nmod_mat
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 LARGE_PRIMES = (4611686018427387847, 9223372036854775783)
+MOST_FLOAT_FACTOR = 1e100  # past it, the product may fit a float while its parts do not
 
 
 def tabulate(rows: list[list[Any]]) -> Matrix:
@@ -58,6 +59,9 @@ class RationalMatrix(Matrix):
 
     def rows(self) -> list[list[Real]]:
         return [list(map(Rational, row)) for row in self._flint.tolist()]
+
+    def exact_rows(self) -> list[list[str]]:
+        return [list(map(str, row)) for row in self._flint.tolist()]
 
     def take_rows(self, indices: Sequence[int]) -> Matrix:
         columns = range(self.width)
@@ -142,6 +146,10 @@ class WholeArray(RationalMatrix):
     def __getitem__(self, position: tuple[int, int]) -> Real:
         return Rational(int(self._array[position]))
 
+    def exact_rows(self) -> list[list[str]]:
+        text = cache(str)
+        return [list(map(text, row.tolist())) for row in self._array]
+
     def _transposed(self) -> Matrix:
         return WholeArray(self._array.T)
 
@@ -216,5 +224,8 @@ class ScaledColumns(EntryMatrix):
         return tabulate(self._base.scale_columns(squares).rows()) @ self._base.T
 
     def to_array(self) -> NDArray[Any]:
-        array: NDArray[Any] = self._base.to_array() * [float(factor) for factor in self._factors]
+        factors = list(map(float, self._factors))
+        if not all(1 / MOST_FLOAT_FACTOR < abs(factor) < MOST_FLOAT_FACTOR for factor in factors):
+            return super().to_array()
+        array: NDArray[Any] = self._base.to_array() * factors
         return array

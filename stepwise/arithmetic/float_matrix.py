@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from math import hypot, isfinite, sqrt
+from math import copysign, hypot, isfinite, sqrt
 from typing import TYPE_CHECKING, Self, cast
 
 import numpy
@@ -123,6 +123,12 @@ class FloatMatrix(Matrix):
     def sum_of_squares(self) -> Real:
         norm = Ball.around(self.norm, self.error + rounding(self.array.size) * self.norm)
         return norm * norm
+
+    def to_unit_length(self, length: Real) -> Matrix:
+        if 4 * self.error < self.norm or not self.norm:
+            return self / length
+        # However little is known of the direction, two unit vectors are at most 2 apart.
+        return FloatMatrix(self.array / copysign(self.norm, float(length)), 2.0)
 
     def is_zero(self) -> bool:
         return self.norm <= self.error

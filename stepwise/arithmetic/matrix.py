@@ -109,6 +109,10 @@ class Matrix:
     def rows(self) -> list[list[Real]]:
         return [[self[i, j] for j in range(self.width)] for i in range(self.height)]
 
+    def exact_rows(self) -> list[list[str]]:
+        """Exact entries in SymPy's notation."""
+        return [list(map(repr, row)) for row in self.rows()]
+
     def entries(self) -> list[Real]:
         return [entry for row in self.rows() for entry in row]
 
@@ -128,6 +132,10 @@ class Matrix:
     def sum_of_squares(self) -> Real:
         entries = self.entries()
         return dot(entries, entries)
+
+    def to_unit_length(self, length: Real) -> Matrix:
+        """A vector over its `length`, which may carry a minus sign."""
+        return self / length
 
     def column_products(self) -> Matrix:
         """AᵀA."""

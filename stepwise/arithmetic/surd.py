@@ -23,6 +23,8 @@ from stepwise.arithmetic.real import (
 # Square factors are sought among primes of this many bits. A larger one stays under the root,
 # which is less tidy but never wrong, since no test for zero relies on the form alone.
 SMALL_PRIME_BITS = 15
+# FLINT also tests what is left for being prime, which takes seconds on a much longer number.
+MOST_FACTORED_BITS = 1000
 
 
 class Surd(Real):
@@ -133,10 +135,20 @@ def rational_sqrt(fraction: fmpq) -> Real:
 def _split_square(number: fmpz) -> tuple[int, int]:
     """(a, b) with a²·b = number."""
     outside = inside = 1
-    for factor, exponent in number.factor_smooth(SMALL_PRIME_BITS, proved=0):
+    for factor, exponent in _factors(number):
         outside *= int(factor) ** (exponent // 2)
         inside *= int(factor) ** (exponent % 2)
     return outside, inside
+
+
+def _factors(number: fmpz) -> list[tuple[fmpz, int]]:
+    rest = fmpz(1)
+    if number.bit_length() > MOST_FACTORED_BITS:
+        rest, shared = number, fmpz.primorial_ui(2**SMALL_PRIME_BITS)
+        while (shared := rest.gcd(shared * shared)) > 1:
+            rest //= shared
+    last = (rest.isqrt(), 2) if rest.is_square() else (rest, 1)
+    return [*(number // rest).factor_smooth(SMALL_PRIME_BITS, proved=0), last]
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from stepwise.arithmetic import Real
+from stepwise.errors import InputError
 from stepwise.problem import Problem
+from stepwise.rules.effort import in_floats_if_long, suits_exact
 from stepwise.rules.eigenvalues import characteristic_polynomial, eigenvalues
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors, normalize, raw_eigenvectors
 from stepwise.rules.numerical import numerical_eigenvalues, numerical_eigenvectors
@@ -19,7 +21,13 @@ class Eigensystem(NamedTuple):
 def eigen(sheet: Worksheet, problem: Problem) -> None:
     assert problem.data is not None
     matrix = sheet.apply("matrix", stated(problem.data))
-    solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign))
+    if not suits_exact(matrix) and not matrix.is_symmetric():
+        raise InputError(
+            "The entries are too long for a matrix of order %(order)s that is not symmetric. "
+            "Round them.",
+            order=matrix.height,
+        )
+    solve_eigenproblem(sheet, Eigenproblem(in_floats_if_long(matrix), problem.sign))
 
 
 def solve_eigenproblem(sheet: Worksheet, problem: Eigenproblem) -> Eigensystem:

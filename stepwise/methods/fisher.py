@@ -8,10 +8,11 @@ from stepwise.errors import InputError
 from stepwise.methods import scatter
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
 from stepwise.problem import Problem, Sign
-from stepwise.rules import LARGEST_EXACT_ORDER, discriminant, inversion
+from stepwise.rules import discriminant, inversion
 from stepwise.rules.classes import Matrices
 from stepwise.rules.components import positive_count
 from stepwise.rules.discriminant import Degeneracy
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import (
     Eigenproblem,
     Vectors,
@@ -63,7 +64,7 @@ def find_discriminants(
             return Discriminants(within, between, inverse, None, *system, degeneracy)
     matrix = sheet.apply(key, discriminant.fisher_matrix(inverse, between))
 
-    whitened = _whiten(within, between, degeneracy) if order > LARGEST_EXACT_ORDER else None
+    whitened = _whiten(within, between, degeneracy) if not suits_exact(within) else None
     system = solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, within, None, whitened))
     return Discriminants(within, between, inverse, matrix, *system, degeneracy)
 
@@ -90,7 +91,9 @@ def _in_the_limit(
     """The perfect directions, then those with a finite ratio, then those that separate nothing."""
     order, scratch = within.height, Worksheet()
     perfect, useful = degeneracy.separating_rank, between.rank()
-    separating = solve_eigenproblem(scratch, Eigenproblem(degeneracy.separating, sign))
+    is_exact = suits_exact(within)
+    unspread = degeneracy.separating if is_exact else degeneracy.separating.in_floats
+    separating = solve_eigenproblem(scratch, Eigenproblem(unspread, sign))
 
     finite = Eigensystem((), ())
     if useful > perfect:
@@ -103,7 +106,7 @@ def _in_the_limit(
         finite = solve_eigenproblem(scratch, Eigenproblem(matrix, sign, within, None, whitened))
 
     def idle_vectors() -> Vectors:
-        if order > LARGEST_EXACT_ORDER:
+        if not is_exact:
             return OnDemand(order - useful, lambda i: between.in_floats.spectrum.vector(useful + i))
         return eigenspace(Eigenproblem(between, sign, within), ZERO, (), 1).value
 

@@ -6,6 +6,7 @@ from stepwise.methods import reduction
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
 from stepwise.problem import Problem
 from stepwise.rules import comparison, components, kernels
+from stepwise.rules.effort import in_floats_if_long
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.rules.kernels import Kernel
 from stepwise.steps import Worksheet, stated
@@ -26,7 +27,7 @@ def kpca(sheet: Worksheet, problem: Problem) -> None:
     if problem.center_kernel:
         matrix = sheet.apply("centered_kernel", kernels.center_kernel(uncentered, uncentered))
 
-    system = solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign))
+    system = solve_eigenproblem(sheet, Eigenproblem(in_floats_if_long(matrix), problem.sign))
     usable = _usable_count(problem, system)
     shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
     kept = reduction.choose_components(sheet, problem, shares, usable)

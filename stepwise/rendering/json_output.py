@@ -6,7 +6,17 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from stepwise.arithmetic import UNBOUNDED, Factor, Matrix, Polynomial, Real, Root, rounded
+from stepwise.arithmetic import (
+    UNBOUNDED,
+    Exactness,
+    Factor,
+    Matrix,
+    Polynomial,
+    Real,
+    Root,
+    rounded,
+)
+from stepwise.arithmetic.decimals import written
 from stepwise.arithmetic.elimination import Elimination
 from stepwise.options import OPTIONS
 from stepwise.problem import Problem
@@ -16,6 +26,9 @@ from stepwise.steps import Step
 
 SCHEMA = 1
 MOST_WORKING_ENTRIES = 400
+# From these many entries on, NumPy rounds a matrix. For an exact one it must first be imported.
+BULK_FLOATS = 50
+BULK_ENTRIES = 2_000
 
 
 class _NoExactFormError(Exception):
@@ -26,6 +39,18 @@ def _exact(value: Real) -> str:
     if value.is_exact or isinstance(value, Root):
         return repr(value)
     raise _NoExactFormError
+
+
+def _exact_rows(matrix: Matrix) -> list[list[str]] | None:
+    if matrix.is_exact:
+        return matrix.exact_rows()
+    _exact(matrix[0, 0])  # raises before a million numbers are made in vain
+    return None
+
+
+def _count(entries: object) -> int:
+    """Of nested lists whose items are alike."""
+    return len(entries) * _count(entries[0]) if isinstance(entries, list) and entries else 1
 
 
 def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
@@ -55,22 +80,26 @@ class Writer:
         self._written: dict[tuple[int, Shape], tuple[object, object]] = {}
 
     def _decimal(self, value: Real) -> str:
-        if value is UNBOUNDED:
-            return "oo"
-        decimal = rounded(value, self._digits)
-        # Padding a float that is known only to its hundreds with zeros would invent digits.
-        return f"{decimal:f}" if int(decimal.as_tuple().exponent) <= 0 else f"{decimal:e}"
+        return "oo" if value is UNBOUNDED else written(rounded(value, self._digits))
+
+    def _decimal_rows(self, matrix: Matrix) -> list[list[str]] | None:
+        least = BULK_FLOATS if matrix.exactness is Exactness.FLOAT else BULK_ENTRIES
+        if matrix.height * matrix.width < least:
+            return None
+        from stepwise.arithmetic.bulk_decimals import written_rows
+
+        return written_rows(matrix, self._digits)
 
     def quantity(self, value: Any, shape: Shape) -> object:
         if shape == "labels":
             return list(value)
         if (id(value), shape) not in self._written:
             try:
-                exact = nested(value, shape, _exact)
+                exact = nested(value, shape, _exact, _exact_rows)
             except _NoExactFormError:
                 exact = None
-            forms = {"exact": exact, "decimal": nested(value, shape, self._decimal)}
-            self._written[id(value), shape] = value, forms
+            decimal = nested(value, shape, self._decimal, self._decimal_rows)
+            self._written[id(value), shape] = value, {"exact": exact, "decimal": decimal}
         return self._written[id(value), shape][1]
 
     def problem(self, problem: Problem) -> dict[str, object]:
@@ -98,17 +127,21 @@ class Writer:
                 substeps += map(self.step, pieces)
             elif piece is not None:
                 working[name] = self._operand(piece)
-        is_quantity = key in QUANTITIES
         return {
             "key": key,
             "rule": step.rule,
             "inputs": {name: self._operand(value) for name, value in step.inputs.items()},
             "working": working,
-            "value": self.quantity(step.value, QUANTITIES[key or ""].shape)
-            if is_quantity
-            else self._plain(step.value),
+            "value": self._value(step.value, key),
             "substeps": substeps,
         }
+
+    def _value(self, value: object, key: str | None) -> object:
+        if key is None or key not in QUANTITIES:
+            return self._plain(value)
+        forms = self.quantity(value, QUANTITIES[key].shape)
+        is_large = isinstance(forms, dict) and _count(forms["decimal"]) > MOST_WORKING_ENTRIES
+        return {"result": key} if is_large and key in RESULTS else forms
 
     def _operand(self, value: object) -> object:
         if isinstance(value, Matrix | Polynomial | Sequence) and value and id(value) in self._keys:
@@ -144,7 +177,7 @@ class Writer:
 
 def _setting(value: object) -> object:
     if isinstance(value, Matrix):
-        return nested(value, "matrix", repr)
+        return value.exact_rows()
     if isinstance(value, dict):
         return {name: _setting(item) for name, item in value.items()}
     if isinstance(value, tuple):

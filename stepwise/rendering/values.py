@@ -7,7 +7,13 @@ from stepwise.arithmetic import Matrix, Real
 from stepwise.quantities import Shape
 
 
-def nested(value: Any, shape: Shape, convert: Callable[[Real], object]) -> Any:
+def nested(
+    value: Any,
+    shape: Shape,
+    convert: Callable[[Real], object],
+    in_bulk: Callable[[Matrix], list[list[Any]] | None] = lambda _: None,
+) -> Any:
+    """`in_bulk` gives the converted rows of a matrix where it has a quicker way."""
     match shape:
         case "number":
             return convert(value)
@@ -16,13 +22,14 @@ def nested(value: Any, shape: Shape, convert: Callable[[Real], object]) -> Any:
         case "polynomial":
             return list(map(convert, value.coefficients))
         case "vector":
-            return list(map(convert, value.entries()))
+            [entries] = nested(value.T, "matrix", convert, in_bulk)
+            return entries
         case "matrix" | "samples":
-            return [list(map(convert, row)) for row in value.rows()]
+            return in_bulk(value) or [list(map(convert, row)) for row in value.rows()]
         case "vectors" | "scores":
-            return [nested(vector, "vector", convert) for vector in value]
+            return [nested(vector, "vector", convert, in_bulk) for vector in value]
         case "matrices":
-            return [nested(matrix, "matrix", convert) for matrix in value]
+            return [nested(matrix, "matrix", convert, in_bulk) for matrix in value]
         case "labels":
             return list(value)
 

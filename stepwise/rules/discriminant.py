@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stepwise.arithmetic import UNBOUNDED, ZERO, Matrix, Real, confirmed
 from stepwise.rules.classes import Matrices, weighted_sum
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors, inner_product
 from stepwise.rules.inversion import Split, split
 from stepwise.rules.statistics import in_floats_beyond_exact
@@ -57,7 +58,7 @@ class Degeneracy(NamedTuple):
 
 @rule
 def singular_within(within: Matrix, between: Matrix, rank: int) -> Worked[Degeneracy]:
-    parts = split(within, rank)
+    parts = split(within, rank, suits_exact(within))
     separating = parts.null_projector @ between @ parts.null_projector
     return Worked(
         Degeneracy(parts, rank, separating, (within + between).rank() - rank),
@@ -71,7 +72,13 @@ def unseparated(degeneracy: Degeneracy, between: Matrix) -> Matrix:
     """Maps a direction to the one that adds nothing of what the perfect directions separate."""
     identity = Matrix.identity(between.height)
     return (
-        identity - split(degeneracy.separating, degeneracy.separating_rank).pseudo_inverse @ between
+        identity
+        - split(
+            degeneracy.separating,
+            degeneracy.separating_rank,
+            degeneracy.within.pseudo_inverse.is_exact,
+        ).pseudo_inverse
+        @ between
     )
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from stepwise.arithmetic import Matrix
 from stepwise.arithmetic.elimination import eliminate
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
+from stepwise.rules.effort import suits_exact
 from stepwise.steps import Worked, rule
 
 
@@ -12,7 +13,7 @@ from stepwise.steps import Worked, rule
 def inverse(matrix: Matrix) -> Worked[Matrix]:
     """Of a positive definite matrix."""
     order = matrix.height
-    if order > LARGEST_EXACT_ORDER:
+    if not suits_exact(matrix):
         from stepwise.arithmetic.float_spectrum import Balance
 
         return Worked(Balance(matrix).inverse(), elimination=None)
@@ -38,11 +39,11 @@ class Split(NamedTuple):
     pseudo_inverse: Matrix
 
 
-def split(matrix: Matrix, rank: int) -> Split:
+def split(matrix: Matrix, rank: int, exactly: bool) -> Split:
     identity = Matrix.identity(matrix.height)
     if not rank:
         return Split(identity, identity * 0)
-    if matrix.height <= LARGEST_EXACT_ORDER:
+    if exactly:
         projector = _null_projector(matrix, rank)
         return Split(projector, (matrix + projector).inverse() - projector)
     spectrum = matrix.in_floats.spectrum

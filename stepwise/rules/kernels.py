@@ -7,6 +7,7 @@ from math import comb, factorial, prod
 from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix, Real
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import in_floats_beyond_exact
 from stepwise.steps import Worked, for_each, rule
@@ -47,6 +48,8 @@ def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Mat
     if kernel.kind == "linear":
         return Worked(products)
     bases = (products * kernel.gamma).minus_from_rows(Matrix.ones(samples.height) * -kernel.coef0)
+    if not suits_exact(bases, kernel.degree):
+        bases = bases.in_floats
     return Worked(bases.each_to_power(kernel.degree), products=products)
 
 

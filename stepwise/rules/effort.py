@@ -1,0 +1,20 @@
+"""Which eigenproblems are solved exactly, and which in floating point."""
+
+from stepwise import limits
+from stepwise.arithmetic import Matrix
+from stepwise.arithmetic.surd import height_in_bits
+from stepwise.rules import LARGEST_EXACT_ORDER
+
+
+def suits_exact(matrix: Matrix, power: int = 1) -> bool:
+    """Whether exact work on a square matrix is quick, once its entries are raised to `power`."""
+    if not matrix.is_exact or matrix.width > LARGEST_EXACT_ORDER:
+        return False
+    bits = max(map(height_in_bits, matrix.entries()))
+    return matrix.width**2 * bits * power <= limits.EXACT_EFFORT
+
+
+def in_floats_if_long(symmetric: Matrix) -> Matrix:
+    if symmetric.height > LARGEST_EXACT_ORDER or suits_exact(symmetric):
+        return symmetric
+    return symmetric.in_floats
