@@ -10,14 +10,16 @@ from stepwise import limits
 from stepwise.errors import InputError, Message
 from stepwise.problem import Problem
 from stepwise.reading import grids
+from stepwise.reading.answers import without_decimal_commas
 from stepwise.reading.cells import is_missing
-from stepwise.reading.details import role_of
-from stepwise.reading.files import decode, read_bytes
+from stepwise.reading.details import id_in, role_of
+from stepwise.reading.files import decode, read_bytes, with_encoding
 from stepwise.reading.grids import Row
 from stepwise.reading.headers import SUMMARY_NAMES
 from stepwise.reading.lines import RELATION, Line, content_of, is_value, too_long, without_bullet
 from stepwise.reading.names import Scope, meanings, targets_of
 from stepwise.reading.places import excerpt
+from stepwise.reading.printouts import retyped
 from stepwise.reading.works import work_of
 from stepwise.work import Unreadable, Work
 
@@ -30,6 +32,7 @@ _DATE = re.compile(
     rf"(?:[ T]\d.*| [ap]m)?|\d\d?[- ]{_MONTH}(?:[- ]\d+)?|{_MONTH}[- ]\d+|(?:\d+年)?\d+月\d+日"
 )
 _ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
+_DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
 _MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
 
 
@@ -37,6 +40,7 @@ class AnswerRow(NamedTuple):
     header: list[str]
     row: Row
     details: dict[str, str]  # by role, as `details.role_of` names them
+    has_decimal_commas: bool
 
     @property
     def other_name(self) -> str:
@@ -55,13 +59,15 @@ class AnswerRow(NamedTuple):
         scope = Scope.of(problem, keys)
         lines, damaged = [], []
         for number, (heading, cell) in enumerate(zip_longest(self.header, self.row.cells), 1):
-            value = "\n".join(map(content_of, (cell or "").split("\n"))).strip()
+            value = "\n".join(map(content_of, retyped(cell or "").split("\n"))).strip()
             value = "" if is_missing(value) or value == "-" else value.removeprefix("'")
             text = f"{heading} = {cell}"
             if not meanings(heading or "", scope) and not _may_be_answer(heading or "", value):
                 continue
+            targets = targets_of(heading or "", scope)
+            if targets and self.has_decimal_commas:
+                value = without_decimal_commas(value, targets[0])
             if damage := _damage(cell or ""):
-                targets = targets_of(heading or "", scope)
                 key = targets[0].key if targets else None
                 damaged.append(Unreadable(number, text, key, damage))
                 value = ""
@@ -101,17 +107,26 @@ def _damage(cell: str) -> Message | None:
 def answer_rows(path: Path) -> tuple[list[AnswerRow], str]:
     """The students of every sheet that has answers, and the file's encoding."""
     if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
-        sheets, encoding = list(grids.grids_of_spreadsheet(path).values()), "utf-8"
+        sheets, encoding, delimiter = list(grids.grids_of_spreadsheet(path).values()), "utf-8", ""
     else:
         text, encoding = decode(read_bytes(path))
-        sheets = [grids.grid_by_header(text, _header_likeness)]
-    rows = [row for grid in sheets for row in _rows(grid)]
+        grid, delimiter = grids.grid_by_header(text, _header_likeness)
+        sheets = [grid]
+    rows = [row for grid in sheets for row in _rows(grid, _has_decimal_commas(grid, delimiter))]
     if not rows:
-        raise InputError(
+        error = InputError(
             "No answers were found. Give a header row with the steps' names, such as name, C, λ1, "
             "and below it a row for each student."
         )
+        error.message = with_encoding(error.message, encoding)
+        raise error
     return rows, encoding
+
+
+def _has_decimal_commas(grid: list[Row], delimiter: str) -> bool:
+    """Excel parts cells with semicolons where decimals have commas. Otherwise the cells show it."""
+    marks = [found[1] for row in grid for cell in row.cells if (found := _DECIMAL.fullmatch(cell))]
+    return delimiter == ";" or (delimiter != "," and marks.count(",") > marks.count("."))
 
 
 def _heading(cell: str) -> str:
@@ -126,7 +141,7 @@ def _header_likeness(row: Row) -> int:
     return steps and steps + sum(bool(role_of(each)) for each in headings)
 
 
-def _rows(grid: list[Row]) -> Iterator[AnswerRow]:
+def _rows(grid: list[Row], has_decimal_commas: bool) -> Iterator[AnswerRow]:
     top = max(grid[:_SURVEYED_ROWS], key=_header_likeness, default=None)
     if top is None or not _header_likeness(top):
         return
@@ -142,8 +157,8 @@ def _rows(grid: list[Row]) -> Iterator[AnswerRow]:
     for row in body:
         pairs = reversed(list(zip(roles, row.cells, strict=False)))
         details = {role: " ".join(cell.split()) for role, cell in pairs if role and cell}
-        if number := re.fullmatch(r"(\d+)\.0+", details.get("id", "")):
-            details["id"] = number[1]
+        if "id" in details:
+            details["id"] = id_in(details["id"])
         is_summary = grids.name_key(next(filter(None, row.cells))).rstrip(":") in SUMMARY_NAMES
         if not is_summary and any(map(str.isalnum, "".join(row.cells))):
-            yield AnswerRow(header, row, details)
+            yield AnswerRow(header, row, details, has_decimal_commas)

@@ -17,6 +17,7 @@ from stepwise.reading.names import Target
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import excerpt, listing
 from stepwise.reading.polynomials import UNKNOWN, parse_polynomial
+from stepwise.reading.printouts import check_unabridged
 from stepwise.work import Written
 
 Rows = tuple[tuple[Written, ...], ...]
@@ -40,6 +41,7 @@ def trimmed(text: str) -> str:
 
 def values_of(text: str, targets: tuple[Target, ...]) -> list[Value]:
     """One value for each target."""
+    check_unabridged(text)
     text = _AND.sub(", ", _INFINITY.sub("oo", text))
     if _BOTH_SIGNS.search(text):
         return _with_both_signs(text, targets)
@@ -83,8 +85,7 @@ def _value(text: str, target: Target) -> Value:
         raise InputError("The value is missing after the last sign of equality.")
     if shape == "polynomial" and UNKNOWN.search(text):
         return parse_polynomial(text)
-    is_number = bool(shape == "number" or target.entry or (shape == "numbers" and target.is_part))
-    if _TIGHT_COMMA.search(text) and _may_have_decimal_commas(text, target, is_number):
+    if _TIGHT_COMMA.search(text) and _may_have_decimal_commas(text, target):
         raise InputError(
             '"%(text)s" is ambiguous: a comma may mark decimals or part entries. Write decimals '
             "with a point, and a space after a comma between entries.",
@@ -93,14 +94,31 @@ def _value(text: str, target: Target) -> Value:
     if diagonal := _DIAGONAL.match(text):
         entries = parse_value(text[diagonal.end() :])
         return entries if shape == "numbers" else _diagonal_matrix(entries)
-    if is_number and text != "oo" and not re.search(r"[,;\[\n]|\\begin", text):
+    if is_one_number(target) and text != "oo" and not re.search(r"[,;\[\n]|\\begin", text):
         return parse_number(text)  # where a space parts nothing, as in 37/2 +√565/2
     return parse_value(text)
 
 
-def _may_have_decimal_commas(text: str, target: Target, is_number: bool) -> bool:
+def is_one_number(target: Target) -> bool:
     shape = RESULTS[target.key].shape
-    if is_number:
+    return bool(shape == "number" or target.entry or (shape == "numbers" and target.is_part))
+
+
+def without_decimal_commas(text: str, target: Target) -> str:
+    """For a writer who is known to use them. In (1,2) or [6,4; 4,6] a comma still parts entries."""
+    if target.key == "new_class" or re.search(r"\d,\d+,\d|\d\.\d", text):
+        return text
+    if _COMMA_PAIR.fullmatch(text) and not is_one_number(target):
+        return text
+    is_spaced = re.search(r"\d,\d+(?: +-?\d| *[(\[λ])|\d +-?\d+,\d", text)
+    if is_spaced or _may_have_decimal_commas(text, target):
+        return re.sub(r"(?<=\d),(?=\d)", ".", text)
+    return text
+
+
+def _may_have_decimal_commas(text: str, target: Target) -> bool:
+    shape = RESULTS[target.key].shape
+    if is_one_number(target):
         return bool(_TIGHT_COMMA.search(masked(text)))
     if "." in text:
         return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from stepwise.reading.grids import name_key
+from stepwise.reading.tokens import plain
 
 _LABELS = {
     "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",
@@ -43,6 +44,11 @@ def details_in(line: str) -> dict[str, str]:
         role: line[field.end() : end].strip(" \t*_\"'")
         for (field, role), end in zip(fields, ends, strict=False)
     }
+
+
+def id_in(cell: str) -> str:
+    """In ASCII digits, and without the .0 that a column of floats adds."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", plain(cell))
 
 
 def name_in(details: Mapping[str, str]) -> str:

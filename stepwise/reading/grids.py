@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -13,6 +14,7 @@ from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import read_bytes
+from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import plain
 
 SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -36,6 +38,8 @@ def grid_of_text(text: str) -> list[Row]:
     declared = lines[0].strip('"')[4:] if lines[0].lstrip('"').startswith("sep=") else ""
     if declared:
         lines[0] = ""
+    elif _is_decimal_column(lines):
+        return grid_of_lines(lines, ";")
     last_lines = islice(filter(str.strip, reversed(lines)), _SAMPLE_LINES)
     sample = "\n".join(line.strip(" ")[:_SAMPLE_LINE_LENGTH] for line in last_lines)
     dialect = clevercsv.Detector().detect(sample, delimiters=list(declared) or _DELIMITERS)
@@ -46,8 +50,27 @@ def grid_of_text(text: str) -> list[Row]:
     return grid_of_lines(lines, delimiter, "'" if dialect.quotechar == "'" else '"')
 
 
-def grid_by_header(text: str, likeness: Callable[[Row], int]) -> list[Row]:
-    """For cells full of commas and semicolons, where only the header shows the delimiter."""
+def _is_decimal_column(lines: list[str]) -> bool:
+    """Whether lines such as 1,5 are one column with decimal commas, and not two of integers."""
+    heading, *values = list(filter(None, map(str.strip, lines))) or [""]
+    is_headed = heading[:1].isalpha() and not set(heading) & set(",;\t|")
+    values = values if is_headed else [heading, *values]
+    if not all(re.fullmatch(r"-?\d+(?:,\d+)?", value) for value in values):
+        return False
+    pairs = [value for value in values if "," in value]
+    if any(re.match(r"-0,|.*,0\d", pair) for pair in pairs):
+        return True
+    if is_headed and pairs and pairs == values:
+        raise InputError(
+            '"%(text)s" is ambiguous: under one heading it may be a decimal or two numbers. Write '
+            "decimals with a point, or give both columns a name.",
+            text=excerpt(pairs[0]),
+        )
+    return is_headed and bool(pairs)
+
+
+def grid_by_header(text: str, likeness: Callable[[Row], int]) -> tuple[list[Row], str]:
+    """The rows and their delimiter, which only the header shows if cells are full of commas."""
     lines = text.replace("\0", "\ufffd").split("\n")
 
     def fit(delimiter: str) -> int:
@@ -55,7 +78,8 @@ def grid_by_header(text: str, likeness: Callable[[Row], int]) -> list[Row]:
             return max(map(likeness, grid_of_lines(lines[:_HEADER_LINES], delimiter)), default=0)
         return 0
 
-    return grid_of_lines(lines, max(",;\t|，", key=fit))
+    delimiter = max(",;\t|，；", key=fit)
+    return grid_of_lines(lines, delimiter), delimiter
 
 
 def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> list[Row]:

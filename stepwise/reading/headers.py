@@ -26,11 +26,17 @@ def table_of_grid(grid: list[Row], known_name: str | None = None) -> Table:
     width = _usual_width(rows)
     above, body, below = _split(rows, width, known_name)
     header = _header(above, width)
+    if numbered := not header and _is_numbered_header(body):
+        header, *body = body
     names = _column_names(header, body, width) if header else ()
     notes = [
         left_out(row.number, " ".join(row.cells)) for row in above + below if row is not header
     ]
-    if not header and width > 2 and _counts_from(0, body[0].cells):
+    if header and numbered:
+        notes.append(
+            Message("Row %(row)s counts from 0, and is read as the header.", row=header.number)
+        )
+    elif not header and width > 1 and _counts_from(0, body[0].cells):
         notes.append(
             Message(
                 "Row %(row)s counts from 0 like a header, but is read as data.", row=body[0].number
@@ -174,6 +180,16 @@ def _heads_by_numbers(row: Row, following: list[Row], known_name: str | None) ->
         return False
     first_column = [other.cells[0] for other in following]
     return bool(corner) or _counts_from(0, first_column) or all(map(is_name, first_column))
+
+
+def _is_numbered_header(rows: list[Row]) -> bool:
+    """Whether the first row is pandas' 0,1,2: too long for chance, or unlike the rows below."""
+    first, *others = (row.cells for row in rows)
+    is_tall = len(others) >= len(first) or len(others) >= _SURVEYED_ROWS
+    if len(first) < 2 or not is_tall or not _counts_from(0, first):
+        return False
+    columns = zip(*others, strict=False)
+    return len(first) > 3 or any(all("." in cell for cell in column) for column in columns)
 
 
 def _counts_from(start: int, cells: list[str]) -> bool:

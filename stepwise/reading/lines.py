@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from stepwise import limits
 from stepwise.errors import InputError
+from stepwise.reading.printouts import retyped
 from stepwise.reading.tokens import plain
 
 ROUGHLY = r"[≈≃≅≒≐]|~=|=\s*~|\\(?:approx|simeq|cong|doteq)(?![a-zA-Z])"
@@ -22,7 +23,9 @@ _BULLET = re.compile(
     r"|\d{1,2}(?:\.\d{1,2})*[.,](?!\d)|[a-h]\.\s|(?:step|question|part)\s*\d+[.:)]?(?!\s*=)"
     r"|q\d+[.)]|步[骤驟]\s*\d+[.:,]?|第.步[.:,]?)\s*){1,3}"
 )
-_VALUE_WORDS = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|sqrt|array|(?<=[\d.])[eE]|T|ᵀ")
+_VALUE_WORDS = re.compile(
+    r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|sqrt|(?:np\.)?(?:array|float|int(?=64))|(?<=[\d.])[eE]|T|ᵀ"
+)
 _PLAIN_ROW = re.compile(r"\[[^][]*\]|\|[^|]*\||[-+\d./]+(?:\s+[-+\d./]+)+")
 
 
@@ -37,6 +40,7 @@ def lines_of(text: str) -> Iterator[Line]:
     written = re.split(r"\r\n?|\n", text.rstrip())
     if len(written) > limits.WORK_LINES or len(text) > limits.WORK_BYTES:
         raise too_long()
+    written = retyped("\n".join(written)).split("\n")
     contents = list(map(content_of, written))
     start = 0
     while start < len(written):
@@ -109,7 +113,8 @@ def _end(contents: list[str], start: int) -> int:
         else:
             is_stacked = _PLAIN_ROW.fullmatch(tail) and _PLAIN_ROW.fullmatch(content)
             runs_on = is_table or is_stacked or tail.endswith((",", "*", "+"))
-            continues = bool(runs_on) and at == last + 1 and is_value(content)
+            is_next = at == last + 1 or tail.endswith("*")  # MATLAB leaves a line under 1.0e+03 *
+            continues = bool(runs_on) and is_next and is_value(content)
         if not continues:
             break
         last, depth = at, max(depth, 0) + _depth(content)

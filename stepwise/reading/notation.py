@@ -11,7 +11,7 @@ from stepwise.reading.expressions import CLOSERS, ExpressionParser, multiplied
 from stepwise.reading.numbers import Number
 
 _ROW_ENDS = (";", "\n", "\\\\")
-_CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c"}
+_CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c", "float64", "float32", "int64"}
 
 
 def parse_value(text: str) -> Value:

@@ -1,5 +1,6 @@
 """Problems written as TOML."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,14 @@ from stepwise.reading.numbers import too_many_digits
 from stepwise.reading.places import located
 from stepwise.reading.problems import read_problem
 from stepwise.reading.settings import known_settings
+from stepwise.reading.tokens import plain
 
 _MAY_NAME_FILES = ("data", "data_file", "new", "labels", "templates")
+# A comment or a string, a string in curly quotes, or a character outside them that is not ASCII.
+_TOML_PIECE = (
+    r"""(#.*|(?s:'''.*?'{3,5}|"{3}(?:\\.|[^\\])*?"{3,5})|'[^'\n]*'|"(?:\\.|[^"\\\n])*")"""
+    r"|[“”＂]([^“”＂\n]*)[“”＂]|[‘’]([^‘’\n]*)[‘’]|[^\0-\x7f]"
+)
 
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
@@ -55,10 +62,21 @@ def problem_file_settings(path: Path | str) -> dict[str, Any]:
         return known_settings(read_toml(text))
 
 
+def _in_ascii(piece: re.Match[str]) -> str:
+    """TOML's own signs, where an input method or a word processor has put look-alikes."""
+    kept, double, single = piece.groups()
+    if double is not None:
+        return f'"{double}"'
+    if single is not None:
+        return f"'{single}'"
+    return kept or (" " if piece[0].isspace() else plain(piece[0]))
+
+
 def read_toml(text: str) -> dict[str, Any]:
     """A float stays text, so that it stays exact."""
     import tomllib
 
+    text = text if text.isascii() else re.sub(_TOML_PIECE, _in_ascii, text)
     try:
         return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
     except tomllib.TOMLDecodeError as error:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from stepwise.errors import InputError
 from stepwise.reading import grids
-from stepwise.reading.details import name_in, role_of, student_in
+from stepwise.reading.details import id_in, name_in, role_of, student_in
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.grids import Row, name_key
 from stepwise.reading.headers import SUMMARY_NAMES
@@ -36,7 +36,8 @@ def read_roster(path: Path | str) -> list[Student]:
         if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
             return _students(list(grids.grids_of_spreadsheet(path).values()))
         with read_text(path) as text:
-            return _students([grids.grid_by_header(text, _header_likeness)])
+            grid, _ = grids.grid_by_header(text, _header_likeness)
+            return _students([grid])
 
 
 def _header_likeness(row: Row) -> int:
@@ -78,7 +79,7 @@ def _listed(grid: list[Row]) -> Iterator[tuple[Row, Student]]:
             continue
         cells = _fitted(row, len(top.cells))
         details = {role: " ".join(cells[at].split()) for at, role in roles if cells[at]}
-        number = re.sub(r"^(\d+)\.0+$", r"\1", details.get("id", ""))
+        number = id_in(details.get("id", ""))
         if re.fullmatch(r"(?i)\d[.,]\d+e\+\d+", number):
             raise InputError(
                 'Row %(row)s has the ID "%(id)s", which a spreadsheet has rounded. Format the '
@@ -94,7 +95,7 @@ def _listed(grid: list[Row]) -> Iterator[tuple[Row, Student]]:
 def _is_no_student(row: Row) -> bool:
     first = name_key(next(filter(None, row.cells))).rstrip(":")
     is_remark = first.startswith("#") and sum(map(bool, row.cells)) == 1
-    is_rule = not "".join(row.cells).strip("-=_+: ")
+    is_rule = not "".join(row.cells).strip("-=_+:` ")
     return is_remark or is_rule or first in SUMMARY_NAMES or first in _NO_STUDENTS
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from stepwise.errors import InputError, Message
-from stepwise.reading import grids
+from stepwise.reading import grids, printouts
 from stepwise.reading.arrays import Array, check_rectangular
 from stepwise.reading.cells import is_list, is_word, text_of
 from stepwise.reading.files import Files, read_bytes, read_text
@@ -125,8 +125,11 @@ def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
 
 
 def _of_text(text: str, known_name: str | None) -> Table:
+    printouts.check_unabridged(text)
+    text = printouts.retyped(printouts.without_prompts(text))
     if "\n" in text.strip() and not re.match(_NOTATION, _opening(text)):
-        return table_of_grid(grids.grid_of_text(text), known_name)
+        grid = grids.grid_of_text(printouts.frame_with_tabs(text) or text)
+        return table_of_grid(grid, known_name)
     return _of_typed(parse_value(text))
 
 

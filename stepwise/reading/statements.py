@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from stepwise.quantities import RESULTS
+from stepwise.reading.answers import is_one_number
 from stepwise.reading.lines import RELATION, ROUGHLY, is_value, masked
 from stepwise.reading.names import LONGEST_NAME, Meaning, Scope, Target, meanings, targets_of
 from stepwise.reading.polynomials import UNKNOWN
@@ -19,6 +20,8 @@ _SEPARATOR = re.compile(
     rf"|\\text\{{\0*\}}(?=\s)|(?<![a-zA-Z]){_LINKS})[\s,]*"
 )
 _GAP = re.compile(r"(?:(?<=[\d)\]}%ᵀT'])|(?<=[a-z]{3}))\s+")
+_GLUE = re.compile(r"(?<=[\d)\]%])\s*(?=[^\W\d_ᵀT²³]|\\(?:lambda|mu|sigma))(?![eE][-+]\d|sqrt)")
+_WORDS = re.compile(r"(?!sum\b)(?:[A-Z]?[a-z]{3,}|[一-鿿]+)(?:\s[\w\s]*)?")
 _ROUGHLY = re.compile(ROUGHLY)
 _LONE_TILDE = re.compile("~")
 _ORDER = list(RESULTS)
@@ -84,6 +87,37 @@ def _cut(text: str, chain: list[Side], scope: Scope) -> tuple[int, int] | None:
         is_apart = len(gap[0]) > 1 and (named or (rest.isalpha() and rest.islower()))
         if (is_apart or (named and not _may_be_factor(named[0], head))) and is_value(value):
             return gap.span()
+    value, rest = _value_and_rest(text)
+    named = targets_of(rest, scope)
+    # λ1 = 2λ2 = 4 may be meant as it stands, but hardly λ1 = 8.73λ2 = 6.6.
+    if named and not _may_be_factor(named[0], head) and re.search(r"\.\d|[)\]%]$", value):
+        return len(value), len(text) - len(rest)
+    return None
+
+
+def _value_and_rest(text: str) -> tuple[str, str]:
+    """The two parts of a side where a name or a word follows a whole value."""
+    glue = _GLUE.search(masked(text))
+    if glue and is_value(text[: glue.start()]):
+        return text[: glue.start()], text[glue.end() :]
+    return text, ""
+
+
+def run_on_side(statement: Statement, scope: Scope) -> str | None:
+    """A side that is no formula, as in λ1 = 2 trace = 2.4: what follows is another's value."""
+    head = statement.targets[0]
+    if head.key in ("characteristic_polynomial", "new_class"):
+        return None
+    for text, _ in statement.sides[:-1]:
+        value, rest = _value_and_rest(text)
+        if named := targets_of(rest, scope):
+            fits = is_one_number(named[0]) or not is_one_number(head)
+            is_formula = fits and _may_be_factor(named[0], [head])
+        else:
+            is_term = "/" in value or re.search(r"[-+*/^²ᵀ]", rest) or not is_one_number(head)
+            is_formula = not rest or (bool(is_term) and not _WORDS.fullmatch(rest))
+        if not is_formula:
+            return text
     return None
 
 

@@ -13,7 +13,7 @@ from stepwise.reading.lines import Line, lines_of
 from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal
 from stepwise.reading.numbering import Numbering
 from stepwise.reading.places import excerpt
-from stepwise.reading.statements import Statement, statements_of
+from stepwise.reading.statements import Statement, run_on_side, statements_of
 from stepwise.work import Claim, Unreadable, Work, Written
 
 _BLANK = re.compile(r"[\s_?.…]*")
@@ -62,6 +62,11 @@ class _Reader:
             return []
         if not targets:
             raise name_refusal(name, self._scope).with_traceback(None)
+        if side := run_on_side(statement, self._scope):
+            raise InputError(
+                '"%(text)s" is neither a value nor a formula. Give each name a line of its own.',
+                text=excerpt(side),
+            )
         last = len(sides) - 1
         if targets[0].key == "characteristic_polynomial" and trimmed(sides[last].text) == "0":
             if not last:

@@ -190,3 +190,11 @@ def test_the_docs_state_every_limit():
 def test_the_option_table_imports_no_mathematics():
     script = "import sys, stepwise.options; print({'sympy', 'flint', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_problem_file_typed_with_full_width_signs(tmp_path):
+    text = "Method ＝ “pca”  # it’s\ntitle = '作业（一）“甲”'\n"
+    text += "data　= [[１，−2]，[3, 4]]\nsamples = ‘rows’"
+    (tmp_path / "p.toml").write_text(text, "utf-8")
+    problem = read_problem_file(tmp_path / "p.toml")
+    assert (problem.title, problem.data) == ("作业（一）“甲”", Matrix.of([[1, -2], [3, 4]]))

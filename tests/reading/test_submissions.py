@@ -110,7 +110,7 @@ def test_a_table_of_answers(tmp_path, delimiter):
     assert stated(third) == ([(6, "eigenvalues", 1, [1])], [])
 
 
-@pytest.mark.parametrize("cell", ["#DIV/0!", "(0.25)", "2/5/2025", "2月5日", "0,4"])
+@pytest.mark.parametrize("cell", ["#DIV/0!", "(0.25)", "2/5/2025", "2月5日"])
 def test_a_cell_that_a_spreadsheet_changed_is_unreadable(tmp_path, cell):
     (row,) = table(tmp_path, [["id", "λ1"], ["7.0", cell], ["---", "---"]], ";")
     claims, unreadable = stated(row)

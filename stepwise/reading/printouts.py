@@ -1,0 +1,134 @@
+"""Matrices as programs print them, rewritten as they would be typed."""
+
+import re
+
+from stepwise.errors import InputError
+from stepwise.reading.places import excerpt
+
+_BOX_ROW = r"([⎡⎢⎣⎛⎜⎝])([^⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]*)[⎤⎥⎦⎞⎟⎠]"
+_MATLAB_HEADING = r"Columns? \d+(?: (?:through|to|and) \d+)?:?"
+_MATLAB_BLOCKS = rf"(?m)(?:^ *{_MATLAB_HEADING} *\n+(?:[-+\d./e ]*\d *(?:\n|\Z))+\n*)+"
+_R_HEADING = r"\[,\d+\](?: +\[,\d+\])* *\n"
+_R_BLOCKS = rf"(?=\[,1\])(?: *{_R_HEADING}(?: *\[\d+,\] .*(?:\n|\Z))+)+"
+_R_VECTOR = r"(?m)(?:^|(?<==)) {0,9}\[1\] +-?\d.*(?:\n *\[\d+\] .*)*"
+_PROMPT_OR_SIZE = r">{1,3}(?: .*)?|(?:In |Out)\[\d+\]:.*|\[\d+ rows x \d+ columns\]"
+_OMISSION = (
+    r"(?m)^ *\.\.\.?,?(?: |$)|(?<=[\d.,] ) {0,40}(?:\.\.\.|…),? +[-\d]|[⋮⋯⋱]"
+    r"|\[ reached .{0,30}max|\d more (?:rows?|variables?)\b"
+)
+
+
+def retyped(text: str) -> str:
+    """Tall brackets, MATLAB's blocks and R's indices undone. Other lines keep their numbers."""
+    if "⎡" in text or "⎛" in text:
+        text = _unboxed(text)
+    if "Column" in text:
+        text = re.sub(_MATLAB_BLOCKS, lambda found: _joined(found[0], _MATLAB_HEADING), text)
+    if "[,1]" in text:
+        text = re.sub(
+            _R_BLOCKS, lambda found: _joined(re.sub(r"\[\d+,\]", "", found[0]), _R_HEADING), text
+        )
+    if "[1] " in text:
+        text = re.sub(
+            _R_VECTOR,
+            lambda found: re.sub(r"\n? *\[\d+\]", "", found[0]) + "\n" * found[0].count("\n"),
+            text,
+        )
+    return text
+
+
+def check_unabridged(text: str) -> None:
+    has_sign = any(sign in text for sign in ("..", "reached", " more ", *"…⋮⋯⋱"))
+    if has_sign and (omission := re.search(_OMISSION, text)):
+        line = text.split("\n")[text.count("\n", 0, omission.start())]
+        raise InputError(
+            'The output is abridged: entries are left out at "%(text)s". Print all of it, or save '
+            "it as a CSV file.",
+            text=excerpt(line.strip()),
+        )
+
+
+def _unboxed(text: str) -> str:
+    """Each matrix in tall brackets moves to the line that has the text beside it."""
+    lines: list[list[str | list[str]]] = []  # text, and the rows of the matrices that stand there
+    unfinished: list[list[str]] = []
+    homes: dict[
+        int, tuple[bool, int]
+    ] = {}  # by a matrix's id: whether text is beside it, and where
+    for number, line in enumerate(text.split("\n")):
+        first, *pieces = re.split(_BOX_ROW, line)
+        has_text = bool("".join([first, *pieces[2::3]]).partition("#")[0].strip(" \t\r.,;"))
+        above, unfinished = unfinished[::-1], []
+        if len(above) != sum(bracket not in "⎡⎛" for bracket in pieces[::3]):
+            return text  # a row is missing, so the brackets stay to be refused
+        lines.append([first])
+        for bracket, row, after in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
+            rows = [] if bracket in "⎡⎛" else above.pop()
+            rows.append(row.strip())
+            if bracket not in "⎣⎝":
+                unfinished.append(rows)
+            if id(rows) not in homes or has_text > homes[id(rows)][0]:
+                homes[id(rows)] = has_text, number
+            lines[-1] += [rows, after]
+    if unfinished:
+        return text
+
+    def typed(piece: str | list[str], number: int) -> str:
+        if isinstance(piece, str):
+            return piece
+        return f"[{'; '.join(piece)}]" if homes[id(piece)][1] == number else ""
+
+    return "\n".join("".join(typed(piece, at) for piece in line) for at, line in enumerate(lines))
+
+
+def _joined(printed: str, heading: str) -> str:
+    """Blocks of columns side by side, on as many lines as they took."""
+    blocks = [block.strip().split("\n") for block in re.split(heading, printed)[1:]]
+    if len(set(map(len, blocks))) > 1:
+        return printed
+    rows = ["  ".join(map(str.strip, parts)) for parts in zip(*blocks, strict=True)]
+    return "\n".join(rows) + "\n" * (printed.count("\n") - len(rows) + 1)
+
+
+def without_prompts(text: str) -> str:
+    """Without the commands that were copied along, and the size that pandas prints."""
+    if ">" not in text and "]" not in text:
+        return text
+    return re.sub(rf"(?m)^(?:{_PROMPT_OR_SIZE})$", "", text)
+
+
+def frame_with_tabs(text: str) -> str | None:
+    """A data frame as R or pandas prints it, perhaps in blocks, with no name over its index."""
+    if "\t" in text or " " not in text:
+        return None
+    lines = [line.rstrip(" \\") for line in text.split("\n") if line.strip()]
+    if len(lines) < 2 or any(sign in lines[1].replace(",]", "") for sign in ",;|"):
+        return None
+    index = [line.split(maxsplit=1)[:1] for line in lines]
+    # A block ends where the first row's name comes again, under an indented heading.
+    starts = (at for at in range(2, len(lines) - 1) if lines[at].startswith("  "))
+    height = next((at for at in starts if index[at + 1] == index[1]), len(lines))
+    table = [[""], *index[1:height]]
+    for start in range(0, len(lines), height):
+        cells = _frame_cells(lines[start : start + height])
+        if cells is None or index[start + 1 : start + height] != index[1:height]:
+            return None
+        table = [row + more for row, more in zip(table, cells, strict=True)]
+    return "\n".join(map("\t".join, table))
+
+
+def _frame_cells(block: list[str]) -> list[list[str]] | None:
+    """The heading and the rows, without the index. Two spaces part names that have one inside."""
+    width = min((len(line.split()) for line in block[1:]), default=0) - 1
+    is_indented = block[0].startswith("  ") and not block[-1].startswith("  ")
+    is_numbered = width > 0 and block[0].split()[:1] == block[1].split()[:1] == ["0"]
+    if width < 1 or not (is_indented or is_numbered):
+        return None
+    cells = []
+    for at, line in enumerate(block):
+        splits = (line.split(), re.split(" {2,}", line.strip()))
+        fitting = [split[-width:] for split in splits if len(split) == width + bool(at)]
+        if not fitting:
+            return None
+        cells.append(fitting[0])
+    return cells
