@@ -147,6 +147,9 @@ def _rows(grid: list[Row], has_decimal_commas: bool) -> Iterator[AnswerRow]:
         return
     header = list(map(_heading, top.cells))
     body = [row for row in grid if row.number > top.number and row.cells != top.cells]
+    is_counted = all(row.cells[0].isdigit() for row in body)
+    if not header[0] and is_counted and {"name", "last", "id"} & set(map(role_of, header)):
+        header[0] = "index"  # as pandas writes it
     roles = list(map(role_of, header))
     if not {"name", "first", "last", "id"} & set(roles):
         # The first column that has anything in it then holds the names, unless it is a step.

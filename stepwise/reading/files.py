@@ -56,7 +56,10 @@ class Files(NamedTuple):
 
 def visible_files(folder: Path) -> list[Path]:
     """The files under `folder`, relative to it and in natural order, but no hidden ones."""
-    names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    try:
+        names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+    except OSError as error:
+        raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
     return [
         name
         for name in sorted(names, key=_natural_order)

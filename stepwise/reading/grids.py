@@ -42,6 +42,7 @@ def grid_of_text(text: str) -> list[Row]:
         return grid_of_lines(lines, ";")
     last_lines = islice(filter(str.strip, reversed(lines)), _SAMPLE_LINES)
     sample = "\n".join(line.strip(" ")[:_SAMPLE_LINE_LENGTH] for line in last_lines)
+    sample = sample.encode(errors="replace").decode()  # an argument may hold undecodable bytes
     dialect = clevercsv.Detector().detect(sample, delimiters=list(declared) or _DELIMITERS)
     if dialect is None:
         raise InputError("The columns cannot be told apart. Separate them with commas or tabs.")
@@ -104,7 +105,7 @@ def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
 
     grids = {}
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        workbook = CalamineWorkbook.from_filelike(_unpackable(path))
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
@@ -117,6 +118,20 @@ def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
             "This is not a spreadsheet that can be read. Save it again, as XLSX or CSV."
         ) from None
     return {name: grid for name, grid in grids.items() if grid}
+
+
+def _unpackable(path: Path) -> io.BytesIO:
+    from zipfile import BadZipFile, ZipFile
+
+    file = io.BytesIO(read_bytes(path))
+    with suppress(BadZipFile, NotImplementedError, UnicodeDecodeError), ZipFile(file) as archive:
+        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise InputError(
+                "Unpacked, a spreadsheet may have at most %(limit)s MB. Save the data as CSV.",
+                limit=limits.UNPACKED_BYTES // 10**6,
+            )
+    file.seek(0)
+    return file
 
 
 def name_key(name: str) -> str:

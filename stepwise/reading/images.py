@@ -1,5 +1,6 @@
 """Images as samples: each is one row of grey levels, read line by line."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -117,7 +118,10 @@ def _grey_image(path: Path, count: int) -> Any:
             'Reading images needs Pillow. Install it with: pip install "stepwise-tutor[images]"'
         ) from None
     try:
-        with Image.open(path) as image:
+        with warnings.catch_warnings():  # our own limit, checked next, is far below Pillow's
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            image = Image.open(path)
+        with image:
             check_cell_count(count * image.width * image.height)
             upright = ImageOps.exif_transpose(image)
             # Converting 16-bit levels to 8 bits would clip them.

@@ -3,15 +3,19 @@
 import re
 
 from stepwise.errors import InputError
+from stepwise.reading.cells import is_number
 from stepwise.reading.places import excerpt
 
 _BOX_ROW = r"([⎡⎢⎣⎛⎜⎝])([^⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]*)[⎤⎥⎦⎞⎟⎠]"
 _MATLAB_HEADING = r"Columns? \d+(?: (?:through|to|and) \d+)?:?"
 _MATLAB_BLOCKS = rf"(?m)(?:^ *{_MATLAB_HEADING} *\n+(?:[-+\d./e ]*\d *(?:\n|\Z))+\n*)+"
-_R_HEADING = r"\[,\d+\](?: +\[,\d+\])* *\n"
+_R_HEADING = r"\[,\d+\](?: +\[,(?!1\])\d+\])* *\n"
 _R_BLOCKS = rf"(?=\[,1\])(?: *{_R_HEADING}(?: *\[\d+,\] .*(?:\n|\Z))+)+"
 _R_VECTOR = r"(?m)(?:^|(?<==)) {0,9}\[1\] +-?\d.*(?:\n *\[\d+\] .*)*"
-_PROMPT_OR_SIZE = r">{1,3}(?: .*)?|(?:In |Out)\[\d+\]:.*|\[\d+ rows x \d+ columns\]"
+_CONSOLE = (
+    r"(?m)^(?:Out\[\d+\]:|(?:>{1,3}(?: .*)?|In \[\d+\]:.*|\[\d+ rows x \d+ columns\]"
+    r"|# A tibble: .*|(?: +<[a-z]{3,5}>)+ *)$)"
+)
 _OMISSION = (
     r"(?m)^ *\.\.\.?,?(?: |$)|(?<=[\d.,] ) {0,40}(?:\.\.\.|…),? +[-\d]|[⋮⋯⋱]"
     r"|\[ reached .{0,30}max|\d more (?:rows?|variables?)\b"
@@ -91,10 +95,8 @@ def _joined(printed: str, heading: str) -> str:
 
 
 def without_prompts(text: str) -> str:
-    """Without the commands that were copied along, and the size that pandas prints."""
-    if ">" not in text and "]" not in text:
-        return text
-    return re.sub(rf"(?m)^(?:{_PROMPT_OR_SIZE})$", "", text)
+    """Without the commands that were copied along, or a data frame's size and types."""
+    return re.sub(_CONSOLE, "", text) if ">" in text or "]" in text else text
 
 
 def frame_with_tabs(text: str) -> str | None:
@@ -104,10 +106,14 @@ def frame_with_tabs(text: str) -> str | None:
     lines = [line.rstrip(" \\") for line in text.split("\n") if line.strip()]
     if len(lines) < 2 or any(sign in lines[1].replace(",]", "") for sign in ",;|"):
         return None
+    if len(lines) > 2 and len(lines[1].split()) == 1 < len(lines[2].split()):
+        lines = [line for line in lines if line != lines[1] or is_number(line)]  # the index's name
     index = [line.split(maxsplit=1)[:1] for line in lines]
     # A block ends where the first row's name comes again, under an indented heading.
     starts = (at for at in range(2, len(lines) - 1) if lines[at].startswith("  "))
     height = next((at for at in starts if index[at + 1] == index[1]), len(lines))
+    if height == len(lines) > 1 and len(lines[0]) != len(lines[1]) and index[:2] != [["0"]] * 2:
+        return None  # names end where their columns do, so this may be a title
     table = [[""], *index[1:height]]
     for start in range(0, len(lines), height):
         cells = _frame_cells(lines[start : start + height])

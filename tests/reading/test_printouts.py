@@ -181,3 +181,27 @@ def test_answers_with_decimal_commas(tmp_path, delimiter):
 def test_a_roster_in_a_markdown_fence(tmp_path):
     (tmp_path / "r.csv").write_text("```csv\nname；id\nA；１０１\n```\n", "utf-8")
     assert read_roster(tmp_path / "r.csv") == [Student("A", "101")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# A tibble: 2 × 2\n      x     y\n  <dbl> <dbl>\n1   1.5     2\n2     3     4",
+        "Out[3]:\n      x  y\nid        \n3   1.5  2\n5   3.0  4",
+    ],
+)
+def test_data_frames_from_a_console(text):
+    problem = read(text)
+    assert (problem.data, problem.feature_names) == (exact([[1.5, 2], [3, 4]]), ("x", "y"))
+
+
+def test_an_indented_title_does_not_make_the_first_column_an_index():
+    with pytest.raises(InputError, match="names 2 columns"):
+        read("  My title\n1 2 3\n4 5 6", samples="rows")
+
+
+def test_answers_with_the_index_that_pandas_writes(tmp_path):
+    pd.DataFrame({"name": ["A"], "λ1": [2]}).to_csv(tmp_path / "a.csv")
+    (student,) = read_submissions([tmp_path / "a.csv"])
+    found = student.read(list(PCA), PCA.problem)
+    assert (stated(found), found.unreadable) == ([("eigenvalues", 0, [[2]])], ())
