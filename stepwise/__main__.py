@@ -1,17 +1,45 @@
-"""Starts the command line."""
+"""Starts the command line, and ends it as a shell expects."""
 
 import gc
+import io
+import sys
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 
 def main() -> None:
     # Importing SymPy makes many objects and no garbage, and so does tearing it down.
-    gc.set_threshold(500_000)
+    # Collections are rare, so the older generations must not wait for many of them.
+    gc.set_threshold(500_000, 1, 1)
     try:
-        from stepwise.cli import stepwise
-
-        stepwise(prog_name="stepwise")
+        sys.exit(_run())
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     finally:
         gc.freeze()
+
+
+def _run() -> int | str | None:
+    import click
+
+    from stepwise.cli import stepwise
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    stdout = sys.stdout
+    try:
+        status: int | None = stepwise(prog_name="stepwise", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort:
+        return INTERRUPTED
+    except SystemExit as stop:
+        # Click tells of a closed pipe only by putting a silent stream in its place.
+        return stop.code if sys.stdout is stdout else PIPE_CLOSED
+    return status
 
 
 if __name__ == "__main__":

@@ -104,6 +104,8 @@ def write_file(path: Path, content: bytes) -> None:
 def writing(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # the reader has seen enough
     except OSError as error:
         raise InputError(
             "Cannot write %(path)s: %(reason)s.", path=path, reason=error.strerror

@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -109,3 +110,51 @@ def test_redirected_output_is_utf8_in_any_locale():
     locale = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "ascii", "PYTHONUTF8": "0"}
     command = [sys.executable, "-m", "stepwise", *EXAMPLE]
     assert "λ₁ = 2" in subprocess.check_output(command, env=locale).decode()
+
+
+def start(*arguments, prelude="", **options):
+    code = f"{prelude}\nfrom stepwise.__main__ import main\nmain()"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-c", code, *arguments], **pipes | options)
+
+
+@pytest.mark.parametrize("locale", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "latin-1"}])
+def test_typed_text_and_refusals_survive_any_locale(locale):
+    environment = os.environ | locale
+    output, _ = start("eigen", "[√2 −1; −1 √2]", "--title", "习题", env=environment).communicate()
+    assert "习题" in output.decode()
+    refused = start("eigen", "[甲 1; 2 3]", "--lang", "zh-Hans", env=environment)
+    assert "错误" in refused.communicate()[1].decode()
+    assert refused.returncode == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize("module", ["click", "sympy", "jinja2"])
+def test_ctrl_c_ends_quietly_even_during_an_import(module, tmp_path):
+    prelude = (
+        "import signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "sys.addaudithook(lambda event, details: "
+        f"event == 'import' and details[0] == {module!r} and signal.raise_signal({signal.SIGINT}))"
+    )
+    process = start(*EXAMPLE, "-o", tmp_path / "solution.md", prelude=prelude)
+    assert not process.communicate()[1].strip()
+    assert process.returncode == 130
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")
+@pytest.mark.parametrize("arguments", [EXAMPLE, ["--help"], [*EXAMPLE, "--format", "json"]])
+def test_a_closed_pipe_ends_quietly(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    process = start(*arguments, stdout=writing)
+    os.close(writing)
+    assert process.communicate()[1] == b""
+    assert process.returncode == 141
+
+
+def test_a_usage_error_has_the_status_of_a_refusal():
+    process = start("pca", "--no-such-option")
+    assert b"Usage: stepwise pca" in process.communicate()[1]
+    assert process.returncode == 2

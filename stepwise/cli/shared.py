@@ -76,8 +76,10 @@ def deliver(
             example="out" + output.ending_of(format),
         )
     else:
-        sys.stdout.buffer.write(make().to_bytes(format, fragment=fragment))
-        sys.stdout.flush()
+        content = make().to_bytes(format, fragment=fragment)
+        with output.writing(Path("stdout")):
+            sys.stdout.buffer.write(content)
+            sys.stdout.flush()
 
 
 def progress_bar(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
