@@ -41,7 +41,7 @@ class Document:
         with speaking({"lang": self.lang}):
             if format in FORMATS and format not in self._writers():
                 return typeset_files(self._manuscript(), format, fragment=fragment)[0]
-            return self.render(format, fragment=fragment).encode()
+            return self.render(format, fragment=fragment).encode(errors="replace")
 
     def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
         """The content of a file at `path`, after that of the images which go beside it."""

@@ -1,6 +1,7 @@
 """The sizes past which input is refused. `docs/limits.md` states them for users."""
 
 FILE_BYTES = 100_000_000
+UNPACKED_BYTES = 250_000_000  # in a spreadsheet, which is a zip archive
 CELLS = 5_000_000
 TYPED_CHARACTERS = 2_000_000
 

@@ -11,6 +11,7 @@ from sympy.polys.domains import QQ
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.dfm import DFM
 
+from stepwise.arithmetic.ball_matrix import BallMatrix
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import ZERO, Exactness, Rational, Real, as_real, dot
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 LARGE_PRIMES = (4611686018427387847, 9223372036854775783)
+MOST_EAGER_ROWS = 2_000
 MOST_FLOAT_FACTOR = 1e100  # past it, the product may fit a float while its parts do not
 
 
@@ -84,6 +86,11 @@ class RationalMatrix(Matrix):
     def _scaled(self, factor: Real) -> Matrix:
         assert isinstance(factor, Rational)
         return RationalMatrix(self._held.mul(factor.fraction))
+
+    def __matmul__(self, other: Matrix) -> Matrix:
+        if self.height > MOST_EAGER_ROWS and other.exactness is Exactness.RADICAL:
+            return TallProduct(self, other)
+        return super().__matmul__(other)
 
     def is_zero(self) -> bool:
         return not self._flint
@@ -189,6 +196,29 @@ class EntryMatrix(Matrix):
 
     def _scaled(self, factor: Real) -> Matrix:
         return tabulate([[entry * factor for entry in row] for row in self._rows])
+
+
+class TallProduct(EntryMatrix):
+    """Many samples times square roots, left unmultiplied: few scores are wanted in closed form."""
+
+    exactness = Exactness.RADICAL
+
+    def __init__(self, left: Matrix, right: Matrix) -> None:
+        self._left, self._right = left, right
+        self.shape = (left.height, right.width)
+
+    @cached_property
+    def _rows(self) -> list[list[Real]]:  # type: ignore[override]
+        return Matrix.__matmul__(self._left, self._right).rows()
+
+    def __getitem__(self, position: tuple[int, int]) -> Real:
+        return self._left.row(position[0]).dot(self._right.T.row(position[1]))
+
+    def enclose(self, bits: int) -> arb_mat:
+        return self._left.enclose(bits) * self._right.enclose(bits)
+
+    def to_array(self) -> NDArray[Any]:
+        return BallMatrix(self.shape, self.enclose).to_array()
 
 
 class ScaledColumns(EntryMatrix):
