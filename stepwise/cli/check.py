@@ -95,7 +95,10 @@ def _source(work: str) -> str | Path:
     from stepwise.reading import data_argument
 
     # With a line's end, the text cannot be taken for a file's name.
-    return f"{data_argument(work)['data']}\n" if work == "-" else Path(work)
+    if work != "-":
+        return Path(work)
+    with data_argument(work) as typed:
+        return f"{typed['data']}\n"
 
 
 def _outcome(report: "Report", path: Path) -> str:

@@ -24,9 +24,9 @@ def _method_command(method: str) -> click.Command:
         from stepwise.api import solve
         from stepwise.reading import data_argument
 
-        source = {} if data is None else data_argument(data)
         output.protect_inputs(path, [data, *options.values()])
-        deliver(lambda: solve(source, method=method, **options), path, format, fragment)
+        with data_argument(data) as source:
+            deliver(lambda: solve(source, method=method, **options), path, format, fragment)
 
     data = click.Argument(["data"], required=method == "eigen")
     return click.Command(

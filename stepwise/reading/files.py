@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,10 +92,14 @@ def within_limit(content: bytes) -> bytes:
     return content
 
 
+def read_text(path: Path) -> AbstractContextManager[str]:
+    return decoded(read_bytes(path))
+
+
 @contextmanager
-def read_text(path: Path) -> Iterator[str]:
-    """The file's text. A refusal raised inside names the encoding, where that was a guess."""
-    text, encoding = decode(read_bytes(path))
+def decoded(content: bytes) -> Iterator[str]:
+    """The text. A refusal raised inside names the encoding, where that was a guess."""
+    text, encoding = decode(content)
     try:
         yield text
     except InputError as error:

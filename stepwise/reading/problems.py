@@ -1,7 +1,8 @@
 """Settings, from whichever interface, as a checked `Problem`."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.consistency import check_keys, check_problem
 from stepwise.reading.conventions import taken_by, with_conventions
-from stepwise.reading.files import Files, decode, within_limit
+from stepwise.reading.files import Files, decoded, within_limit
 from stepwise.reading.given import check_square, read_given
 from stepwise.reading.images import holds_images, samples_of_images
 from stepwise.reading.places import located
@@ -74,12 +75,15 @@ def read_problem(
     return replace(problem, new=points, new_names=names)
 
 
-def data_argument(text: str) -> dict[str, object]:
+@contextmanager
+def data_argument(text: str | None) -> Iterator[dict[str, object]]:
     """The settings for a command's DATA: typed text, a file, a folder, or - for standard input."""
     if text == "-":
-        return {"data": decode(within_limit(sys.stdin.buffer.read(limits.FILE_BYTES + 1)))[0]}
-    path = Files().named(text)
-    return {"data_file": path} if path else {"data": text}
+        with decoded(within_limit(sys.stdin.buffer.read(limits.FILE_BYTES + 1))) as typed:
+            yield {"data": typed}
+    else:
+        path = Files().named(text)
+        yield {"data_file": path} if path else {"data": text}
 
 
 def _data_fields(data: object, method: str, selection: Selection, files: Files) -> dict[str, Any]:

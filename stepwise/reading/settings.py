@@ -9,7 +9,7 @@ from stepwise.arithmetic import Real
 from stepwise.errors import InputError, Message
 from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
-from stepwise.reading.files import Files, decode, read_bytes
+from stepwise.reading.files import Files, read_text
 from stepwise.reading.grids import name_key
 from stepwise.reading.labels import label_of, split_names
 from stepwise.reading.notation import parse_value
@@ -153,7 +153,8 @@ def _share(value: object) -> Real:
 def _labels(value: object, files: Files) -> tuple[str, ...]:
     path = files.existing(value)
     if path is not None:
-        value, _ = decode(read_bytes(path))
+        with read_text(path) as text:
+            return _labels(_names(text), files)
     labels = []
     for number, entry in enumerate(_names(value), start=1):
         try:

@@ -178,11 +178,19 @@ def test_the_data_argument(tmp_path, monkeypatch):
     (tmp_path / "my data (1).csv").write_text(CLEAN)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(CLEAN.encode("utf-16"))))
     for text in ("my data (1).csv", "-", "(0.1, -2), (3, 4.5), (1200, 6)"):
-        assert read_problem({"method": "pca", **data_argument(text)}).data == DATA
+        with data_argument(text) as source:
+            assert read_problem({"method": "pca", **source}).data == DATA
     assert read_problem({"method": "pca", "data": "my data (1).csv"}).data == DATA
     for mistyped in ("my data.csv", "faces", "../faces/", "2024.xlsx"):
         with pytest.raises(InputError, match="no such file"):
-            data_argument(mistyped)
+            read_problem({"method": "pca", "data": mistyped})
+
+
+def test_a_refusal_of_standard_input_names_a_guessed_encoding(monkeypatch):
+    content = "身高,体重\n170,六十五公斤\n180,75\n165,60\n".encode("gbk")
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+    with pytest.raises(InputError, match="read as gb"), data_argument("-") as source:
+        read_problem({"method": "pca", **source})
 
 
 @pytest.mark.parametrize(
