@@ -71,7 +71,11 @@ def _texts(units: Array, shown: Array) -> NDArray[Any]:
     span = 2 * MOST_PLACES
     keys = units.astype(numpy.int64) * span + shown.astype(numpy.int64) + MOST_PLACES
     distinct, positions = numpy.unique(keys, return_inverse=True)
+    wholes, places = distinct // span, distinct % span - MOST_PLACES
+    # SLACK leaves fewer than 10¹⁵ units, so the nearest float prints as the same decimal.
+    values = wholes / 10.0**places
     texts = [
-        written(Decimal(f"{key // span}E{MOST_PLACES - key % span}")) for key in distinct.tolist()
+        f"{value:.{count}f}" if count >= 0 else written(Decimal(f"{whole}E{-count}"))
+        for value, whole, count in zip(*(a.tolist() for a in (values, wholes, places)), strict=True)
     ]
     return numpy.array(texts, object)[positions]
