@@ -74,7 +74,7 @@ def test_the_catalog_translates_exactly_the_messages_of_the_source(lang):
     translated = {(entry.msgid, entry.msgid_plural) for entry in catalog.translated_entries()}
     marked = {(source.text, source.plural) for source in sources().values()}
     assert not marked - translated, "untranslated or fuzzy: see docs/languages.md"
-    assert not translated - marked, "obsolete: run scripts/messages.py update"
+    assert not translated - marked, "obsolete: run templates/locale/messages.py update"
     assert [entry.msgid for entry in catalog] == sorted(sources())
 
 

@@ -204,3 +204,18 @@ def test_options_are_taken_or_refused(text):
         value = {"mean": text} if option.kind == "mapping" else text
         with suppress(stepwise.InputError):
             assert solved(method=min(option.methods), data=POINTS, **{name: value}).to_bytes("json")
+
+
+def test_unlike_denominators_count_towards_the_effort():
+    generator = random.Random(1)
+    rows = [[f"1/{generator.randrange(10**59, 10**60)}" for _ in range(40)] for _ in range(40)]
+    with pytest.raises(stepwise.InputError, match="symmetric"):
+        stepwise.eigen(rows)
+
+
+def test_a_huge_folder_is_not_walked_to_its_end(tmp_path, monkeypatch):
+    monkeypatch.setattr("stepwise.limits.FOLDER_ENTRIES", 3)
+    for number in range(4):
+        (tmp_path / f"{number}.png").touch()
+    with pytest.raises(stepwise.InputError, match="more than 3 files"):
+        stepwise.pca(tmp_path)

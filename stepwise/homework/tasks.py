@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from stepwise.document import Document, Writers
+from stepwise.folders import file_stems
 from stepwise.generating.search import Variant
 from stepwise.marking.exercise import Exercise
-from stepwise.marking.folder import file_stems
 from stepwise.marking.roster import NUMBER_WIDTH
 from stepwise.marking.sheets import AnswerSheet
 from stepwise.quantities import RESULTS

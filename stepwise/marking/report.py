@@ -1,6 +1,6 @@
 """The result of a check: one student's feedback, or a class's summary and gradebook."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -8,16 +8,17 @@ from typing import Any
 from stepwise import output
 from stepwise.document import Document, Writers
 from stepwise.errors import InputError, Message
+from stepwise.folders import file_stems, write_folder
 from stepwise.marking import tables
 from stepwise.marking.exercise import narrate_for_class
 from stepwise.marking.feedback import Feedback, without_ending
-from stepwise.marking.folder import OutputFolder, file_stems
 from stepwise.marking.json_output import works_json
 from stepwise.marking.remarks import Remark
 from stepwise.typesetting import Manuscript
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
+MANIFEST = ".stepwise-files"
 _TABLES = {
     "gradebook.csv": tables.gradebook,
     "mistakes.csv": tables.mistakes,
@@ -86,28 +87,39 @@ class Report(Document):
                 format=format,
                 formats=", ".join(output.SET_FORMATS),
             )
-        ending = output.ending_of(format)
+        folder, protected = Path(path), {file.resolve() for file in self.inputs}
+
+        def guard(file: Path, _: bool) -> None:
+            output.protect_inputs(file, {file.resolve()} & protected)
+            if not force:
+                output.refuse_to_replace(file)
+
+        output.keep_apart(folder, self.inputs)
+        write_folder(folder, self._files(format, fragment, progress), MANIFEST, guard)
+
+    def _files(
+        self, format: str, fragment: bool, progress: Progress
+    ) -> Iterator[dict[Path, bytes]]:
+        def files(document: Document, stem: str) -> dict[Path, bytes]:
+            return document.to_files(
+                Path(stem + output.ending_of(format)), format, fragment=fragment
+            )
+
         stems = file_stems(without_ending(work.name) for work in self.works)
-        names, summary = [f"feedback/{stem}{ending}" for stem in stems], f"summary{ending}"
-        folder = OutputFolder(Path(path), [*_TABLES, summary, *names], self.inputs, force)
-
-        def files(document: Document, name: str) -> dict[str, bytes]:
-            made = document.to_files(Path(path, name), format, fragment=fragment)
-            return {file.relative_to(path).as_posix(): content for file, content in made.items()}
-
-        for index, name in progress([*enumerate(names)]):
+        for index, stem in progress([*enumerate(stems)]):
             work = self.works[index]
             try:
-                made = files(work, name)
+                made = files(work, f"feedback/{stem}")
             except Exception as error:
-                work = Feedback(
-                    work.name, work.student, failure=failure_message(error), lang=work.lang
+                failure = failure_message(error)
+                self.works[index] = Feedback(
+                    work.name, work.student, failure=failure, lang=work.lang
                 )
-                self.works[index], made = work, files(work, name)
-            folder.write(made)
+                made = files(self.works[index], f"feedback/{stem}")
+            yield made
         for name, table in _TABLES.items():
-            folder.write({name: table(self.works, self.lang).encode(tables.EXCEL_ENCODING)})
-        folder.write(files(_Summary(self.works, self.lang), summary))
+            yield {Path(name): table(self.works, self.lang).encode(tables.EXCEL_ENCODING)}
+        yield files(_Summary(self.works, self.lang), "summary")
 
     def _manuscript(self) -> Manuscript:
         return (

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +58,14 @@ class Files(NamedTuple):
 def visible_files(folder: Path) -> list[Path]:
     """The files under `folder`, relative to it and in natural order, but no hidden ones."""
     try:
-        names = [file.relative_to(folder) for file in folder.rglob("*") if file.is_file()]
+        entries = list(islice(folder.rglob("*"), limits.FOLDER_ENTRIES + 1))
+        if len(entries) > limits.FOLDER_ENTRIES:
+            raise InputError(
+                "%(folder)s holds more than %(limit)s files and folders. Name a smaller folder.",
+                folder=folder,
+                limit=f"{limits.FOLDER_ENTRIES:,}",
+            )
+        names = [file.relative_to(folder) for file in entries if file.is_file()]
     except OSError as error:
         raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
     return [

@@ -1,7 +1,7 @@
 """Which eigenproblems are solved exactly, and which in floating point."""
 
 from stepwise import limits
-from stepwise.arithmetic import Matrix
+from stepwise.arithmetic import Exactness, Matrix, content
 from stepwise.arithmetic.surd import height_in_bits
 from stepwise.rules import LARGEST_EXACT_ORDER
 
@@ -10,7 +10,11 @@ def suits_exact(matrix: Matrix, power: int = 1) -> bool:
     """Whether exact work on a square matrix is quick, once its entries are raised to `power`."""
     if not matrix.is_exact or matrix.width > LARGEST_EXACT_ORDER:
         return False
-    bits = max(map(height_in_bits, matrix.entries()))
+    entries = matrix.entries()
+    bits = max(map(height_in_bits, entries))
+    if matrix.exactness is Exactness.RATIONAL:
+        # The work is done over a common denominator, which unlike fractions make far longer.
+        bits = max(bits, content(entries).denominator.bit_length())
     return matrix.width**2 * bits * power <= limits.EXACT_EFFORT
 
 

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from stepwise.checking.judge import Checker
 from stepwise.cli import stepwise
-from stepwise.marking.folder import file_stems
+from stepwise.folders import file_stems
 
 PROBLEM = 'method = "pca"\ndata = "[-1 -1 0 2 0; -2 0 0 1 1]"\nsamples = "columns"\n'
 

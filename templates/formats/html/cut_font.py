@@ -1,6 +1,6 @@
 """Cut the HTML format's font from Latin Modern Math. Needs fonttools and brotli.
 
-python scripts/math_font.py latinmodern-math.otf
+python templates/formats/html/cut_font.py latinmodern-math.otf
 """
 
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-TARGET = Path(__file__).parents[1] / "templates/formats/html/math.woff2"
+TARGET = Path(__file__).with_name("math.woff2")
 NAME = "StepwiseMath"
 NAME_RECORDS = (1, 3, 4, 6, 16)
 CHARACTERS = (

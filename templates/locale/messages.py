@@ -14,7 +14,7 @@ from jinja2.ext import extract_from_ast
 from stepwise.language import LANGUAGES, catalog_path
 from stepwise.typesetting import environment
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 TRANSLATED = LANGUAGES[1:]
 PYTHON_MARKERS = ("Message", "InputError")
 TEMPLATE_MARKERS = ("_", "gettext", "ngettext", "N_")

@@ -1,0 +1,118 @@
+"""Writing many files into a folder that people may have worked in: all of them, or none."""
+
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from unicodedata import normalize
+
+from stepwise import output
+from stepwise.errors import InputError
+
+LONGEST_NAME = 60
+_WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|com\d|lpt\d"
+
+# May refuse, given a file that is to be replaced or removed and whether an earlier run wrote it.
+Guard = Callable[[Path, bool], None]
+
+
+def file_stems(names: Iterable[str]) -> list[str]:
+    """A name for each that is safe on any system, and unique even where case is ignored."""
+    stems: dict[str, str] = {}
+    for name in names:
+        base = re.sub(r"[^\w-]+", "_", normalize("NFC", name))[:LONGEST_NAME].strip("_-") or "work"
+        stem, number = base, 1
+        while stem.casefold() in stems or re.fullmatch(_WINDOWS_DEVICE, stem):
+            number += 1
+            stem = f"{base}-{number}"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
+
+
+def write_folder(
+    folder: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str, guard: Guard
+) -> None:
+    """The files are drafted on the same disk, and move into place only once all are made.
+
+    The `manifest` lists them, so that the next run removes them and nothing else.
+    """
+    with output.writing(folder):
+        target = folder.resolve()
+        nearest = next(place for place in (target, *target.parents) if place.exists())
+        with tempfile.TemporaryDirectory(dir=nearest, prefix=".stepwise-") as scratch:
+            draft = Path(scratch, "new")
+            names = _drafted(draft, batches, manifest)
+            if nearest == target:
+                going = _making_way(folder, names, manifest, guard)
+                _exchange(folder, draft, Path(scratch, "old"), going, names)
+            else:
+                _move(draft, target)
+
+
+def in_the_way(path: Path) -> InputError:
+    return InputError(
+        "%(path)s is in the way, and no earlier set wrote it. Move it, or write somewhere else.",
+        path=path,
+    )
+
+
+def _drafted(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str) -> list[Path]:
+    names: list[Path] = []
+    for batch in batches:
+        for name, content in batch.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
+            names.append(name)
+    (draft / manifest).write_bytes("".join(f"{name.as_posix()}\n" for name in names).encode())
+    return [*names, Path(manifest)]
+
+
+def _is_inside(folder: Path, name: Path) -> bool:
+    """Whether neither the name nor a link on its way leads out of the folder."""
+    return (folder / name).parent.resolve().is_relative_to(folder.resolve())
+
+
+def _making_way(folder: Path, names: Sequence[Path], manifest: str, guard: Guard) -> list[Path]:
+    listing = folder / manifest
+    lines = listing.read_text("utf-8", "replace").splitlines() if listing.is_file() else []
+    earlier = {name for name in map(Path, [*lines, manifest]) if _is_inside(folder, name)}
+    for name in names:
+        path = folder / name
+        if not _is_inside(folder, name) or (os.path.lexists(path) and not path.is_file()):
+            raise in_the_way(path)
+    going = [name for name in dict.fromkeys([*names, *earlier]) if (folder / name).is_file()]
+    for name in going:
+        guard(folder / name, name in earlier)
+    return going
+
+
+def _exchange(
+    folder: Path, draft: Path, attic: Path, going: Sequence[Path], names: Sequence[Path]
+) -> None:
+    moves = [(folder / name, attic / str(number)) for number, name in enumerate(going)]
+    moves += [(draft / name, folder / name) for name in names]
+    begun = 0
+    try:
+        for source, destination in moves:
+            begun += 1
+            _move(source, destination)
+    except BaseException:
+        for source, destination in reversed(moves[:begun]):
+            if not source.exists():
+                destination.replace(source)
+        raise
+    finally:
+        _remove_empty(folder, [*going, *names])
+
+
+def _move(source: Path, destination: Path) -> None:
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(destination)
+
+
+def _remove_empty(folder: Path, names: Iterable[Path]) -> None:
+    for parent in sorted({p for name in names for p in name.parents[:-1]}, reverse=True):
+        with suppress(OSError):
+            (folder / parent).rmdir()
