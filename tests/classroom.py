@@ -21,11 +21,23 @@ def light_problem(generator):
     return {"method": "pca", "data": data, "samples": "columns"}
 
 
-def heavy_problem(order=32, digits=20):
-    """Within the limits on input, but slow, since all the denominators differ."""
+def heavy_problem():
+    """Within the limits on input, but slow: each entry has five roots with long multiples."""
     generator = random.Random(0)
-    data = [[f"1/{generator.randrange(10**digits)}" for _ in range(order)] for _ in range(order)]
+    entries = {
+        (i, j): "+".join(f"{generator.randrange(10**190)}*sqrt({p})" for p in (2, 3, 5, 7, 11))
+        for i in range(4)
+        for j in range(i, 4)
+    }
+    data = [[entries[min(i, j), max(i, j)] for j in range(4)] for i in range(4)]
     return {"method": "eigen", "data": data}
+
+
+def bulky_problem():
+    """A short request whose answer has three matrices of four million entries."""
+    generator = random.Random(0)
+    data = [[generator.randrange(1000) / 100 for _ in range(3)] for _ in range(2000)]
+    return {"method": "kpca", "kernel": "rbf", "samples": "rows", "data": data}
 
 
 def lesson(url, generator, clients=30, problems_each=20):

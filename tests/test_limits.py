@@ -219,3 +219,28 @@ def test_a_huge_folder_is_not_walked_to_its_end(tmp_path, monkeypatch):
         (tmp_path / f"{number}.png").touch()
     with pytest.raises(stepwise.InputError, match="more than 3 files"):
         stepwise.pca(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": "pca", "route": "covariance"},
+        {"method": "pca", "route": "svd", "standardize": True, "detail": "full"},
+        {"method": "pca", "route": "gram", "compare": True, "figures": True},
+        {"method": "klt", "components": 2},
+        {"method": "kpca", "compare": True, "center_kernel": False},
+        {"method": "lda", "labels": [1, 2, 3, 4] * 2, "ridge": 1, "detail": "full"},
+        {"method": "lda", "labels": [1, 2, 3, 4] * 2, "columns": [1, 2, 3]},
+        {"method": "lda", "labels": [1, 2, 3, 4] * 2},
+    ],
+    ids=str,
+)
+def test_entries_too_long_for_exact_work_are_told_in_floating_point(settings, monkeypatch):
+    generator = random.Random(2)
+    data = [[generator.randint(-99, 99) for _ in range(5)] for _ in range(8)]
+    exact = stepwise.solve(settings, data=data, samples="rows")
+    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 1)
+    rounded = stepwise.solve(settings, data=data, samples="rows")
+    assert "floating point" in " ".join(str(rounded).split())
+    assert json.loads(rounded.render("json"))["results"]["eigenvectors"]["exact"] is None
+    assert numpy.allclose(rounded.to_numpy("projection"), exact.to_numpy("projection"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from stepwise.arithmetic import Real
 from stepwise.errors import InputError
 from stepwise.problem import Problem
-from stepwise.rules.effort import in_floats_if_long, suits_exact
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvalues import characteristic_polynomial, eigenvalues
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors, normalize, raw_eigenvectors
 from stepwise.rules.numerical import numerical_eigenvalues, numerical_eigenvectors
@@ -27,7 +27,7 @@ def eigen(sheet: Worksheet, problem: Problem) -> None:
             "Round them.",
             order=matrix.height,
         )
-    solve_eigenproblem(sheet, Eigenproblem(in_floats_if_long(matrix), problem.sign))
+    solve_eigenproblem(sheet, Eigenproblem.of(matrix, problem.sign))
 
 
 def solve_eigenproblem(sheet: Worksheet, problem: Eigenproblem) -> Eigensystem:

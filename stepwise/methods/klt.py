@@ -9,7 +9,6 @@ from stepwise.methods.reduction import Frame, Truncation
 from stepwise.problem import Problem
 from stepwise.rules import comparison, components, ranking, statistics
 from stepwise.rules.classes import Matrices
-from stepwise.rules.effort import in_floats_if_long
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.steps import Worksheet, stated
 
@@ -33,7 +32,7 @@ def klt(sheet: Worksheet, problem: Problem) -> None:
     reduction.require_spread(matrix)
     reduction.require_at_most(matrix.height, problem)
 
-    system = solve_eigenproblem(sheet, Eigenproblem(in_floats_if_long(matrix), problem.sign))
+    system = solve_eigenproblem(sheet, Eigenproblem.of(matrix, problem.sign))
     points = centered if problem.centers else data
     sheet.show("transform", ranking.transform_matrix(system.vectors, points))
     kept = _rank_axes(sheet, problem, data, means, matrix, system)

@@ -6,7 +6,6 @@ from stepwise.methods import reduction
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
 from stepwise.problem import Problem
 from stepwise.rules import comparison, components, kernels
-from stepwise.rules.effort import in_floats_if_long
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.rules.kernels import Kernel
 from stepwise.steps import Worksheet, stated
@@ -27,7 +26,7 @@ def kpca(sheet: Worksheet, problem: Problem) -> None:
     if problem.center_kernel:
         matrix = sheet.apply("centered_kernel", kernels.center_kernel(uncentered, uncentered))
 
-    system = solve_eigenproblem(sheet, Eigenproblem(in_floats_if_long(matrix), problem.sign))
+    system = solve_eigenproblem(sheet, Eigenproblem.of(matrix, problem.sign))
     usable = _usable_count(problem, system)
     shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
     kept = reduction.choose_components(sheet, problem, shares, usable)
@@ -70,7 +69,7 @@ def _compare(
 ) -> None:
     if not problem.center_kernel:
         centered = kernels.center_kernel(uncentered, uncentered).value
-        system = solve_eigenproblem(Worksheet(), Eigenproblem(centered, problem.sign))
+        system = solve_eigenproblem(Worksheet(), Eigenproblem.of(centered, problem.sign))
     count = min(count, components.positive_count(system.values))
     if not count or system.values[-1] < 0:
         sheet.show("comparison", comparison.no_counterpart())

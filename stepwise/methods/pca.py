@@ -14,7 +14,6 @@ from stepwise.methods.eigen import (
 from stepwise.methods.reduction import Frame, Truncation
 from stepwise.problem import Problem
 from stepwise.rules import comparison, components, routes, statistics
-from stepwise.rules.effort import in_floats_if_long
 from stepwise.rules.eigenvectors import Eigenproblem, normalize
 from stepwise.steps import Worksheet, stated
 
@@ -85,9 +84,8 @@ def _axes_of(
 ) -> Eigensystem:
     reduction.require_spread(matrix)
     reduction.require_at_most(matrix.height, problem)
-    matrix = in_floats_if_long(matrix)
     scales = deviations if matrix.exactness is Exactness.RADICAL else None
-    return solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, scales=scales))
+    return solve_eigenproblem(sheet, Eigenproblem.of(matrix, problem.sign, scales))
 
 
 def _through_gram(
@@ -96,7 +94,7 @@ def _through_gram(
     gram = sheet.apply("gram", routes.gram(samples))
     reduction.require_spread(gram)
     divided = sheet.apply("divided_gram", routes.divided_gram(gram, problem.divisor_value))
-    small = Eigenproblem(in_floats_if_long(divided), problem.sign)
+    small = Eigenproblem.of(divided, problem.sign)
     every_value = find_eigenvalues(sheet, small, "gram_eigenvalues")
     values = sheet.apply("eigenvalues", routes.nonzero_eigenvalues(every_value))
     if (problem.components or 0) > len(values):

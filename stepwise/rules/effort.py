@@ -16,9 +16,3 @@ def suits_exact(matrix: Matrix, power: int = 1) -> bool:
         # The work is done over a common denominator, which unlike fractions make far longer.
         bits = max(bits, content(entries).denominator.bit_length())
     return matrix.width**2 * bits * power <= limits.EXACT_EFFORT
-
-
-def in_floats_if_long(symmetric: Matrix) -> Matrix:
-    if symmetric.height > LARGEST_EXACT_ORDER or suits_exact(symmetric):
-        return symmetric
-    return symmetric.in_floats

@@ -22,6 +22,7 @@ from stepwise.arithmetic.elimination import eliminate
 from stepwise.arithmetic.surd import height_in_bits
 from stepwise.problem import Sign
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.families import eigenvector_family, family_of
 from stepwise.steps import OnDemand, Step, Worked, for_each, rule
 
@@ -38,10 +39,17 @@ class Eigenproblem(NamedTuple):
     metric: Matrix | None = None  # B in A v = λ B v, where `matrix` is B⁻¹A
     scales: Sequence[Real] | None = None  # the deviations, where `matrix` is a correlation
     whitened: tuple[Matrix, Matrix] | None = None  # W and WᵀAW, for B⁻¹A = WWᵀA in floating point
+    is_too_long: bool = False
+
+    @staticmethod
+    def of(matrix: Matrix, sign: Sign, scales: Sequence[Real] | None = None) -> "Eigenproblem":
+        """A v = λ v, to be solved exactly unless that would take too long."""
+        return Eigenproblem(matrix, sign, scales=scales, is_too_long=not suits_exact(matrix))
 
     @property
     def is_exact(self) -> bool:
-        return self.matrix.is_exact and self.matrix.height <= LARGEST_EXACT_ORDER
+        fits = self.matrix.height <= LARGEST_EXACT_ORDER and not self.is_too_long
+        return fits and self.matrix.is_exact
 
     @property
     def is_symmetric(self) -> bool:

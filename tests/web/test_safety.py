@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from classroom import heavy_problem
+from classroom import bulky_problem, heavy_problem
 from serving import SERVE, ask, connect, exchange, running
 
 from stepwise import limits
@@ -202,7 +202,7 @@ def test_dead_workers_are_replaced():
 @needs_proc
 def test_a_problem_that_outgrows_the_memory_limit_is_refused():
     with running("--time-limit", "600") as server:
-        refused = ask(server.url, "/api/solve", heavy_problem(order=40, digits=60))
+        refused = ask(server.url, "/api/solve", bulky_problem())
         assert (refused.status, refused.json["field"]) == (422, "data")
         assert "more memory" in refused.json["error"]
         assert ask(server.url, "/api/solve", EXAMPLE).status == 200
