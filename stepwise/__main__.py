@@ -11,7 +11,7 @@ PIPE_CLOSED = 141
 def main() -> None:
     # Importing SymPy makes many objects and no garbage, and so does tearing it down.
     # Collections are rare, so the older generations must not wait for many of them.
-    gc.set_threshold(500_000, 1, 1)
+    gc.set_threshold(2_000_000, 1, 1)
     try:
         sys.exit(_run())
     except KeyboardInterrupt:

@@ -69,22 +69,21 @@ def _drafted(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str
     return [*names, Path(manifest)]
 
 
-def _is_inside(folder: Path, name: Path) -> bool:
-    """Whether neither the name nor a link on its way leads out of the folder."""
-    return (folder / name).parent.resolve().is_relative_to(folder.resolve())
-
-
 def _making_way(folder: Path, names: Sequence[Path], manifest: str, guard: Guard) -> list[Path]:
     listing = folder / manifest
     lines = listing.read_text("utf-8", "replace").splitlines() if listing.is_file() else []
-    earlier = {name for name in map(Path, [*lines, manifest]) if _is_inside(folder, name)}
-    for name in names:
-        path = folder / name
-        if not _is_inside(folder, name) or (os.path.lexists(path) and not path.is_file()):
+    earlier = set(map(Path, [*lines, manifest]))
+    # Neither a name nor a link on its way may lead out of the folder.
+    parents, root = {name.parent for name in (*names, *earlier)}, folder.resolve()
+    inside = {parent for parent in parents if (folder / parent).resolve().is_relative_to(root)}
+    coming, going = set(names), []
+    for name in dict.fromkeys([*names, *earlier]):
+        path, is_inside = folder / name, name.parent in inside
+        if is_inside and path.is_file():
+            guard(path, name in earlier)
+            going.append(name)
+        elif name in coming and (not is_inside or os.path.lexists(path)):
             raise in_the_way(path)
-    going = [name for name in dict.fromkeys([*names, *earlier]) if (folder / name).is_file()]
-    for name in going:
-        guard(folder / name, name in earlier)
     return going
 
 
@@ -108,11 +107,15 @@ def _exchange(
 
 
 def _move(source: Path, destination: Path) -> None:
-    destination.parent.mkdir(parents=True, exist_ok=True)
+    if not destination.parent.is_dir():
+        destination.parent.mkdir(parents=True)
     source.replace(destination)
 
 
 def _remove_empty(folder: Path, names: Iterable[Path]) -> None:
-    for parent in sorted({p for name in names for p in name.parents[:-1]}, reverse=True):
+    for parent in sorted(
+        {p for own in {name.parent for name in names} for p in (own, *own.parents) if p.name},
+        reverse=True,
+    ):
         with suppress(OSError):
             (folder / parent).rmdir()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 from itertools import combinations
 
 from stepwise.errors import InputError
@@ -39,19 +40,20 @@ class Notation:
     def resolve(self, markup: str) -> str:
         """Put its symbol in place of each @token."""
 
-        def replace(match: re.Match[str]) -> str:
-            if match[1] not in _NAMES:
+        @cache
+        def spelled(token: str, script: str) -> str:
+            if token not in _NAMES:
                 raise InputError(
                     "A template writes @%(token)s, which stands for no quantity. Use one of: "
                     "%(tokens)s.",
-                    token=match[1],
+                    token=token,
                     tokens=", ".join(_NAMES),
                 )
-            symbol, script = self.of(_NAMES[match[1]]), match[2]
+            symbol = self.of(_NAMES[token])
             clashes = script and (script in symbol or (script == "^" and "'" in symbol))
             return f"{{{symbol}}}{script}" if clashes else symbol + script
 
-        return _TOKEN.sub(replace, markup)
+        return _TOKEN.sub(lambda match: spelled(match[1], match[2]), markup)
 
     def of(self, name: str) -> str:
         symbol = self._symbols[name]

@@ -42,15 +42,12 @@ class RationalMatrix(Matrix):
 
     def __init__(self, held: DomainMatrix) -> None:
         self._held = held
+        self._flint: fmpq_mat = held.to_dfm().rep
         self.shape = held.shape
 
     @staticmethod
     def of_fractions(rows: list[list[Any]]) -> RationalMatrix:
         return RationalMatrix(_hold(rows))
-
-    @cached_property
-    def _flint(self) -> fmpq_mat:
-        return self._held.to_dfm().rep
 
     @cached_property
     def _enclosures(self) -> dict[int, arb_mat]:
@@ -149,6 +146,10 @@ class WholeArray(RationalMatrix):
     @cached_property
     def _held(self) -> DomainMatrix:
         return _hold(self._array.tolist())
+
+    @cached_property
+    def _flint(self) -> fmpq_mat:
+        return self._held.to_dfm().rep
 
     def __getitem__(self, position: tuple[int, int]) -> Real:
         return Rational(int(self._array[position]))

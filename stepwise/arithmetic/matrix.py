@@ -6,7 +6,7 @@ As with numbers, an operation on two kinds of matrix is carried out by the less 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat
@@ -47,10 +47,12 @@ class Matrix:
         return Matrix.of([entries[i] if i == j else ZERO for j in size] for i in size)
 
     @staticmethod
+    @lru_cache(maxsize=4)
     def identity(size: int) -> Matrix:
         return Matrix.diagonal_of([ONE] * size)
 
     @staticmethod
+    @lru_cache(maxsize=8)
     def ones(size: int) -> Matrix:
         return Matrix.column_of([1] * size)
 

@@ -152,7 +152,7 @@ class Real:
 
 
 class Rational(Real):
-    __slots__ = ("fraction",)
+    __slots__ = ("_float", "fraction")
     exactness = Exactness.RATIONAL
 
     def __init__(self, numerator: Any, denominator: int = 1) -> None:
@@ -160,6 +160,7 @@ class Rational(Real):
         if type(numerator) is not fmpq:
             numerator = fmpq(numerator)
         self.fraction: fmpq = numerator if denominator == 1 else numerator / denominator
+        self._float: float | None = None
 
     @property
     def numerator(self) -> int:
@@ -210,13 +211,16 @@ class Rational(Real):
         return super().__eq__(other)
 
     def __hash__(self) -> int:
-        return hash(self.numerator) + self.denominator - 1
+        return hash(float(self))
 
     def __float__(self) -> float:
-        try:
-            return int(self.fraction.p) / int(self.fraction.q)
-        except OverflowError:
-            return super().__float__()
+        # The checker holds each number against many candidates, as a float.
+        if self._float is None:
+            try:
+                self._float = int(self.fraction.p) / int(self.fraction.q)
+            except OverflowError:
+                self._float = super().__float__()
+        return self._float
 
     def __repr__(self) -> str:
         return str(self.fraction)

@@ -87,10 +87,11 @@ class Report(Document):
                 format=format,
                 formats=", ".join(output.SET_FORMATS),
             )
-        folder, protected = Path(path), {file.resolve() for file in self.inputs}
+        folder, protected = Path(path), {file.resolve().name for file in self.inputs}
 
         def guard(file: Path, _: bool) -> None:
-            output.protect_inputs(file, {file.resolve()} & protected)
+            if file.name in protected:
+                output.protect_inputs(file, self.inputs)
             if not force:
                 output.refuse_to_replace(file)
 

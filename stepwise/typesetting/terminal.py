@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from stepwise.typesetting.boxes import Box, beside, box, columns, stacked
 from stepwise.typesetting.breaking import Breaker
@@ -15,6 +16,7 @@ _COLUMN_GAP = 3
 _UNLIMITED = 10**6
 
 
+@lru_cache(maxsize=1024)
 def prose(text: str, width: int, lead: str = "") -> str:
     """Wrapped text, hanging beside `lead`."""
     body = _paragraph(text, width - columns(lead))
