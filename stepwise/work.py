@@ -35,6 +35,7 @@ class Claim(NamedTuple):
     number: int | None = None  # from 0: which item of a list, as in λ2 or S1
     entry: tuple[int, int] | None = None  # from 0: which entry of a matrix, as in C12
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
+    is_vague: bool = False  # too coarsely written to tell one cause from another
 
 
 class Unreadable(NamedTuple):

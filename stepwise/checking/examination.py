@@ -75,6 +75,8 @@ class Examination:
             accounts.carry(claim, own if own.items else right, ())
             return finding(claim, "unchecked", right, notes=(reason,))
 
+        if claim.is_vague:
+            return self._wrong(claim, right, own, (), ())
         explanations = list(accounts.reproducing(claim, accounts.likeliest, self._mistakes))
         if not explanations:
             slips = repeats_another(claim, run) + slips

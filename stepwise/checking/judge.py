@@ -11,6 +11,7 @@ from stepwise.checking.items import LISTS
 from stepwise.checking.matching import fit
 from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Replayer, Run, Scenario
+from stepwise.checking.tolerance import sharpened
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.work import Cause, Claim, Finding, Work, Written
@@ -39,7 +40,8 @@ class Checker:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
         order = self._replayer.order
         claims = sorted(
-            work.claims, key=lambda claim: (order[claim.key], claim.number or 0, claim.line)
+            map(sharpened, work.claims),
+            key=lambda claim: (order[claim.key], claim.number or 0, claim.line),
         )
         examination = Examination(self._replayer, claims, self._mistakes, self._detours)
         unreadable = (

@@ -1,14 +1,17 @@
 """Which true values a written number stands for."""
 
 from collections.abc import Sequence
-from math import inf, isinf
+from math import floor, hypot, inf, isinf, log10, sqrt
 
 from stepwise.arithmetic import ONE, Real
 from stepwise.checking.items import Entries
-from stepwise.work import Written
+from stepwise.work import Claim, Written
 
 # Digits pasted from software are off by about this much of the largest entry.
 SOFTWARE_ERROR = 1e-13
+DIRECTIONS = ("raw_eigenvectors", "eigenvectors", "direction")
+# The last digit of a direction is worth at most this share of its length.
+COARSEST_DIRECTION = 0.3
 
 
 def interval(written: Written, noise: float = 0.0) -> tuple[float, float]:
@@ -80,3 +83,26 @@ def common_scale(written: Entries, values: Sequence[float]) -> float | None:
 def coarseness(written: Entries) -> float:
     """The largest amount by which an entry may have been rounded."""
     return max((entry.unit for entry in written if entry and entry.is_rounded), default=0)
+
+
+def sharpened(claim: Claim) -> Claim:
+    """A direction is taken at its word where its rounding could make it point anywhere."""
+    entries = [entry for row in claim.rows for entry in row]
+    if claim.key not in DIRECTIONS or claim.entry is not None or len(entries) < 2:
+        return claim
+    vectors = min(len(claim.rows), len(claim.rows[0]))
+    coarsest = (
+        COARSEST_DIRECTION * hypot(*(float(entry.value) for entry in entries)) / sqrt(vectors)
+    )
+
+    def sharp(entry: Written) -> Written:
+        if not entry.is_rounded or entry.unit <= coarsest:
+            return entry
+        return (
+            entry._replace(unit=10.0 ** floor(log10(coarsest / 2)))
+            if coarsest
+            else Written(entry.value)
+        )
+
+    rows = tuple(tuple(map(sharp, row)) for row in claim.rows)
+    return claim._replace(rows=rows, is_vague=rows != claim.rows)

@@ -82,6 +82,12 @@ five: e1 = (1/2√2, 1) # unreadable
 five: C = (1, 2, 3) # wrong wrong-shape
 five: C = [1.3333 0.6667; 0.6667 1.3333] # wrong
     eigenvalues = 2, 2/3 # follows earlier-error earlier-rounding
+five: v1 ≈ (1, 0) # wrong
+five: v1 = (0.2, 0.1) # wrong
+five: v1 = (0.4, 0.4) # correct other-length
+five: e1 ≈ (0, 0) # wrong
+four: v1 = (0.0, 0.1) # wrong
+four: e1 = (-0.5, 0.8) # correct rounded
 five: C = [6/5 -4/5; -4/5 6/5] # wrong sign-slip
 five: λ2 = 4 # wrong decimal-point
 five: λ2 = 401/1000 # wrong
