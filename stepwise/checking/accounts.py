@@ -11,7 +11,7 @@ from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitut
 from stepwise.work import Cause, Claim
 
 MOST_FLAWED = 6
-ROUNDING_REACH = 0.3
+ROUNDING_REACH = 0.1
 
 
 class Match(NamedTuple):

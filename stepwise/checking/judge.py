@@ -8,10 +8,10 @@ from stepwise.checking.alternatives import Alternative
 from stepwise.checking.detours import detours
 from stepwise.checking.examination import Examination
 from stepwise.checking.items import LISTS
-from stepwise.checking.matching import fit
+from stepwise.checking.matching import ItemFit, fit, fit_if_defined
 from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Replayer, Run, Scenario
-from stepwise.checking.tolerance import sharpened
+from stepwise.checking.tolerance import SOFTWARE_ERROR, is_near, sharpened
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.work import Cause, Claim, Finding, Work, Written
@@ -40,7 +40,7 @@ class Checker:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
         order = self._replayer.order
         claims = sorted(
-            map(sharpened, work.claims),
+            map(self._at_its_word, work.claims),
             key=lambda claim: (order[claim.key], claim.number or 0, claim.line),
         )
         examination = Examination(self._replayer, claims, self._mistakes, self._detours)
@@ -49,6 +49,15 @@ class Checker:
             for line in work.unreadable
         )
         return (*map(examination.judge, claims), *unreadable)
+
+    def _at_its_word(self, claim: Claim) -> Claim:
+        """A coarse vector stands as it is only if it is the solution's own, rounded."""
+        sharp = sharpened(claim)
+        if not sharp.is_vague or not any(entry.value for row in claim.rows for entry in row):
+            return sharp
+        found = fit_if_defined(claim, self._replayer.right)
+        is_own = found.holds and all(map(_is_as_solved, found.items))
+        return claim if is_own else sharp
 
     def mistaken_values(self) -> dict[str, list[tuple[Cause, Any]]]:
         """For each step, the distinct wrong values that the common mistakes produce there."""
@@ -77,6 +86,15 @@ class Checker:
             if later and not any(changes(key, departures) for key in later):
                 return False
         return True
+
+
+def _is_as_solved(item: ItemFit) -> bool:
+    """Whether it is the solution's vector at its own length, with either sign."""
+    pairs = [(w, x) for w, x in zip(item.written, item.item.floats, strict=True) if w]
+    return not item.mixture and any(
+        all(is_near(entry, sign * value, SOFTWARE_ERROR * abs(value)) for entry, value in pairs)
+        for sign in (1, -1)
+    )
 
 
 def _is_new(key: str, run: Run, others: list[Run]) -> bool:

@@ -6,7 +6,7 @@ from stepwise.arithmetic import ONE, Matrix, Rational, Real
 from stepwise.problem import Between, Problem, Within
 from stepwise.rules import classes
 from stepwise.rules.classes import Matrices
-from stepwise.steps import Worksheet, stated
+from stepwise.steps import Worksheet, for_each, stated
 
 
 def find_means_and_within(
@@ -32,7 +32,7 @@ def find_means(
     if data is None:
         means = problem.given.class_means
         return None if means is None else sheet.apply("class_means", stated(means)), ()
-    members = list(map(data.take_rows, problem.members.values()))
+    members = for_each(data.take_rows, list(problem.members.values()))
     return sheet.apply("class_means", classes.class_means(members)), members
 
 

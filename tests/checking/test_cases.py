@@ -85,6 +85,7 @@ five: C = [1.3333 0.6667; 0.6667 1.3333] # wrong
 five: v1 ≈ (1, 0) # wrong
 five: v1 = (0.2, 0.1) # wrong
 five: v1 = (0.4, 0.4) # correct other-length
+five: e1 ≈ (1, 1) # correct rounded
 five: e1 ≈ (0, 0) # wrong
 four: v1 = (0.0, 0.1) # wrong
 four: e1 = (-0.5, 0.8) # correct rounded
