@@ -54,7 +54,9 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
         problem, submissions = works.write_class(folder / method, settings, 1000, generator)
         check, marks = ["check", problem], ["-o", folder / f"{method}-marks", "--force"]
         yield f"Checking one {method} work", [*check, submissions / "0000.txt", *markdown], 9
-        yield f"Checking 1,000 {method} works", [*check, submissions, *marks], 3
+        gradebook = ["-o", folder / f"{method}.csv", "--force"]
+        yield f"Marking 1,000 {method} works", [*check, submissions, *gradebook], 3
+        yield f"Marking 1,000 {method} works, with feedback", [*check, submissions, *marks], 3
 
     for method, features, size in (("pca", 2, 5), ("pca", 3, 6), ("lda", 2, 6)):
         shape = ["--features", features, "--size", size, "--seed", generator.randrange(10**6)]

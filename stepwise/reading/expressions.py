@@ -47,6 +47,8 @@ class ExpressionParser:
         return value
 
     def sum(self) -> Value:
+        if self.token.kind == "number" and self._stands_alone():
+            return self.atom()
         value = self._product()
         while self.token.text in ("+", "-") and not self._sign_starts_entry():
             is_minus = self.take().text == "-"
@@ -62,6 +64,11 @@ class ExpressionParser:
 
     def exponentiate(self, base: Value, exponent: Number) -> Value:
         return numbers.power(as_number(base), exponent)
+
+    def _stands_alone(self) -> bool:
+        """Most entries are plain numbers, which need not pass through every rule of the grammar."""
+        following = self.peek(1)
+        return following.kind in ("number", "end") or following.text in (",", ";", "]", ")", "\n")
 
     def _sign_starts_entry(self) -> bool:
         return self.spaces_separate and self.token.spaced and not self.peek(1).spaced
@@ -115,6 +122,8 @@ class ExpressionParser:
     def _power(self) -> Value:
         value = self.atom()
         while True:
+            if self.token.kind == "end":
+                return value
             if isinstance(value, Array) and self._accept_transpose():
                 value = value.transposed()
             elif self.accept("%"):
