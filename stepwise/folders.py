@@ -113,9 +113,8 @@ def _move(source: Path, destination: Path) -> None:
 
 
 def _remove_empty(folder: Path, names: Iterable[Path]) -> None:
-    for parent in sorted(
-        {p for own in {name.parent for name in names} for p in (own, *own.parents) if p.name},
-        reverse=True,
-    ):
+    parents = {name.parent for name in names}
+    subfolders = {above for parent in parents for above in (parent, *parent.parents) if above.name}
+    for parent in sorted(subfolders, reverse=True):
         with suppress(OSError):
             (folder / parent).rmdir()

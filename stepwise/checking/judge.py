@@ -25,8 +25,7 @@ class Checker:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._replayer = Replayer(problem)
-        self.solution_values = self._replayer.right.values
-        self.keys = tuple(key for key in self.solution_values if key in RESULTS)
+        self.keys = tuple(key for key in self._replayer.order if key in RESULTS)
 
     @cached_property
     def _mistakes(self) -> list[Alternative]:

@@ -11,7 +11,7 @@ from stepwise.methods.reduction import Frame
 from stepwise.problem import Problem
 from stepwise.rules import classification, comparison, components, discriminant, statistics
 from stepwise.rules.classes import Matrices, weighted_sum
-from stepwise.steps import Worksheet, stated
+from stepwise.steps import Step, Worksheet, stated
 
 
 def lda(sheet: Worksheet, problem: Problem) -> None:
@@ -39,7 +39,7 @@ def lda(sheet: Worksheet, problem: Problem) -> None:
             if means is not None:
                 _classify_among_many(sheet, problem, found, means, problem.new, len(kept))
     if problem.compare:
-        _compare(sheet, problem, len(kept))
+        sheet.show("comparison", _comparison(problem, len(kept)))
 
 
 def _choose(sheet: Worksheet, problem: Problem, found: Discriminants) -> Sequence[int]:
@@ -120,15 +120,14 @@ def _classify_among_many(
     sheet.apply("new_class", step)
 
 
-def _compare(sheet: Worksheet, problem: Problem, count: int) -> None:
-    step = comparison.no_counterpart()
-    if problem.data is not None:
-        theirs, scratch = replace(problem, between="size", ridge=ZERO), Worksheet()
-        means, within = scatter.find_means_and_within(scratch, theirs, problem.data, "scatter")
-        if within.rank() == within.height:
-            axes = find_discriminants(scratch, theirs, means, within).vectors[:count]
-            centered = problem.data.minus_from_rows(problem.data.average_row())
-            return sheet.show(
-                "comparison", comparison.compare_lda(axes, within / problem.data.height, centered)
-            )
-    return sheet.show("comparison", step)
+def _comparison(problem: Problem, count: int) -> Step[object]:
+    data = problem.data
+    if data is None:
+        return comparison.no_counterpart()
+    theirs, scratch = replace(problem, between="size", ridge=ZERO), Worksheet()
+    means, within = scatter.find_means_and_within(scratch, theirs, data, "scatter")
+    if within.rank() < within.height:
+        return comparison.no_counterpart()
+    axes = find_discriminants(scratch, theirs, means, within).vectors[:count]
+    centered = data.minus_from_rows(data.average_row())
+    return comparison.compare_lda(axes, within / data.height, centered)
