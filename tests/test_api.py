@@ -49,6 +49,21 @@ def test_the_factor_stands_in_front_in_a_terminal(solution):
     assert text.count("1/√2 ⎣") >= 2
 
 
+@pytest.mark.parametrize(
+    ("data", "detail", "is_closed_form"),
+    [
+        ("[3 -7 2 9 -4 0 5; 1 8 -6 2 2 -9 4]", "normal", False),
+        ("[3 -7 2 9 -4 0 5; 1 8 -6 2 2 -9 4]", "full", True),
+        ("[4 8 13 7; 11 4 5 14]", "normal", True),
+        ("[1 -1 1 -1 0 0; 1 -1 0 0 0 0]", "normal", True),
+    ],
+)
+def test_scores_keep_their_roots_while_that_helps(data, detail, is_closed_form):
+    text = stepwise.pca(data, samples="columns", components=1, detail=detail).render("latex")
+    result = text.partition(r"\subsection*{Result}")[2]
+    assert (r"\sqrt" in result[result.index("  y ") :]) is is_closed_form
+
+
 def test_shapes_do_not_depend_on_the_layout(solution):
     by_rows = stepwise.pca(numpy.array(DATA).T, samples="rows", components=1)
     assert dict(by_rows) == dict(solution)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat
 
+from stepwise.arithmetic.elimination import Elimination, eliminate
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import ONE, ZERO, Exactness, Rational, Real, as_real, dot, total
 
@@ -191,12 +192,13 @@ class Matrix:
         constant = self.characteristic_polynomial().coefficients[-1]
         return -constant if self.height % 2 else constant
 
+    @cached_property
+    def elimination(self) -> Elimination[Real]:
+        return eliminate(self.rows())
+
     def echelon_form(self) -> tuple[Matrix, tuple[int, ...]]:
         """The reduced row echelon form, and its pivot columns."""
-        from stepwise.arithmetic.elimination import eliminate
-
-        elimination = eliminate(self.rows())
-        return Matrix.of(elimination.rows), elimination.pivots
+        return Matrix.of(self.elimination.rows), self.elimination.pivots
 
     def rank(self) -> int:
         return len(self.echelon_form()[1])

@@ -11,7 +11,7 @@ from enum import IntEnum
 from functools import reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 
 FIRST_BITS = 128
 # A value that still cannot be told from zero after this many bits have cancelled is zero.
@@ -62,12 +62,15 @@ class Real:
         mantissa, power = ball.mid().man_exp()
         return LAST_BITS + (0 if 0 in ball else max(int(mantissa.bit_length() + power), 0))
 
+    def _ball_at(self, bits: int) -> arb:
+        with ctx.workprec(bits):
+            return self.enclose(bits)
+
     def enclosures(self) -> Iterator[arb]:
         """Ever tighter balls around the value, for as long as they can tell anything new."""
         bits = FIRST_BITS
         while True:
-            with ctx.workprec(bits):
-                ball = self.enclose(bits)
+            ball = self._ball_at(bits)
             yield ball
             if bits >= self._last_bits(ball):
                 return
@@ -283,6 +286,4 @@ def confirmed(computed: Real, expected: Real) -> Real:
 def content(values: Iterable[Real]) -> Rational:
     """The positive fraction by which exact values divide into coprime whole numbers."""
     fractions = [fraction for value in values for fraction in value.terms.values()]
-    numerator = reduce(fmpz.gcd, [fraction.p for fraction in fractions], fmpz(0))
-    denominator = reduce(fmpz.lcm, [fraction.q for fraction in fractions], fmpz(1))
-    return Rational(fmpq(numerator or 1, denominator))
+    return Rational(reduce(fmpq.gcd, fractions, ZERO.fraction) or 1)

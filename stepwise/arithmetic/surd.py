@@ -46,9 +46,15 @@ class Surd(Real):
         if bits > self._bits:
             ball = arb(0)
             for (whole, nested), fraction in self._terms.items():
-                ball += fraction * prod((r.enclose(bits) for r in nested), start=arb(whole)).sqrt()
+                radicand = arb(whole)
+                for factor in nested:
+                    radicand *= factor.enclose(bits)
+                ball += radicand.sqrt() * fraction
             self._ball, self._bits = ball, bits
         return self._ball
+
+    def _ball_at(self, bits: int) -> arb:
+        return self._ball if bits <= self._bits else super()._ball_at(bits)
 
     def _last_bits(self, ball: arb) -> int:
         radicands = {radicand for _, nested in self._terms for radicand in nested}
@@ -71,11 +77,15 @@ class Surd(Real):
         return from_terms(terms)
 
     def __mul__(self, other: Real | int) -> Real:
+        if other is ONE:
+            return self
         if type(other) is Rational and (scale := other.fraction):
             return Surd({radical: fraction * scale for radical, fraction in self._terms.items()})
         return super().__mul__(other)
 
     def reciprocal(self) -> Real:
+        if len(self._terms) == 1:
+            return self * (self * self).reciprocal()
         root = outermost_root([self])
         other = conjugate(self, root)
         if norm := self * other:
@@ -151,7 +161,7 @@ def _factors(number: fmpz) -> list[tuple[fmpz, int]]:
     return [*(number // rest).factor_smooth(SMALL_PRIME_BITS, proved=0), last]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq | None], ...]:
     """The terms of the product, with None for a multiple of 1."""
     shared = gcd(left[0], right[0])

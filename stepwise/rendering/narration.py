@@ -30,7 +30,8 @@ def printer_for(problem: Problem) -> Printer:
     by_hand = problem.data is None or max(problem.data.shape) <= LONGEST_SIDE
     decimals = problem.written_in_decimals
     patience = PATIENCE_BY_HAND if by_hand and not decimals else PATIENCE_OTHERWISE
-    return Printer(NumberStyle(problem.digits, decimals, patience), problem.samples == "rows")
+    style = NumberStyle(problem.digits, decimals, patience, is_thorough=problem.detail == "full")
+    return Printer(style, problem.samples == "rows")
 
 
 class Narrator:
@@ -124,6 +125,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
     steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
     steps.filters["symbol"] = lambda value: _narrator.get().symbol(value)
     steps.globals = steps.globals | {
+        "_": _gettext,
         "gettext": _gettext,
         "ngettext": _ngettext,
         "N_": str,  # marks text that is translated where it is used

@@ -1,14 +1,15 @@
 """The filters with which step templates put values into formulas."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from stepwise.arithmetic import ONE, Factor, Matrix, Polynomial, Real
 from stepwise.arithmetic.elimination import Elimination, RowOperation
 from stepwise.rendering import matrices
 from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows, visible
-from stepwise.rendering.numbers import NumberStyle, as_base, as_operand, is_sum, join_terms, times
+from stepwise.rendering.numbers import NumberStyle, to_places
+from stepwise.rendering.terms import as_base, as_operand, is_sum, join_terms, times
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
 from stepwise.typesetting import ROUNDED, marked_wrong
@@ -41,6 +42,7 @@ class Printer:
         self._style = style
         self._samples_in_rows = samples_in_rows
         self._forms: dict[int, _Form] = {}
+        self._best: dict[Hashable, Factored] = {}
 
     def latex(self, value: object) -> str:
         if isinstance(value, Real):
@@ -56,7 +58,8 @@ class Printer:
     def _form(self, matrix: Matrix) -> _Form:
         if id(matrix) not in self._forms:
             excerpt = Excerpt(matrix, self._style)
-            form = excerpt.best_form()
+            key = excerpt.identity
+            form = self._best[key] = self._best.get(key) or excerpt.best_form()
             text = f"{form.factor} {excerpt.arrange(form.entries)}".lstrip()
             self._forms[id(matrix)] = _Form(matrix, excerpt, form, text)
         return self._forms[id(matrix)]
@@ -78,7 +81,7 @@ class Printer:
         return f"{text}{suffix} = {self.decimal(value)}{suffix}" if says_more else text + suffix
 
     def percent(self, share: Real) -> str:
-        return self._style.decimal(share * 100, max(self._style.digits - 2, 0)) + r"\%"
+        return to_places(share * 100, max(self._style.digits - 2, 0)) + r"\%"
 
     def in_full(self, value: Real) -> str:
         return self._style.in_full(value)

@@ -18,7 +18,6 @@ from stepwise.arithmetic import (
     content,
 )
 from stepwise.arithmetic.ball_matrix import evaluate_at
-from stepwise.arithmetic.elimination import eliminate
 from stepwise.arithmetic.surd import height_in_bits
 from stepwise.problem import Sign
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
@@ -130,7 +129,7 @@ def eigenspace(
     orthogonalized = gram_schmidt(basis, problem.metric, problem.sign, first_vector)
     return Worked(
         orthogonalized.value,
-        elimination=lambda: eliminate(shifted.rows()),
+        elimination=lambda: shifted.elimination,
         solved=lambda: _solved_for_pivots(shifted),
         basis=basis,
         orthogonalized=orthogonalized if len(basis) > 1 else None,

@@ -108,12 +108,12 @@ class Breaker:
         shared: Run = ()
         for statement in statements:
             run = joined([statement])
-            if shared and self.measure(trim(shared + run)) <= room:
+            if shared and self.measure(line := trim(shared + run)) <= room:
                 shared += run
-                stacks[-1] = [Line((), trim(shared))]
-            elif self.measure(trim(run)) <= room:
+                stacks[-1] = [Line((), line)]
+            elif self.measure(line := trim(run)) <= room:
                 shared = run
-                stacks.append([Line((), trim(run))])
+                stacks.append([Line((), line)])
             else:
                 shared = ()
                 stacks.append(self._chain([*statement[:-1], trim(statement[-1])], room))

@@ -18,6 +18,7 @@ from stepwise.typesetting.tex_width import width as formula_width
 _BREAKER = Breaker(formula_width)
 _COLUMN_GAP = 1.2
 _SOURCE_WIDTH = 90
+_MATRIX = re.compile(r"(\\begin\S+) (.*?) (?=\\end\{)")
 _ROW_END = "\\\\\n"
 _REPEATED_HEAD_AND_ROWS = (
     r"(?ms)^\\end(?:first)?head\n.*?^\\endlastfoot\n(?P<rows>.*?)(?=^\\end\{longtable\})"
@@ -57,9 +58,7 @@ def display(formulas: list[str], width: float) -> list[tuple[str, list[Line]]]:
 def math(run: Run) -> str:
     """A line of a display. In the source of a long one, matrices stand a row a line."""
     tex = _tex(run)
-    if len(tex) <= _SOURCE_WIDTH:
-        return tex
-    return re.sub(r"(\\begin\S+) (.*?) (?=\\end\{)", _matrix_source, tex)
+    return tex if len(tex) <= _SOURCE_WIDTH else _MATRIX.sub(_matrix_source, tex)
 
 
 def _matrix_source(matrix: re.Match[str]) -> str:

@@ -46,7 +46,8 @@ def of_kind(kind: str, blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
         if block.kind == kind:
             yield block
-        yield from of_kind(kind, block.children)
+        if block.children:
+            yield from of_kind(kind, block.children)
 
 
 def split_prose(text: str) -> list[str]:

@@ -16,9 +16,10 @@ _MATRIX_ENVIRONMENTS = {("[", "]"): "bmatrix", ("|", "|"): "vmatrix", (".", ".")
 
 
 class Node:
-    __slots__ = ("kind", "tex")
     kind: Kind
     tex: str
+    # The width in ems of Computer Modern, inline and in a display, once it has been measured.
+    ems: tuple[float, float] | None = None
 
 
 Run = tuple[Node, ...]
@@ -28,8 +29,10 @@ def spell(run: Run) -> str:
     """The LaTeX of a run, which still holds its rounding markers and quoted text."""
     if len(run) == 1:
         return run[0].tex
-    words = [node.tex if node is MINUS_SIGN else node.tex + " " for node in run]
-    return "".join(words).removesuffix(" ").replace(" ,", ",")
+    tex = ""
+    for node in run:
+        tex += node.tex if node is MINUS_SIGN else node.tex + " "
+    return tex.removesuffix(" ").replace(" ,", ",")
 
 
 def trim(run: Run) -> Run:
@@ -51,32 +54,24 @@ def _stack(rows: list[str]) -> str:
 
 
 class Atom(Node):
-    """A symbol, with its look in a terminal and its width in ems of Computer Modern."""
-
-    __slots__ = ("em", "glyph")
+    """A symbol, with its look in a terminal and its width."""
 
     def __init__(self, kind: Kind, tex: str, glyph: str, em: float) -> None:
-        self.kind, self.tex, self.glyph, self.em = kind, tex, glyph, em
+        self.kind, self.tex, self.glyph, self.ems = kind, tex, glyph, (em, em)
 
 
 class Text(Node):
-    __slots__ = ("text",)
-
     def __init__(self, text: str) -> None:
         self.kind, self.tex, self.text = "text", quote(text), text
 
 
 class Fraction(Node):
-    __slots__ = ("denominator", "numerator")
-
     def __init__(self, numerator: Run, denominator: Run) -> None:
         self.kind, self.numerator, self.denominator = "fraction", numerator, denominator
         self.tex = rf"\frac{{{spell(numerator)}}}{{{spell(denominator)}}}"
 
 
 class Root(Node):
-    __slots__ = ("body",)
-
     def __init__(self, body: Run) -> None:
         self.kind, self.tex, self.body = "root", rf"\sqrt{{{spell(body)}}}", body
 
@@ -84,16 +79,12 @@ class Root(Node):
 class Styled(Node):
     """A body under an accent or in another font; with no command, a plain TeX group."""
 
-    __slots__ = ("body", "command")
-
     def __init__(self, command: str, body: Run) -> None:
         self.kind, self.command, self.body = "letter", command, body
         self.tex = f"{command}{{{spell(body)}}}"
 
 
 class Scripted(Node):
-    __slots__ = ("base", "lower", "upper")
-
     def __init__(self, base: Node, lower: Run, upper: Run) -> None:
         self.kind, self.base, self.lower, self.upper = base.kind, base, lower, upper
         self.tex = rf"\left({base.tex}\right)" if base.kind == "fraction" else base.tex
@@ -108,8 +99,6 @@ class Scripted(Node):
 class Group(Node):
     """A body in brackets, which grow with it. The bracket "." is invisible."""
 
-    __slots__ = ("body", "closer", "opener")
-
     def __init__(self, opener: str, body: Run, closer: str) -> None:
         self.kind, self.opener, self.body, self.closer = "group", opener, body, closer
         inside = spell(body)
@@ -123,8 +112,6 @@ class Group(Node):
 
 class Matrix(Node):
     """`bars` holds the indices of the columns that have a rule on their left."""
-
-    __slots__ = ("bars", "closer", "opener", "rows")
 
     def __init__(
         self, opener: str, rows: list[list[Run]], closer: str, bars: tuple[int, ...] = ()
@@ -144,8 +131,6 @@ class Matrix(Node):
 
 
 class Cases(Node):
-    __slots__ = ("rows",)
-
     def __init__(self, rows: list[Run]) -> None:
         self.kind, self.rows = "cases", rows
         lines = _stack([spell(row) for row in rows])
@@ -159,8 +144,6 @@ class Cases(Node):
 class Arrow(Node):
     """An arrow under a stack of labels."""
 
-    __slots__ = ("labels",)
-
     def __init__(self, labels: list[Run]) -> None:
         self.kind, self.labels = "relation", labels
         label = _stack([spell(label) for label in labels])
@@ -169,6 +152,7 @@ class Arrow(Node):
         self.tex = rf"\xrightarrow{{{label}}}"
 
 
-MINUS_SIGN = Atom("sign", "-", "-", 0.78)
+SIGN_WIDTH = 0.78
+MINUS_SIGN = Atom("sign", "-", "-", SIGN_WIDTH)
 # Stands before an operator that opens a line, which would otherwise be set as a sign.
 NOTHING = Atom("mark", "{}", "", 0)

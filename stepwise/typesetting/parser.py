@@ -33,10 +33,11 @@ _TOKEN = re.compile(
     rf"|{QUOTED}|\S"
 )
 # A derivation repeats its matrices and fractions, so these too are read whole and looked up.
+# The commonest single characters come first only because that is quicker.
 _BRACED = r"\{(?:[^{}]++|\{[^{}]*+\})*+\}"
 _WHOLE_OR_TOKEN = re.compile(
-    r"\\begin\{bmatrix\}(?:[^\\]++|\\(?!begin|end))*+\\end\{bmatrix\}"
-    rf"|\\frac{_BRACED}{_BRACED}|\\sqrt{_BRACED}|{_TOKEN.pattern}"
+    r"\s*+([-+=&^_{}()A-Za-z]|\\begin\{bmatrix\}(?:[^\\]++|\\(?!begin|end))*+\\end\{bmatrix\}"
+    rf"|\\frac{_BRACED}{_BRACED}|\\sqrt{_BRACED}|{_TOKEN.pattern})"
 )
 _CLOSERS = {
     "(": (")", "]"),
@@ -53,7 +54,7 @@ _BEFORE_A_SIGN = frozenset(("sum", "sign", "product", "slash", "relation", "comm
 _END = "the end"
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
 def parse(formula: str) -> list[Statement]:
     tokens = _WHOLE_OR_TOKEN.findall(formula.replace(ROUNDED + "-", "-" + ROUNDED))
     try:
@@ -97,6 +98,7 @@ def _argument(tokens: Iterator[str]) -> Run:
     return (SYMBOLS.get(token) or _leaf(token) or _structure(token, tokens),)
 
 
+@lru_cache(maxsize=256)
 def _scripted(base: Node, mark: str, script: Run) -> Node:
     lower: Run = ()
     upper: Run = ()
@@ -108,7 +110,7 @@ def _scripted(base: Node, mark: str, script: Run) -> Node:
     return Scripted(base, script, upper) if mark == "_" else Scripted(base, lower, script)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _leaf(token: str) -> Node | None:
     """The node of a token that is complete in itself."""
     if token.lstrip(ROUNDED)[:1].isdecimal():

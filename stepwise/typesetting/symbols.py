@@ -3,7 +3,7 @@
 from string import ascii_letters
 
 from stepwise.typesetting.markers import ROUNDED
-from stepwise.typesetting.nodes import MINUS_SIGN, Atom, Kind
+from stepwise.typesetting.nodes import MINUS_SIGN, SIGN_WIDTH, Atom, Kind
 
 GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ϵ": "epsilon", "ε": "varepsilon",
@@ -51,7 +51,7 @@ SYMBOLS = {
     for tex, glyph in glyphs.items()
 }
 SIGNS = {
-    tex: MINUS_SIGN if tex == "-" else Atom("sign", tex, atom.glyph, MINUS_SIGN.em)
+    tex: MINUS_SIGN if tex == "-" else Atom("sign", tex, atom.glyph, SIGN_WIDTH)
     for tex, atom in SYMBOLS.items()
     if atom.kind == "sum"
 }

@@ -1,12 +1,13 @@
 """The Jinja environment of all templates."""
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.runtime import Context
 
 from stepwise import __version__
 from stepwise.errors import InputError
@@ -61,7 +62,19 @@ def locating_errors(folder: Path | None) -> Iterator[None]:
         raise
 
 
+class _Context(Context):
+    def call(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+        """Most calls go straight through. Jinja's search for those that want a context is slow."""
+        if hasattr(function, "jinja_pass_arg"):
+            return super().call(function, *arguments, **named)
+        named.pop("_loop_vars", None)
+        named.pop("_block_vars", None)
+        return function(*arguments, **named)
+
+
 class _Environment(jinja2.Environment):
+    context_class = _Context
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain copy. Jinja's chained view of them is walked at every rendering, and slowly."""
         return {**self.globals, **(d or {})}
@@ -101,6 +114,7 @@ def _configured(
         lstrip_blocks=True,
         extensions=["jinja2.ext.i18n"],
         auto_reload=False,
+        cache_size=-1,
         bytecode_cache=compiled,
     )
     shared.install_null_translations(newstyle=True)  # type: ignore[attr-defined]

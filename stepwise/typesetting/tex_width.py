@@ -5,7 +5,6 @@ from functools import lru_cache
 from stepwise.typesetting.boxes import columns
 from stepwise.typesetting.nodes import (
     Arrow,
-    Atom,
     Cases,
     Fraction,
     Group,
@@ -39,11 +38,17 @@ def _character_width(character: str) -> float:
 def width(run: Run, is_display: bool = True) -> float:
     total = 0.0
     for node in run:
-        total += node.em if isinstance(node, Atom) else _width(node, is_display)
+        total += (node.ems or _measured(node))[is_display]
     return total
 
 
-@lru_cache(maxsize=4096)
+def _measured(node: Node) -> tuple[float, float]:
+    inline = _width(node, False)
+    grows = node.kind != "matrix" and r"\frac" in node.tex
+    node.ems = inline, _width(node, True) if grows else inline
+    return node.ems
+
+
 def _width(node: Node, is_display: bool) -> float:
     if isinstance(node, Scripted):
         scripts = max(width(node.lower, False), width(node.upper, False))
