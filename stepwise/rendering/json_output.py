@@ -3,6 +3,8 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
+from functools import partial
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -48,9 +50,13 @@ def _exact_rows(matrix: Matrix) -> list[list[str]] | None:
     return None
 
 
-def _count(entries: object) -> int:
-    """Of nested lists whose items are alike."""
-    return len(entries) * _count(entries[0]) if isinstance(entries, list) and entries else 1
+def _is_large(value: object) -> bool:
+    count = 1
+    if isinstance(value, Sequence) and value:
+        count, value = len(value), value[0]
+    if isinstance(value, Matrix):
+        count *= value.height * value.width
+    return count > MOST_WORKING_ENTRIES
 
 
 def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
@@ -70,7 +76,8 @@ def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
 
 
 def dump(document: Mapping[str, object]) -> str:
-    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False) + "\n"
+    """A function in the document stands for what it returns."""
+    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False, default=call) + "\n"
 
 
 class Writer:
@@ -93,14 +100,19 @@ class Writer:
     def quantity(self, value: Any, shape: Shape) -> object:
         if shape == "labels":
             return list(value)
+        if _is_large(value):
+            # Its millions of strings are made only as it is written, and then let go.
+            return partial(self._forms, value, shape)
         if (id(value), shape) not in self._written:
-            try:
-                exact = nested(value, shape, _exact, _exact_rows)
-            except _NoExactFormError:
-                exact = None
-            decimal = nested(value, shape, self._decimal, self._decimal_rows)
-            self._written[id(value), shape] = value, {"exact": exact, "decimal": decimal}
+            self._written[id(value), shape] = value, self._forms(value, shape)
         return self._written[id(value), shape][1]
+
+    def _forms(self, value: Any, shape: Shape) -> dict[str, object]:
+        try:
+            exact = nested(value, shape, _exact, _exact_rows)
+        except _NoExactFormError:
+            exact = None
+        return {"exact": exact, "decimal": nested(value, shape, self._decimal, self._decimal_rows)}
 
     def problem(self, problem: Problem) -> dict[str, object]:
         """The settings that apply to the method, with the data laid out as it was written."""
@@ -139,9 +151,9 @@ class Writer:
     def _value(self, value: object, key: str | None) -> object:
         if key is None or key not in QUANTITIES:
             return self._plain(value)
-        forms = self.quantity(value, QUANTITIES[key].shape)
-        is_large = isinstance(forms, dict) and _count(forms["decimal"]) > MOST_WORKING_ENTRIES
-        return {"result": key} if is_large and key in RESULTS else forms
+        if key in RESULTS and _is_large(value) and RESULTS[key].shape != "labels":
+            return {"result": key}
+        return self.quantity(value, QUANTITIES[key].shape)
 
     def _operand(self, value: object) -> object:
         if isinstance(value, Matrix | Polynomial | Sequence) and value and id(value) in self._keys:
@@ -156,7 +168,7 @@ class Writer:
                 return self.quantity(value, "number")
             case Polynomial():
                 return self.quantity(value, "polynomial")
-            case Matrix() if value.height * value.width > MOST_WORKING_ENTRIES:
+            case Matrix() if _is_large(value):
                 return {"shape": value.shape}
             case Matrix():
                 return self.quantity(value, "matrix")
