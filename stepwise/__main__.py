@@ -25,6 +25,9 @@ def _run() -> int | str | None:
 
     from stepwise.cli import stepwise
 
+    if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
+        # Unbuffered, a write into a pipe that closes would be cut short without an error.
+        sys.stdout = open(sys.stdout.fileno(), "w", errors=sys.stdout.errors, closefd=False)  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
             stream.reconfigure(encoding="utf-8", errors=stream.errors)

@@ -13,7 +13,7 @@ from stepwise.reading import grids
 from stepwise.reading.answers import without_decimal_commas
 from stepwise.reading.cells import is_missing
 from stepwise.reading.details import id_in, role_of
-from stepwise.reading.files import decode, read_bytes, with_encoding
+from stepwise.reading.files import naming
 from stepwise.reading.grids import Row
 from stepwise.reading.headers import SUMMARY_NAMES
 from stepwise.reading.lines import RELATION, Line, content_of, is_value, too_long, without_bullet
@@ -106,20 +106,14 @@ def _damage(cell: str) -> Message | None:
 
 def answer_rows(path: Path) -> tuple[list[AnswerRow], str]:
     """The students of every sheet that has answers, and the file's encoding."""
-    if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
-        sheets, encoding, delimiter = list(grids.grids_of_spreadsheet(path).values()), "utf-8", ""
-    else:
-        text, encoding = decode(read_bytes(path))
-        grid, delimiter = grids.grid_by_header(text, _header_likeness)
-        sheets = [grid]
+    sheets, delimiter, encoding = grids.class_table(path, _header_likeness)
     rows = [row for grid in sheets for row in _rows(grid, _has_decimal_commas(grid, delimiter))]
     if not rows:
-        error = InputError(
-            "No answers were found. Give a header row with the steps' names, such as name, C, λ1, "
-            "and below it a row for each student."
-        )
-        error.message = with_encoding(error.message, encoding)
-        raise error
+        with naming(encoding):
+            raise InputError(
+                "No answers were found. Give a header row with the steps' names, such as name, C, "
+                "λ1, and below it a row for each student."
+            )
     return rows, encoding
 
 

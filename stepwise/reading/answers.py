@@ -143,13 +143,14 @@ def _diagonal_matrix(entries: Value) -> Value:
     )
 
 
-def matrices_of(value: Value, is_rough: bool) -> list[Rows]:
+def matrices_of(value: Value, target: Target, is_rough: bool) -> list[Rows]:
     """The value's rows. Only a list of matrices gives more than one set of them."""
     if not isinstance(value, Array):
         return [((_written(value, is_rough),),)]
     inner = [item for item in value.items if isinstance(item, Array) and not item.is_vector]
     if inner and len(inner) == len(value.items):
-        if not all(item.is_column for item in inner):
+        lists_matrices = RESULTS[target.key].shape == "matrices" and not target.is_part
+        if lists_matrices or not all(item.is_column for item in inner):
             return [_rows(item, is_rough) for item in inner]
         value = Array(tuple(item.transposed().items[0] for item in inner))
     return [_rows(value, is_rough)]

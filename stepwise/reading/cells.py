@@ -17,6 +17,18 @@ _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
 _TOO_LONG = 10**limits.NUMBER_DIGITS
 
 
+def check_cell_count(count: int) -> None:
+    if count > limits.CELLS:
+        raise too_many_cells()
+
+
+def too_many_cells() -> InputError:
+    return InputError(
+        "The data may have at most %(limit)s cells. Keep fewer samples or features.",
+        limit=f"{limits.CELLS:,}",
+    )
+
+
 def is_missing(cell: object) -> bool:
     if not isinstance(cell, str | float | None):
         return False

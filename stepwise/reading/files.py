@@ -1,20 +1,25 @@
 """Finding the files that a problem names, and getting their text."""
 
+import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from stepwise import limits
 from stepwise.errors import InputError, Message
 
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("gb18030", "big5", "cp932", "cp949", "cp1250", "cp1251", "cp1252"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# The first one stands where nothing fits.
+_CODE_PAGES = {
+    "en": ("cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "euc-kr"),
+    "zh-Hans": ("gb18030",),
+    "zh-Hant": ("big5",),
+}
+COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
 
 # A single word, or anything that ends like a file's name, and that no typed value looks like.
 _FILE_NAME = (
@@ -83,33 +88,41 @@ def _natural_order(name: Path) -> tuple[list[list[str | int]], Path]:
 
 
 def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
-    """One byte more than `most` is read, which shows that there are too many."""
     try:
+        within_limit(path.stat().st_size)
         with path.open("rb") as file:
-            return within_limit(file.read(most + 1))
+            return read_stream(file, most)
     except OSError as error:
         raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
 
 
-def within_limit(content: bytes) -> bytes:
-    if len(content) > limits.FILE_BYTES:
+def read_stream(stream: BinaryIO, most: int = limits.FILE_BYTES) -> bytes:
+    """One byte more than `most` is read, which shows that there are too many."""
+    content = stream.read(most + 1)
+    within_limit(len(content))
+    return content
+
+
+def within_limit(size: int) -> None:
+    if size > limits.FILE_BYTES:
         raise InputError(
             "A file may have at most %(limit)s MB. Keep fewer samples or features.",
             limit=limits.FILE_BYTES // 10**6,
         )
-    return content
-
-
-def read_text(path: Path) -> AbstractContextManager[str]:
-    return decoded(read_bytes(path))
 
 
 @contextmanager
-def decoded(content: bytes) -> Iterator[str]:
-    """The text. A refusal raised inside names the encoding, where that was a guess."""
-    text, encoding = decode(content)
-    try:
+def read_text(path: Path) -> Iterator[str]:
+    text, encoding = decode(read_bytes(path))
+    with naming(encoding):
         yield text
+
+
+@contextmanager
+def naming(encoding: str) -> Iterator[None]:
+    """A refusal raised inside names the encoding, where that was a guess."""
+    try:
+        yield
     except InputError as error:
         error.message = with_encoding(error.message, encoding)
         raise
@@ -125,13 +138,17 @@ def with_encoding(cause: Message, encoding: str) -> Message:
     )
 
 
-def decode(content: bytes) -> tuple[str, str]:
+def decode(content: bytes, lang: str = "en") -> tuple[str, str]:
     """The text in `content`, with every line ended by a plain newline, and its encoding."""
     import chardet
 
-    found = chardet.detect(content, max_bytes=limits.FILE_BYTES, include_encodings=_ENCODINGS)
-    encoding = found["encoding"]
+    content = re.sub(COLOUR_CODE.encode(), b"", content)
+    encoding = chardet.detect(
+        content,
+        max_bytes=limits.FILE_BYTES,
+        include_encodings=(*_UNICODE, *_CODE_PAGES[lang]),
+        no_match_encoding=_CODE_PAGES[lang][0],
+    )["encoding"]
     if encoding is None:
         raise InputError("This is not a text file. Save the data as CSV, XLSX, ODS or .npy.")
-    text = content.decode(encoding, errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding.lower()
+    return io.TextIOWrapper(io.BytesIO(content), encoding, "replace").read(), encoding.lower()

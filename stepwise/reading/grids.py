@@ -1,19 +1,19 @@
 """Delimited text and spreadsheets as rows of text cells. Nothing here knows what they mean."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
 from stepwise import limits
 from stepwise.errors import InputError
-from stepwise.reading.cells import text_of
-from stepwise.reading.files import read_bytes
+from stepwise.reading.cells import check_cell_count
+from stepwise.reading.files import decode, read_bytes
 from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import plain
 
@@ -21,6 +21,8 @@ SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 _DELIMITERS = [",", ";", "\t", "|", " "]
 _HEADER_LINES = 40
+_HEADER_LENGTH = 100_000
+_BLOCK_OF_LINES = r"(?s).{1,1000000}[^\n]*\n?"
 _SAMPLE_LINES = 30
 _SAMPLE_LINE_LENGTH = 1_000
 
@@ -32,58 +34,102 @@ class Row(NamedTuple):
 
 def grid_of_text(text: str) -> list[Row]:
     """The rows that are not empty."""
+    check_cell_count(text.count("\n"))
+    for wide, narrow in ("，,", "；;", "\u3000 "):
+        text = text.replace(wide, narrow)
+    delimiters = _DELIMITERS
+    if declared := re.match(r'"?sep=([^"\n])"?', text):
+        text, delimiters = text[declared.end() :], [declared[1]]
+    elif _is_decimal_column(text):
+        return list(_delimited(text, ";"))
+    return list(_delimited(text, *_dialect(text, delimiters)))
+
+
+def _dialect(text: str, delimiters: list[str]) -> tuple[str, str]:
+    """The delimiter and the quote, as the last lines show them. The first ones may be titles."""
     import clevercsv
 
-    lines = text.translate({0xFF0C: ",", 0xFF1B: ";", 0x3000: " ", 0: "\ufffd"}).split("\n")
-    declared = lines[0].strip('"')[4:] if lines[0].lstrip('"').startswith("sep=") else ""
-    if declared:
-        lines[0] = ""
-    elif _is_decimal_column(lines):
-        return grid_of_lines(lines, ";")
-    last_lines = islice(filter(str.strip, reversed(lines)), _SAMPLE_LINES)
-    sample = "\n".join(line.strip(" ")[:_SAMPLE_LINE_LENGTH] for line in last_lines)
-    sample = sample.encode(errors="replace").decode()  # an argument may hold undecodable bytes
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(declared) or _DELIMITERS)
+    lines: list[str] = []
+    end = len(text)
+    while end > 0 and len(lines) < _SAMPLE_LINES:
+        start = text.rfind("\n", 0, end) + 1
+        if (line := text[start : min(end, start + _SAMPLE_LINE_LENGTH)].strip(" ")).strip():
+            lines.append(line.replace("\0", "?"))
+        end = start - 1
+    sample = "\n".join(lines).encode(errors="replace").decode()  # an argument may be undecodable
+    dialect = clevercsv.Detector().detect(sample, delimiters=delimiters)
     if dialect is None:
         raise InputError("The columns cannot be told apart. Separate them with commas or tabs.")
-    delimiter = dialect.delimiter or "\t"
-    check_cell_count(text.count(delimiter) if delimiter != " " else len(lines))
-    return grid_of_lines(lines, delimiter, "'" if dialect.quotechar == "'" else '"')
+    return dialect.delimiter or "\t", "'" if dialect.quotechar == "'" else '"'
 
 
-def _is_decimal_column(lines: list[str]) -> bool:
+def _is_decimal_column(text: str) -> bool:
     """Whether lines such as 1,5 are one column with decimal commas, and not two of integers."""
-    heading, *values = list(filter(None, map(str.strip, lines))) or [""]
-    is_headed = heading[:1].isalpha() and not set(heading) & set(",;\t|")
-    values = values if is_headed else [heading, *values]
-    if not all(re.fullmatch(r"-?\d+(?:,\d+)?", value) for value in values):
+    found = re.fullmatch(
+        r"\s*+([^\W\d_][^,;\t|\n]*+\n)?\s*+((?:-?\d++(?:,\d++)?+[^\S\n]*+(?:\n\s*+|\Z))++)", text
+    )
+    if not found or "," not in (values := found[2]):
         return False
-    pairs = [value for value in values if "," in value]
-    if any(re.match(r"-0,|.*,0\d", pair) for pair in pairs):
+    if "-0," in values or re.search(r",0\d", values):
         return True
-    if is_headed and pairs and pairs == values:
+    if found[1] and not re.search(r"(?m)^[^,\n]*\d[^,\n]*$", values):
         raise InputError(
             '"%(text)s" is ambiguous: under one heading it may be a decimal or two numbers. Write '
             "decimals with a point, or give both columns a name.",
-            text=excerpt(pairs[0]),
+            text=excerpt(values.split(maxsplit=1)[0]),
         )
-    return is_headed and bool(pairs)
+    return bool(found[1])
 
 
-def grid_by_header(text: str, likeness: Callable[[Row], int]) -> tuple[list[Row], str]:
-    """The rows and their delimiter, which only the header shows if cells are full of commas."""
-    lines = text.replace("\0", "\ufffd").split("\n")
+class ClassTable(NamedTuple):
+    sheets: list[list[Row]]
+    delimiter: str = ""
+    encoding: str = "utf-8"
+
+
+def class_table(path: Path, likeness: Callable[[Row], int]) -> ClassTable:
+    """A student a row. Cells may be full of commas, so only the header shows the delimiter."""
+    if path.suffix.lower() in SPREADSHEET_ENDINGS:
+        return ClassTable([_of_a_class(rows) for _, rows in sheet_rows(path)])
+    text, encoding = decode(read_bytes(path))
+    opening = "\n".join(text[:_HEADER_LENGTH].split("\n")[:_HEADER_LINES])
 
     def fit(delimiter: str) -> int:
         with suppress(InputError):
-            return max(map(likeness, grid_of_lines(lines[:_HEADER_LINES], delimiter)), default=0)
+            return max(map(likeness, _delimited(opening, delimiter)), default=0)
         return 0
 
     delimiter = max(",;\t|，；", key=fit)
-    return grid_of_lines(lines, delimiter), delimiter
+    return ClassTable([_of_a_class(_delimited(text, delimiter))], delimiter, encoding)
 
 
-def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> list[Row]:
+def _of_a_class(rows: Iterator[Row]) -> list[Row]:
+    grid = list(islice(rows, limits.WORKS + _HEADER_LINES))
+    if next(rows, None):
+        raise InputError(
+            "A table may list at most %(limit)s students. Split it.", limit=f"{limits.WORKS:,}"
+        )
+    return grid
+
+
+def sheet_rows(path: Path) -> Iterator[tuple[str, Iterator[Row]]]:
+    """The visible sheets that are not empty, with their names."""
+    from stepwise.reading.workbooks import sheets_of  # its libraries are slow to import
+
+    return ((name, _filled(enumerate(rows, start=1))) for name, rows in sheets_of(path))
+
+
+def _delimited(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
+    check_cell_count(text.count("\n"))
+    count = 0
+    for block in _blocks(text):
+        bare = re.sub(f"{quote}[^{quote}\n]*{quote}", "x", block, count=limits.CELLS)
+        if delimiter == " ":
+            count += len(bare.split(maxsplit=limits.CELLS))
+        else:
+            count += bare.count(delimiter) + bare.removesuffix("\n").count("\n") + 1
+        check_cell_count(count)
+    lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in _blocks(text))
     reader = csv.reader(
         (line.strip(" ") + "\n" for line in lines),
         delimiter=delimiter,
@@ -91,7 +137,7 @@ def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> lis
         skipinitialspace=True,
     )
     try:
-        return _grid((reader.line_num, cells) for cells in reader)
+        yield from _filled((reader.line_num, cells) for cells in reader)
     except csv.Error:
         raise InputError(
             "Row %(row)s has a cell that is too long. Look for a quote that is never closed.",
@@ -99,66 +145,18 @@ def grid_of_lines(lines: Iterable[str], delimiter: str, quote: str = '"') -> lis
         ) from None
 
 
-def grids_of_spreadsheet(path: Path) -> dict[str, list[Row]]:
-    """The visible sheets that are not empty, by name."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-    grids = {}
-    try:
-        workbook = CalamineWorkbook.from_filelike(_unpackable(path))
-        for about in workbook.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                last_row, last_column = sheet.end or (0, 0)
-                check_cell_count((last_row + 1) * (last_column + 1))
-                rows = sheet.to_python(skip_empty_area=False)
-                grids[about.name] = _grid(enumerate((list(map(_shown, r)) for r in rows), start=1))
-    except CalamineError:
-        raise InputError(
-            "This is not a spreadsheet that can be read. Save it again, as XLSX or CSV."
-        ) from None
-    return {name: grid for name, grid in grids.items() if grid}
+def _blocks(text: str) -> Iterator[str]:
+    """Whole lines, few enough at a time that a long text is never copied."""
+    return (block[0].replace("\0", "\ufffd") for block in re.finditer(_BLOCK_OF_LINES, text))
 
 
-def _unpackable(path: Path) -> io.BytesIO:
-    from zipfile import BadZipFile, ZipFile
-
-    file = io.BytesIO(read_bytes(path))
-    with suppress(BadZipFile, NotImplementedError, UnicodeDecodeError), ZipFile(file) as archive:
-        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-            raise InputError(
-                "Unpacked, a spreadsheet may have at most %(limit)s MB. Save the data as CSV.",
-                limit=limits.UNPACKED_BYTES // 10**6,
-            )
-    file.seek(0)
-    return file
+def _filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
+    stripped = lru_cache(maxsize=1 << 16)(str.strip)  # so that a repeated value is stored once
+    for number, written in rows:
+        if any(cells := list(map(stripped, written))):
+            yield Row(number, cells)
 
 
 def name_key(name: str) -> str:
     """What stays of a column's name when letter case, width and spacing are set aside."""
     return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())
-
-
-def check_cell_count(count: int) -> None:
-    if count > limits.CELLS:
-        raise InputError(
-            "The data may have at most %(limit)s cells. Keep fewer samples or features.",
-            limit=f"{limits.CELLS:,}",
-        )
-
-
-def _shown(cell: object) -> str:
-    """Spreadsheets show 15 digits: what they store beyond that is rounding noise."""
-    return f"{cell:.15g}" if isinstance(cell, float) else text_of(cell)
-
-
-def _grid(rows: Iterable[tuple[int, Sequence[str]]]) -> list[Row]:
-    grid = []
-    count = 0
-    for number, written in rows:
-        count += len(written)
-        check_cell_count(count)
-        cells = list(map(str.strip, written))
-        if any(cells):
-            grid.append(Row(number, cells))
-    return grid

@@ -7,8 +7,8 @@ from typing import Any
 
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
+from stepwise.reading.cells import check_cell_count, too_many_cells
 from stepwise.reading.files import visible_files
-from stepwise.reading.grids import check_cell_count
 from stepwise.reading.labels import with_bars
 from stepwise.reading.places import listing, located
 from stepwise.reading.samples import Samples, Selection
@@ -128,5 +128,7 @@ def _grey_image(path: Path, count: int) -> Any:
             return upright if upright.mode.startswith("I") else upright.convert("L")
     except InputError:
         raise
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+    except Image.DecompressionBombError:
+        raise too_many_cells() from None
+    except (OSError, ValueError, SyntaxError):
         raise InputError("The image cannot be read. Save it again, as PNG.") from None

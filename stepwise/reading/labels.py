@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from stepwise.errors import InputError, Message
-from stepwise.reading.cells import is_missing, number_of, text_of
+from stepwise.reading.cells import check_cell_count, is_missing, number_of, text_of
 from stepwise.reading.grids import name_key
 from stepwise.reading.numbers import SIGNED_LITERAL
 from stepwise.reading.tokens import plain
@@ -26,6 +26,7 @@ def label_of(cell: object) -> str:
 
 def split_names(text: str) -> list[str]:
     """The names in 1,1,2, in A A B or in ['a', 'b']. Spaces part them only if nothing else does."""
+    check_cell_count(max(map(text.count, ",;\n ")))
     text = text.strip()
     if plain(text[:1] + text[-1:]) in ("[]", "()", "{}"):
         text = text[1:-1].strip()

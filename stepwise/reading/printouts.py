@@ -4,17 +4,22 @@ import re
 
 from stepwise.errors import InputError
 from stepwise.reading.cells import is_number
+from stepwise.reading.files import COLOUR_CODE
 from stepwise.reading.places import excerpt
 
 _BOX_ROW = r"([⎡⎢⎣⎛⎜⎝])([^⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]*)[⎤⎥⎦⎞⎟⎠]"
 _MATLAB_HEADING = r"Columns? \d+(?: (?:through|to|and) \d+)?:?"
 _MATLAB_BLOCKS = rf"(?m)(?:^ *{_MATLAB_HEADING} *\n+(?:[-+\d./e ]*\d *(?:\n|\Z))+\n*)+"
+_MATLAB_SIZE = (
+    r"(?<==)( *\n* *)(\d{1,9})[×x](\d{1,9})(?: [a-z0-9]+){0,3} *"
+    r"(?=\n+(?: *1\.0e[-+]\d+ \*\n+)?((?:[-+\d./e \t]*\d *(?:\n|\Z))+))"
+)
 _R_HEADING = r"\[,\d+\](?: +\[,(?!1\])\d+\])* *\n"
 _R_BLOCKS = rf"(?=\[,1\])(?: *{_R_HEADING}(?: *\[\d+,\] .*(?:\n|\Z))+)+"
 _R_VECTOR = r"(?m)(?:^|(?<==)) {0,9}\[1\] +-?\d.*(?:\n *\[\d+\] .*)*"
 _CONSOLE = (
     r"(?m)^(?:Out\[\d+\]:|(?:>{1,3}(?: .*)?|In \[\d+\]:.*|\[\d+ rows x \d+ columns\]"
-    r"|# A tibble: .*|(?: +<[a-z]{3,5}>)+ *)$)"
+    r"| *```\w* *|# A tibble: .*|(?: +<[a-z]{3,5}>)+ *)$)"
 )
 _OMISSION = (
     r"(?m)^ *\.\.\.?,?(?: |$)|(?<=[\d.,] ) {0,40}(?:\.\.\.|…),? +[-\d]|[⋮⋯⋱]"
@@ -24,10 +29,14 @@ _OMISSION = (
 
 def retyped(text: str) -> str:
     """Tall brackets, MATLAB's blocks and R's indices undone. Other lines keep their numbers."""
+    if "\x1b" in text:
+        text = re.sub(COLOUR_CODE, "", text)
     if "⎡" in text or "⎛" in text:
         text = _unboxed(text)
     if "Column" in text:
         text = re.sub(_MATLAB_BLOCKS, lambda found: _joined(found[0], _MATLAB_HEADING), text)
+    if "×" in text or "x" in text:
+        text = re.sub(_MATLAB_SIZE, _without_size, text)
     if "[,1]" in text:
         text = re.sub(
             _R_BLOCKS, lambda found: _joined(re.sub(r"\[\d+,\]", "", found[0]), _R_HEADING), text
@@ -85,6 +94,12 @@ def _unboxed(text: str) -> str:
     return "\n".join("".join(typed(piece, at) for piece in line) for at, line in enumerate(lines))
 
 
+def _without_size(found: re.Match[str]) -> str:
+    """A Live Script's X = 2×3 is no product, if a matrix of that size follows."""
+    widths = [len(row.split()) for row in found[4].splitlines()]
+    return found[1] if (len(widths), {*widths}) == (int(found[2]), {int(found[3])}) else found[0]
+
+
 def _joined(printed: str, heading: str) -> str:
     """Blocks of columns side by side, on as many lines as they took."""
     blocks = [block.strip().split("\n") for block in re.split(heading, printed)[1:]]
@@ -95,8 +110,8 @@ def _joined(printed: str, heading: str) -> str:
 
 
 def without_prompts(text: str) -> str:
-    """Without the commands that were copied along, or a data frame's size and types."""
-    return re.sub(_CONSOLE, "", text) if ">" in text or "]" in text else text
+    """Without commands and code fences that were copied along, or a frame's size and types."""
+    return re.sub(_CONSOLE, "", text) if any(sign in text for sign in ">]`") else text
 
 
 def frame_with_tabs(text: str) -> str | None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.consistency import RIVALS
@@ -22,6 +23,7 @@ _TOML_PIECE = (
     r"""(#.*|(?s:'''.*?'{3,5}|"{3}(?:\\.|[^\\])*?"{3,5})|'[^'\n]*'|"(?:\\.|[^"\\\n])*")"""
     r"|[“”＂]([^“”＂\n]*)[“”＂]|[‘’]([^‘’\n]*)[‘’]|[^\0-\x7f]"
 )
+_FENCED = r"(?ms)([^`=]*^) *```\w* *$(.*?)^ *```[^`=]*"  # as copied from a page or a chat
 
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
@@ -76,6 +78,14 @@ def read_toml(text: str) -> dict[str, Any]:
     """A float stays text, so that it stays exact."""
     import tomllib
 
+    if len(text) > limits.TYPED_CHARACTERS:
+        raise InputError(
+            "A problem file may have at most %(limit)s characters. Save the data as a CSV file, "
+            "and name it with data_file.",
+            limit=f"{limits.TYPED_CHARACTERS:,}",
+        )
+    if fenced := re.fullmatch(_FENCED, text):
+        text = "\n" * fenced[1].count("\n") + fenced[2]
     text = text if text.isascii() else re.sub(_TOML_PIECE, _in_ascii, text)
     try:
         return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))

@@ -7,12 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.consistency import check_keys, check_problem
 from stepwise.reading.conventions import taken_by, with_conventions
-from stepwise.reading.files import Files, decoded, within_limit
+from stepwise.reading.files import Files, decode, naming, read_stream
 from stepwise.reading.given import check_square, read_given
 from stepwise.reading.images import holds_images, samples_of_images
 from stepwise.reading.places import located
@@ -79,7 +78,8 @@ def read_problem(
 def data_argument(text: str | None) -> Iterator[dict[str, object]]:
     """The settings for a command's DATA: typed text, a file, a folder, or - for standard input."""
     if text == "-":
-        with decoded(within_limit(sys.stdin.buffer.read(limits.FILE_BYTES + 1))) as typed:
+        typed, encoding = decode(read_stream(sys.stdin.buffer))
+        with naming(encoding):
             yield {"data": typed}
     else:
         path = Files().named(text)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stepwise.errors import InputError
 from stepwise.reading import grids
 from stepwise.reading.details import id_in, name_in, role_of, student_in
-from stepwise.reading.files import Files, read_text
+from stepwise.reading.files import Files, naming
 from stepwise.reading.grids import Row, name_key
 from stepwise.reading.headers import SUMMARY_NAMES
 from stepwise.reading.places import excerpt, located
@@ -33,11 +33,9 @@ def read_roster(path: Path | str) -> list[Student]:
     """The students in the order of the file."""
     path = Files().required(path)
     with located(path.name):
-        if path.suffix.lower() in grids.SPREADSHEET_ENDINGS:
-            return _students(list(grids.grids_of_spreadsheet(path).values()))
-        with read_text(path) as text:
-            grid, _ = grids.grid_by_header(text, _header_likeness)
-            return _students([grid])
+        table = grids.class_table(path, _header_likeness)
+        with naming(table.encoding):
+            return _students(table.sheets)
 
 
 def _header_likeness(row: Row) -> int:

@@ -1,17 +1,19 @@
 """Typed text, files and Python objects as tables."""
 
-import io
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from math import prod
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
+from stepwise import limits
 from stepwise.errors import InputError, Message
 from stepwise.reading import grids, printouts
 from stepwise.reading.arrays import Array, check_rectangular
-from stepwise.reading.cells import is_list, is_word, text_of
-from stepwise.reading.files import Files, read_bytes, read_text
+from stepwise.reading.cells import check_cell_count, is_list, is_word, text_of
+from stepwise.reading.files import Files, read_text, within_limit
 from stepwise.reading.headers import no_data, table_of_grid, with_name_columns
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import located
@@ -66,7 +68,7 @@ def items_of(value: Any) -> list[Any]:
     if hasattr(value, "to_numpy"):
         return items_of(value.to_numpy())
     if hasattr(value, "toarray"):
-        grids.check_cell_count(value.shape[0] * value.shape[-1])
+        check_cell_count(value.shape[0] * value.shape[-1])
         return items_of(value.toarray())
     if hasattr(value, "astype"):
         if len(value.shape) > 1 and not hasattr(value, "A1"):  # np.matrix has no plain rows
@@ -97,12 +99,15 @@ def _of_value(value: object, known_name: str | None) -> Table:
 
 
 def _load_array(path: Path) -> Any:
-    from numpy.lib.format import read_array
+    import numpy
 
-    content = io.BytesIO(read_bytes(path))
     try:
-        return read_array(content, allow_pickle=False)
-    except (ValueError, MemoryError):
+        within_limit(path.stat().st_size)
+        # Mapped, so that an array of too many cells is refused unread.
+        return numpy.asarray(numpy.lib.format.open_memmap(path, "r"))
+    except InputError:
+        raise
+    except (OSError, ValueError, OverflowError, SyntaxError, TokenError):
         raise InputError(
             "This is not a .npy file of plain numbers. Save a numeric array with numpy.save."
         ) from None
@@ -110,7 +115,7 @@ def _load_array(path: Path) -> Any:
 
 def data_sheet(path: Path) -> tuple[list[grids.Row], tuple[Message, ...]]:
     """The sheet of a workbook that holds the data, and a note of its name if there are others."""
-    sheets = grids.grids_of_spreadsheet(path)
+    sheets = {name: grid for name, rows in grids.sheet_rows(path) if (grid := list(rows))}
     if not sheets:
         raise no_data()
     name, grid = max(sheets.items(), key=lambda sheet: len(sheet[1]) > 2)
@@ -125,11 +130,13 @@ def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
 
 
 def _of_text(text: str, known_name: str | None) -> Table:
-    printouts.check_unabridged(text)
-    text = printouts.retyped(printouts.without_prompts(text))
-    if "\n" in text.strip() and not re.match(_NOTATION, _opening(text)):
-        grid = grids.grid_of_text(printouts.frame_with_tabs(text) or text)
-        return table_of_grid(grid, known_name)
+    is_pasted = len(text) <= limits.TYPED_CHARACTERS  # anything longer is a table as it stands
+    if is_pasted:
+        printouts.check_unabridged(text)
+        text = printouts.retyped(printouts.without_prompts(text))
+    if re.match(r"\s*+.*+\n\s*+\S", text) and not re.match(_NOTATION, _opening(text)):
+        frame = printouts.frame_with_tabs(text) if is_pasted else None
+        return table_of_grid(grids.grid_of_text(frame or text), known_name)
     return _of_typed(parse_value(text))
 
 
@@ -152,20 +159,20 @@ def _of_typed(value: object) -> Table:
 
 
 def _of_object(value: Any) -> Table:
+    shape: tuple[int, ...] = getattr(value, "shape", ())
+    fields = getattr(getattr(value, "dtype", None), "names", None) or ()
+    check_cell_count(prod(shape) * max(len(fields), 1))
     if isinstance(value, Mapping) or hasattr(value, "columns"):
         return _of_columns(value)
-    if names := getattr(getattr(value, "dtype", None), "names", None):
-        return _of_columns({name: value[name] for name in names})
-    shape: tuple[int, ...] = getattr(value, "shape", ())
+    if fields:
+        return _of_columns({name: value[name] for name in fields})
     if len(shape) > 2:
         raise InputError(
             "The array has %(count)s axes, but a matrix has two. Use reshape(len(data), -1).",
             count=len(shape),
         )
-    if len(shape) == 2:
-        grids.check_cell_count(shape[0] * shape[1])
-        if is_whole_array(value):
-            return Table(value)
+    if len(shape) == 2 and is_whole_array(value):
+        return Table(value)
     items = items_of(value)
     if items and all(isinstance(item, str) and item.startswith(("(", "[")) for item in items):
         return _of_typed(parse_value(", ".join(items)))
@@ -198,4 +205,4 @@ def _check_shape(rows: list[Any]) -> None:
     check_rectangular(list(map(len, rows)))
     if not rows or not rows[0]:
         raise no_data()
-    grids.check_cell_count(len(rows) * len(rows[0]))
+    check_cell_count(len(rows) * len(rows[0]))

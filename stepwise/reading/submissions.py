@@ -28,7 +28,6 @@ class Submission(NamedTuple):
     name: str  # the file's, or the student's; no two are the same
     reader: Reader
     details: Mapping[str, str] = {}  # what it says about itself, by role
-    encoding: str = "utf-8"
     in_columns: bool = False  # a spreadsheet's row
 
     @property
@@ -45,11 +44,7 @@ class Submission(NamedTuple):
         work = self.reader(self.name, keys, problem)
         if not work.claims and not work.unreadable:
             raise InputError("This work has no answers. Write one name = value a line.")
-        unreadable = (
-            each._replace(reason=with_encoding(each.reason, self.encoding))
-            for each in work.unreadable
-        )
-        return work._replace(unreadable=tuple(unreadable))
+        return work
 
 
 def read_submissions(sources: Sequence[Path]) -> list[Submission]:
@@ -81,31 +76,51 @@ def _of_table(path: Path) -> list[Submission]:
         rows, encoding = answer_tables.answer_rows(path)
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
-    described = (
-        Submission(name_in(row.details) or row.other_name, row.read, row.details, encoding)
+    return [
+        Submission(
+            name_in(row.details) or row.other_name,
+            partial(_read_decoded, row.read, encoding),
+            row.details,
+            in_columns=True,
+        )
         for row in rows
-    )
-    return [each._replace(in_columns=True) for each in described]
+    ]
 
 
 def _of_file(path: Path, name: str) -> Submission:
     try:
-        text, encoding = _text_of(path)
+        content, text = _content_of(path)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
-    return of_text(text, name, encoding)
+    return of_text(text, name)._replace(reader=partial(_read_file, content))
 
 
-def of_text(text: str, name: str, encoding: str = "utf-8") -> Submission:
+def _read_file(content: bytes, name: str, keys: Collection[str], problem: Problem) -> Work:
+    """A few Greek letters cannot show their encoding, but the problem's language can."""
+    text, encoding = decode(content, problem.lang)
+    return _read_decoded(partial(read_work, text), encoding, name, keys, problem)
+
+
+def _read_decoded(
+    reader: Reader, encoding: str, name: str, keys: Collection[str], problem: Problem
+) -> Work:
+    work = reader(name, keys, problem)
+    unreadable = (
+        each._replace(reason=with_encoding(each.reason, encoding)) for each in work.unreadable
+    )
+    return work._replace(unreadable=tuple(unreadable))
+
+
+def of_text(text: str, name: str) -> Submission:
     details: dict[str, str] = {}
     for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
         details = details_in(line) | details
     if not details.get("problem", "").lower().endswith(".toml"):
         details.pop("problem", None)  # "Problem: 3" names no file
-    return Submission(name, partial(read_work, text), details, encoding)
+    return Submission(name, partial(read_work, text), details)
 
 
-def _text_of(path: Path) -> tuple[str, str]:
+def _content_of(path: Path) -> tuple[bytes, str]:
     if path.suffix.lower() in answer_tables.ENDINGS:
         # It may as well be a roster, or the gradebook of an earlier run.
         raise InputError(
@@ -116,12 +131,12 @@ def _text_of(path: Path) -> tuple[str, str]:
     if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
         raise not_text
     try:
-        text, encoding = decode(content)
+        text, _ = decode(content)
     except InputError:
         raise not_text from None
     if len(content) > limits.WORK_BYTES:
         raise too_long()
-    return text, encoding
+    return content, text
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

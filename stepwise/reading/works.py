@@ -98,7 +98,7 @@ class _Reader:
         pairs = [*zip(targets, values, strict=True), *((t, values[0]) for t in statement.alike)]
         claims = []
         for target, value in pairs:
-            matrices = matrices_of(value, statement.is_rough(side))
+            matrices = matrices_of(value, target, statement.is_rough(side))
             if len(matrices) == 1:
                 claims.append(self._claim(line, target, matrices[0]))
             elif target.is_part or RESULTS[target.key].shape != "matrices":
