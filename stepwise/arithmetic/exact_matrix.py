@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat, fmpq_mat, nmod_mat
@@ -11,17 +12,16 @@ from sympy.polys.domains import QQ
 from sympy.polys.matrices import DomainMatrix
 from sympy.polys.matrices.dfm import DFM
 
-from stepwise.arithmetic.ball_matrix import BallMatrix
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
-from stepwise.arithmetic.real import ZERO, Exactness, Rational, Real, as_real, dot
+from stepwise.arithmetic.real import NO_RADICAL, ZERO, Exactness, Rational, Real, as_real, dot
+from stepwise.arithmetic.surd import from_terms
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 LARGE_PRIMES = (4611686018427387847, 9223372036854775783)
-MOST_EAGER_ROWS = 2_000
-MOST_FLOAT_FACTOR = 1e100  # past it, the product may fit a float while its parts do not
+MOST_EAGER_ROWS = 100
 
 
 def tabulate(rows: list[list[Any]]) -> Matrix:
@@ -85,9 +85,24 @@ class RationalMatrix(Matrix):
         return RationalMatrix(self._held.mul(factor.fraction))
 
     def __matmul__(self, other: Matrix) -> Matrix:
-        if self.height > MOST_EAGER_ROWS and other.exactness is Exactness.RADICAL:
-            return TallProduct(self, other)
-        return super().__matmul__(other)
+        if other.exactness is not Exactness.RADICAL:
+            return super().__matmul__(other)
+        if self.height <= MOST_EAGER_ROWS:
+            return tabulate(self.times_roots(other))
+        from stepwise.arithmetic.deferred_matrices import TallProduct
+
+        return TallProduct(self, other)
+
+    def times_roots(self, other: Matrix) -> list[list[Real]]:
+        """The rows of the product. The multiples of each root are fractions, and go in bulk."""
+        columns = []
+        for column in zip(*other.rows(), strict=True):
+            terms = [entry.terms for entry in column]
+            radicals = dict.fromkeys(chain([NO_RADICAL], *terms))
+            multiples = fmpq_mat([[own.get(radical, 0) for radical in radicals] for own in terms])
+            products = (self._flint * multiples).tolist()
+            columns.append([from_terms(dict(zip(radicals, row, strict=True))) for row in products])
+        return list(map(list, zip(*columns, strict=True)))
 
     def is_zero(self) -> bool:
         return not self._flint
@@ -197,66 +212,3 @@ class EntryMatrix(Matrix):
 
     def _scaled(self, factor: Real) -> Matrix:
         return tabulate([[entry * factor for entry in row] for row in self._rows])
-
-
-class TallProduct(EntryMatrix):
-    """Many samples times square roots, left unmultiplied: few scores are wanted in closed form."""
-
-    exactness = Exactness.RADICAL
-
-    def __init__(self, left: Matrix, right: Matrix) -> None:
-        self._left, self._right = left, right
-        self.shape = (left.height, right.width)
-
-    @cached_property
-    def _rows(self) -> list[list[Real]]:  # type: ignore[override]
-        return Matrix.__matmul__(self._left, self._right).rows()
-
-    def __getitem__(self, position: tuple[int, int]) -> Real:
-        return self._left.row(position[0]).dot(self._right.T.row(position[1]))
-
-    def enclose(self, bits: int) -> arb_mat:
-        return self._left.enclose(bits) * self._right.enclose(bits)
-
-    def to_array(self) -> NDArray[Any]:
-        return BallMatrix(self.shape, self.enclose).to_array()
-
-
-class ScaledColumns(EntryMatrix):
-    """A·diag(factors), left unmultiplied so that products can be taken on A's plain fractions.
-
-    Standardized data has this form, with a different square root in each column.
-    """
-
-    def __init__(self, base: Matrix, factors: Sequence[Real]) -> None:
-        self._base = base
-        self._factors = factors
-        self.shape = base.shape
-        self.exactness = max(Exactness.RADICAL, base.exactness, *(f.exactness for f in factors))
-
-    @cached_property
-    def _rows(self) -> list[list[Real]]:  # type: ignore[override]
-        return [list(map(Real.__mul__, row, self._factors)) for row in self._base.rows()]
-
-    def __getitem__(self, position: tuple[int, int]) -> Real:
-        return self._base[position] * self._factors[position[1]]
-
-    def __matmul__(self, other: Matrix) -> Matrix:
-        if other.exactness is Exactness.FLOAT:
-            return self.in_floats @ other
-        return self._base @ other.T.scale_columns(self._factors).T
-
-    def column_products(self) -> Matrix:
-        halfway = self._base.column_products().scale_columns(self._factors)
-        return tabulate(halfway.T.scale_columns(self._factors).rows())
-
-    def row_products(self) -> Matrix:
-        squares = [factor * factor for factor in self._factors]
-        return tabulate(self._base.scale_columns(squares).rows()) @ self._base.T
-
-    def to_array(self) -> NDArray[Any]:
-        factors = list(map(float, self._factors))
-        if not all(1 / MOST_FLOAT_FACTOR < abs(factor) < MOST_FLOAT_FACTOR for factor in factors):
-            return super().to_array()
-        array: NDArray[Any] = self._base.to_array() * factors
-        return array

@@ -155,7 +155,7 @@ class Matrix:
         return self.map(lambda entry: entry**exponent)
 
     def scale_columns(self, factors: Sequence[Real]) -> Matrix:
-        from stepwise.arithmetic.exact_matrix import ScaledColumns
+        from stepwise.arithmetic.deferred_matrices import ScaledColumns
 
         return ScaledColumns(self, factors)
 
