@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 
 INTERRUPTED = 130
@@ -12,6 +13,8 @@ def main() -> None:
     # Importing SymPy makes many objects and no garbage, and so does tearing it down.
     # Collections are rare, so the older generations must not wait for many of them.
     gc.set_threshold(2_000_000, 1, 1)
+    # NumPy's threads wait for each other by spinning, which on a busy machine costs tenfold.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(_run())
     except KeyboardInterrupt:

@@ -1,14 +1,18 @@
 """Assigning new points to classes. An exact tie is `None`."""
 
 from collections.abc import Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Matrix, Real, dot
+from stepwise.arithmetic.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
 from stepwise.steps import Worked, rule
 
 Classes = Sequence[str | None]
+
+NEIGHBORS_SHOWN = 6
 
 
 class Contest(NamedTuple):
@@ -19,13 +23,23 @@ class Contest(NamedTuple):
     tie_broken: bool = False
 
 
+class Neighbor(NamedTuple):
+    sample: int
+    squared_distance: Real
+
+
+class Neighbors(NamedTuple):
+    nearest: Sequence[Neighbor]
+    winner: str | None
+
+
 def _smallest(distances: Sequence[Real]) -> list[int]:
     least = min(distances)
     return [index for index, distance in enumerate(distances) if distance == least]
 
 
-def _winner(contest: Contest, labels: Sequence[str]) -> str | None:
-    names = {labels[index] for index in contest.nearest}
+def _winner(nearest: Sequence[int], labels: Sequence[str]) -> str | None:
+    names = {labels[index] for index in nearest}
     return names.pop() if len(names) == 1 else None
 
 
@@ -69,7 +83,7 @@ def nearest_mean(
 
     contests = [contest(points.row(i)) for i in range(points.height)]
     return Worked(
-        tuple(_winner(c, classes) for c in contests),
+        tuple(_winner(c.nearest, classes) for c in contests),
         contests=contests,
         spreads=spreads,
         projected_means=lambda: [Matrix.column_of(a.dot(m) for a in axes) for m in means],
@@ -80,19 +94,22 @@ def nearest_mean(
 def nearest_neighbor(
     scores: Vectors, new_scores: Vectors, labels: Sequence[str]
 ) -> Worked[Classes]:
-    known, points = Matrix.stack(scores).T, Matrix.stack(new_scores).T
+    def neighbors(point: int, candidates: list[int]) -> Neighbors:
+        def distance(sample: int) -> Real:
+            offsets = [
+                old[sample, 0] - new[point, 0] for old, new in zip(scores, new_scores, strict=True)
+            ]
+            return dot(offsets, offsets)
 
-    def contest(point: Matrix) -> Contest:
-        offsets = known.minus_from_rows(point)
-        distances = [offsets.row(i).sum_of_squares() for i in range(known.height)]
-        return Contest(distances, _smallest(distances))
+        distances = list(map(distance, candidates))
+        nearest = _smallest(distances)
+        order = sorted(
+            range(len(candidates)), key=lambda i: (i not in nearest, float(distances[i]))
+        )
+        return Neighbors(
+            [Neighbor(candidates[i], distances[i]) for i in order[:NEIGHBORS_SHOWN]],
+            _winner([candidates[i] for i in nearest], labels),
+        )
 
-    contests = [contest(points.row(i)) for i in range(points.height)]
-    return Worked(
-        tuple(_winner(c, labels) for c in contests),
-        contests=contests,
-        rankings=lambda: [
-            sorted(range(known.height), key=lambda i: (i not in c.nearest, float(c.distances[i])))
-            for c in contests
-        ],
-    )
+    found = list(starmap(neighbors, enumerate(maybe_nearest(scores, new_scores, NEIGHBORS_SHOWN))))
+    return Worked(tuple(each.winner for each in found), neighbors=[each.nearest for each in found])
