@@ -14,6 +14,7 @@ from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
+_SAVED_DIGITS = 18
 _TOO_LONG = 10**limits.NUMBER_DIGITS
 
 
@@ -58,7 +59,7 @@ def text_of(cell: object) -> str:
 
 def number_of(cell: object) -> Number:
     """A float is read by the shortest text that gives it back, so 0.1 is 1/10."""
-    if isinstance(cell, str | float):
+    if isinstance(cell, (str, float)):  # a tuple is quicker than a union, and cells are many
         return _from_text(str(cell))
     if isinstance(cell, Number | Array):
         return as_number(cell)
@@ -94,6 +95,8 @@ def is_name(cell: object) -> bool:
 
 def _from_text(text: str) -> Number:
     if number := numbers.literal(text):
+        if number.size > _SAVED_DIGITS and "e" in text and f"{float(text):.18e}" == text:
+            return _from_text(repr(float(text)))  # numpy.savetxt spells out a float's noise
         return number
     if is_missing(text):
         raise InputError("The value is missing. Fill it in, or take the sample out.")

@@ -22,6 +22,7 @@ SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _DELIMITERS = [",", ";", "\t", "|", " "]
 _HEADER_LINES = 40
 _HEADER_LENGTH = 100_000
+_EMPHASIZED_CELL = r"\| *+(\*\*|[`$])([^|\n]+?)\1(?= *\|)"
 _BLOCK_OF_LINES = r"(?s).{1,1000000}[^\n]*\n?"
 _SAMPLE_LINES = 30
 _SAMPLE_LINE_LENGTH = 1_000
@@ -129,6 +130,8 @@ def _delimited(text: str, delimiter: str, quote: str = '"') -> Iterator[Row]:
         else:
             count += bare.count(delimiter) + bare.removesuffix("\n").count("\n") + 1
         check_cell_count(count)
+    if delimiter == "|":
+        text = re.sub(_EMPHASIZED_CELL, r"|\2", text)
     lines = chain.from_iterable(block.removesuffix("\n").split("\n") for block in _blocks(text))
     reader = csv.reader(
         (line.strip(" ") + "\n" for line in lines),

@@ -52,13 +52,17 @@ def table_of_grid(grid: list[Row], known_name: str | None = None) -> Table:
                 width=width,
             )
     table = Table(
-        [row.cells[:width] + [""] * (width - len(row.cells)) for row in body],
+        [_padded(row.cells, width) for row in body],
         column_names=names,
         by_rows=bool(names) and "[,1]" not in names,  # R prints that over any matrix
         row_numbers=[row.number for row in body],
         notes=tuple(notes),
     )
     return with_name_columns(table)
+
+
+def _padded(cells: list[str], width: int) -> list[str]:
+    return cells if len(cells) == width else cells[:width] + [""] * (width - len(cells))
 
 
 def no_data() -> InputError:
@@ -69,13 +73,15 @@ def with_name_columns(table: Table) -> Table:
     """`table`, with any index and row names at its left marked as such."""
     for column in range(table.width - 1):
         cells = [row[column] for row in table.rows]
+        has_names = not table.row_names and all(map(is_name, cells))
+        if not has_names and not (
+            table.column_names and _is_index(table.column_names[column], cells)
+        ):
+            break
         if any(map(is_missing, cells)) or len(set(map(text_of, cells))) < len(cells):
             break
-        heading = table.column_names[column] if table.column_names else None
-        if not table.row_names and all(map(is_name, cells)):
+        if has_names:
             table = table._replace(row_names=tuple(map(text_of, cells)))
-        elif heading is None or not _is_index(heading, cells):
-            break
         table = table._replace(name_columns=column + 1)
     return table
 
@@ -92,8 +98,8 @@ def name_column_note(table: Table, column: int) -> Message:
 
 
 def _is_index(heading: str, cells: Sequence[object]) -> bool:
-    measured = any("." in text_of(cell) and is_number(cell) for cell in cells)
-    return _is_index_name(heading) and not measured
+    measured = ("." in text_of(cell) and is_number(cell) for cell in cells)
+    return _is_index_name(heading) and not any(measured)
 
 
 def _is_index_name(name: str) -> bool:
@@ -103,14 +109,12 @@ def _is_index_name(name: str) -> bool:
 
 def _is_rule(row: Row) -> bool:
     """Whether this is a drawn line, as under the header of a Markdown table."""
-    return all(not cell.strip("-=:+ ") for cell in row.cells) and any(
-        len(cell) > 1 for cell in row.cells
-    )
+    return not "".join(row.cells).strip("-_=:+ ") and any(len(cell) > 1 for cell in row.cells)
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:
     """`rows` without the columns that are empty in all of them but titles."""
-    wide = [row for row in rows if len(_filled(row)) > 1] or rows
+    wide = [row for row in rows if len(row.cells) - row.cells.count("") > 1] or rows
     width = max((len(row.cells) for row in wide), default=0)
     empty = {
         column
@@ -214,6 +218,7 @@ def _closes(row: Row, width: int) -> bool:
 def _header(above: list[Row], width: int) -> Row | None:
     """Of the rows above the data that span it, the last with the most different names."""
     named = [row for row in above if any(row.cells[1:]) or width == 1]
+    named = [row for row in named if row.cells[-1] != "="]  # as in X =
     fitting = [row for row in named if len(row.cells) == width and 2 * len(_filled(row)) >= width]
     fitting = fitting or [row for row in named[-1:] if len(row.cells) == width - 1]
     return max(reversed(fitting), key=lambda row: len(set(_filled(row))), default=None)

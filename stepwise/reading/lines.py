@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from stepwise import limits
 from stepwise.errors import InputError
-from stepwise.reading.printouts import retyped
+from stepwise.reading.printouts import retyped, uncoloured
 from stepwise.reading.tokens import plain
 
 ROUGHLY = r"[≈≃≅≒≐]|~=|=\s*~|\\(?:approx|simeq|cong|doteq)(?![a-zA-Z])"
@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 def lines_of(text: str) -> Iterator[Line]:
     """The lines that say something."""
-    written = re.split(r"\r\n?|\n", text.rstrip())
+    written = re.split(r"\r\n?|\n", uncoloured(text).rstrip())
     if len(written) > limits.WORK_LINES or len(text) > limits.WORK_BYTES:
         raise too_long()
     written = retyped("\n".join(written)).split("\n")

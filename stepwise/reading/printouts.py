@@ -6,21 +6,24 @@ from stepwise.errors import InputError
 from stepwise.reading.cells import is_number
 from stepwise.reading.files import COLOUR_CODE
 from stepwise.reading.places import excerpt
+from stepwise.reading.tokens import SUPERSCRIPTS
 
 _BOX_ROW = r"([⎡⎢⎣⎛⎜⎝])([^⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]*)[⎤⎥⎦⎞⎟⎠]"
 _MATLAB_HEADING = r"Columns? \d+(?: (?:through|to|and) \d+)?:?"
 _MATLAB_BLOCKS = rf"(?m)(?:^ *{_MATLAB_HEADING} *\n+(?:[-+\d./e ]*\d *(?:\n|\Z))+\n*)+"
 _MATLAB_SIZE = (
-    r"(?<==)( *\n* *)(\d{1,9})[×x](\d{1,9})(?: [a-z0-9]+){0,3} *"
-    r"(?=\n+(?: *1\.0e[-+]\d+ \*\n+)?((?:[-+\d./e \t]*\d *(?:\n|\Z))+))"
+    r"(?<==)(\s*+)(\d{1,9})[×x](\d{1,9})(?: [a-z0-9]+){0,3} *+"
+    r"(\n++(?: *(?:1\.0e|10\^?)([-+⁻]?[\d⁰¹²³⁴-⁹]+) *[*×] *\n+)?)((?:[-+\d./e \t]*\d *(?:\n|\Z))+)"
 )
 _R_HEADING = r"\[,\d+\](?: +\[,(?!1\])\d+\])* *\n"
 _R_BLOCKS = rf"(?=\[,1\])(?: *{_R_HEADING}(?: *\[\d+,\] .*(?:\n|\Z))+)+"
 _R_VECTOR = r"(?m)(?:^|(?<==)) {0,9}\[1\] +-?\d.*(?:\n *\[\d+\] .*)*"
 _CONSOLE = (
-    r"(?m)^(?:Out\[\d+\]:|(?:>{1,3}(?: .*)?|In \[\d+\]:.*|\[\d+ rows x \d+ columns\]"
-    r"| *```\w* *|# A tibble: .*|(?: +<[a-z]{3,5}>)+ *)$)"
+    r"(?m)^(?:Out\[\d+\]:|(?:(?:octave:\d+|julia)?>{1,3}(?: .*)?|In \[\d+\]:.*| *```\w* *"
+    r"|\[\d+ rows x \d+ columns\]|# A tibble: .*|(?: +<[a-z]{3,5}>)+ *"
+    r"|(?:\w+ =\s++)?\d+[×x]\d+ (?:table|Matrix\{.*\}:) *)$)"
 )
+_KNITTED = r"(?m)^#[#>] ?"
 _OMISSION = (
     r"(?m)^ *\.\.\.?,?(?: |$)|(?<=[\d.,] ) {0,40}(?:\.\.\.|…),? +[-\d]|[⋮⋯⋱]"
     r"|\[ reached .{0,30}max|\d more (?:rows?|variables?)\b"
@@ -29,8 +32,6 @@ _OMISSION = (
 
 def retyped(text: str) -> str:
     """Tall brackets, MATLAB's blocks and R's indices undone. Other lines keep their numbers."""
-    if "\x1b" in text:
-        text = re.sub(COLOUR_CODE, "", text)
     if "⎡" in text or "⎛" in text:
         text = _unboxed(text)
     if "Column" in text:
@@ -48,6 +49,10 @@ def retyped(text: str) -> str:
             text,
         )
     return text
+
+
+def uncoloured(text: str) -> str:
+    return re.sub(COLOUR_CODE, "", text) if "\x1b" in text else text
 
 
 def check_unabridged(text: str) -> None:
@@ -96,8 +101,12 @@ def _unboxed(text: str) -> str:
 
 def _without_size(found: re.Match[str]) -> str:
     """A Live Script's X = 2×3 is no product, if a matrix of that size follows."""
-    widths = [len(row.split()) for row in found[4].splitlines()]
-    return found[1] if (len(widths), {*widths}) == (int(found[2]), {int(found[3])}) else found[0]
+    above, height, width, between, exponent, rows = found.groups()
+    widths = [len(row.split()) for row in rows.splitlines()]
+    if (len(widths), {*widths}) != (int(height), {int(width)}):
+        return found[0]
+    factor = f" 1e{exponent.translate(SUPERSCRIPTS)} *" if exponent else ""
+    return above + factor + "\n" * between.count("\n") + rows
 
 
 def _joined(printed: str, heading: str) -> str:
@@ -111,7 +120,11 @@ def _joined(printed: str, heading: str) -> str:
 
 def without_prompts(text: str) -> str:
     """Without commands and code fences that were copied along, or a frame's size and types."""
-    return re.sub(_CONSOLE, "", text) if any(sign in text for sign in ">]`") else text
+    if "\n" not in text.strip() and "]:" not in text:
+        return text
+    text = re.sub(_CONSOLE, lambda found: "\n" * found[0].count("\n"), text)
+    is_knitted = not re.search(r"(?m)^(?!#[#>]|$)", text)  # R Markdown comments out its output
+    return re.sub(_KNITTED, "", text) if is_knitted else text
 
 
 def frame_with_tabs(text: str) -> str | None:

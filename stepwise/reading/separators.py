@@ -1,6 +1,7 @@
 """Decimal commas and thousands separators, settled for a whole table at once."""
 
 import re
+from functools import lru_cache
 
 from stepwise.errors import InputError
 from stepwise.reading.grids import Row
@@ -16,17 +17,24 @@ def _spelling(decimal: str, thousands: str) -> re.Pattern[str]:
 
 def with_decimal_points(rows: list[Row]) -> list[Row]:
     """`rows`, with numbers such as 1,5 and 1,234.5 rewritten as 1.5 and 1234.5."""
-    separated = re.compile(rf"\d[,{_GROUPING}’]\d")
+    separated = re.compile(rf"[,{_GROUPING}’](?<=\d.)\d")
     if not any(separated.search("\n".join(row.cells)) for row in rows):
         return rows
     with_point, with_comma = _spelling(".", ","), _spelling(",", ".")
+    remembered = lru_cache(maxsize=1 << 16)  # real data repeats its values
+
+    @remembered
+    def fitting(cell: str) -> tuple[bool, bool]:
+        if "," not in cell and "." not in cell:
+            return False, False
+        return bool(with_point.fullmatch(cell)), bool(with_comma.fullmatch(cell))
+
     # The first cell that fits the point alone, the comma alone, or both with different values.
     first: dict[tuple[bool, bool], tuple[int, str]] = {}
     for row in rows:
         for cell in map(plain, row.cells):
-            if "," in cell or "." in cell:
-                fits = bool(with_point.fullmatch(cell)), bool(with_comma.fullmatch(cell))
-                first.setdefault(fits, (row.number, cell))
+            if (fits := fitting(cell)) not in first:
+                first[fits] = row.number, cell
     point, comma, either = (
         first.get(fits) for fits in [(True, False), (False, True), (True, True)]
     )
@@ -53,6 +61,7 @@ def with_decimal_points(rows: list[Row]) -> list[Row]:
         else str.maketrans("", "", "," + _GROUPING)
     )
 
+    @remembered
     def rewritten(cell: str) -> str:
         return plain(cell).translate(changes) if spelling.fullmatch(plain(cell)) else cell
 

@@ -133,7 +133,7 @@ def _of_text(text: str, known_name: str | None) -> Table:
     is_pasted = len(text) <= limits.TYPED_CHARACTERS  # anything longer is a table as it stands
     if is_pasted:
         printouts.check_unabridged(text)
-        text = printouts.retyped(printouts.without_prompts(text))
+        text = printouts.retyped(printouts.without_prompts(printouts.uncoloured(text)))
     if re.match(r"\s*+.*+\n\s*+\S", text) and not re.match(_NOTATION, _opening(text)):
         frame = printouts.frame_with_tabs(text) if is_pasted else None
         return table_of_grid(grids.grid_of_text(frame or text), known_name)

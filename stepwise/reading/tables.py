@@ -1,12 +1,15 @@
 """The form that all data takes once it is read, whichever way its samples run."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stepwise.arithmetic import Matrix, Real
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import number_of
 from stepwise.reading.places import excerpt, located
+
+_BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the import of NumPy
 
 
 def is_whole_array(value: Any) -> bool:
@@ -65,25 +68,36 @@ class Table(NamedTuple):
         cells: Any = self.rows
         if is_whole_array(cells):
             return Numbers(Matrix.of_array(cells[list(rows)][:, list(columns)]), False)
-        known: dict[str | float, Real] = {}  # real data repeats its values many times
-        has_decimals = False
+        has_decimals, is_whole = False, True
 
-        def value(row: int, column: int) -> Real:
-            nonlocal has_decimals
-            cell = cells[row][column]
-            is_plain = type(cell) in (str, float, int)
-            if is_plain and cell in known:
-                return known[cell]
+        def value(cell: object) -> Real | int:
+            nonlocal has_decimals, is_whole
+            number = number_of(cell)
+            whole = number.integer if number.form == "integer" else None
+            if whole is not None and abs(whole) < 2**63:
+                return whole
+            is_whole = False
+            has_decimals = has_decimals or (number.has_decimals and number.integer is None)
+            return number.value
+
+        remembered = lru_cache(maxsize=1 << 16, typed=True)(value)  # real data repeats its values
+
+        def placed(row: int, column: int) -> Real | int:
             try:
-                number = number_of(cell)
+                return value(cells[row][column])
             except InputError:
                 with located(self.place(row, column)):
                     raise
-            if not has_decimals and number.has_decimals:
-                has_decimals = number.integer is None
-            if is_plain:
-                known[cell] = number.value
-            return number.value
 
-        matrix = Matrix.of([value(row, column) for column in columns] for row in rows)
-        return Numbers(matrix, has_decimals)
+        def values(row: int) -> list[Real | int]:
+            try:
+                return list(map(remembered, map(cells[row].__getitem__, columns)))
+            except (InputError, TypeError):  # a cell is faulty, or has no hash
+                return [placed(row, column) for column in columns]
+
+        found = list(map(values, rows))
+        if is_whole and len(rows) * len(columns) >= _BULK_CELLS:
+            import numpy
+
+            return Numbers(Matrix.of_array(numpy.array(found, numpy.int64)), False)
+        return Numbers(Matrix.of(found), has_decimals)
