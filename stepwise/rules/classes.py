@@ -5,13 +5,31 @@ from functools import reduce
 
 from stepwise.arithmetic import ONE, Matrix, Rational, Real
 from stepwise.problem import Between, Within
-from stepwise.steps import Worked, rule
+from stepwise.steps import OnDemand, Worked, rule
 
 Matrices = Sequence[Matrix]
 
 
 def weighted_sum(weights: Sequence[Real], matrices: Matrices) -> Matrix:
     return reduce(Matrix.__add__, map(Matrix.__mul__, matrices, weights))
+
+
+class Scatters(OnDemand[Matrix]):
+    """BᵀB for each block of rows B. With many features they are large, and few are read."""
+
+    def __init__(self, blocks: Matrices) -> None:
+        super().__init__(len(blocks), lambda index: blocks[index].column_products())
+        self._blocks = blocks
+
+    def weighted_sum(self, weights: Sequence[Real]) -> Matrix:
+        blocks = self._blocks
+        if sum(block.height for block in blocks) >= len(blocks) * blocks[0].width:
+            return weighted_sum(weights, self)
+        weighted, plain = (
+            Matrix.of(row for block in each for row in block.rows())
+            for each in (map(Matrix.__mul__, blocks, weights), blocks)
+        )
+        return weighted.T @ plain
 
 
 @rule
@@ -22,7 +40,7 @@ def class_means(members: Matrices) -> Worked[Matrices]:
 @rule
 def class_scatter(members: Matrices, means: Matrices) -> Worked[Matrices]:
     centered = list(map(Matrix.minus_from_rows, members, means))
-    return Worked(tuple(samples.column_products() for samples in centered), centered=centered)
+    return Worked(Scatters(centered), centered=centered)
 
 
 @rule
@@ -41,6 +59,8 @@ def within_scatter(
             weights = [prior / size for prior, size in zip(priors, sizes, strict=True)]
         case "pooled":
             weights = [Rational(1, sum(sizes) - len(sizes))] * len(sizes)
+    if isinstance(scatters, Scatters):
+        return Worked(scatters.weighted_sum(weights), weights=weights)
     return Worked(weighted_sum(weights, scatters), weights=weights)
 
 
@@ -60,4 +80,4 @@ def between_scatter(
     means: Matrices, mean: Matrix, convention: Between, weights: Sequence[Real]
 ) -> Worked[Matrix]:
     offsets = [class_mean - mean for class_mean in means]
-    return Worked(weighted_sum(weights, [o.row_products() for o in offsets]), offsets=offsets)
+    return Worked(Scatters([o.T for o in offsets]).weighted_sum(weights), offsets=offsets)

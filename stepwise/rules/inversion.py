@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix
-from stepwise.arithmetic.elimination import eliminate
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
 from stepwise.rules.effort import suits_exact
 from stepwise.steps import Worked, rule
@@ -27,7 +26,7 @@ def inverse(matrix: Matrix) -> Worked[Matrix]:
         value,
         identity=identity,
         elimination=lambda: (
-            eliminate(matrix.beside(identity).rows()) if order <= LARGEST_HAND_ORDER else None
+            matrix.beside(identity).elimination if order <= LARGEST_HAND_ORDER else None
         ),
     )
 
