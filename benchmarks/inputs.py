@@ -19,7 +19,7 @@ def random_table(features: int, samples: int, folder: Path, generator: random.Ra
         rows.append(
             [*(f"{generator.gauss(i % 3 * j, 2):.2f}" for j in range(features)), "abc"[i % 3]]
         )
-    path = folder / f"{samples}.csv"
+    path = folder / f"{features}x{samples}.csv"
     path.write_text("".join(",".join(row) + "\n" for row in rows))
     return path
 

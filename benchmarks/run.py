@@ -66,11 +66,17 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
 
 def growing(folder: Path, generator: random.Random) -> Iterator[tuple[str, list[list[object]]]]:
     """What is measured, and its arguments at one size and at ten times that size."""
-    tables = [inputs.random_table(3, count, folder, generator) for count in (10_000, 100_000)]
     labelled = ["--label-column", "class", "--format", "markdown"]
-    for method in ("pca", "lda"):
-        title = f"Ten times the samples: {method.upper()} of 100,000"
-        yield title, [[method, table, *labelled] for table in tables]
+    for features, samples in ((2, 100_000), (3, 100_000), (30, 20_000)):
+        tables = [
+            inputs.random_table(features, n, folder, generator) for n in (samples // 10, samples)
+        ]
+        for name, method in (("PCA", "pca"), ("LDA", "lda"), ("K-L", "klt")):
+            title = f"Ten times the samples: {name} of {features}×{samples:,}"
+            yield title, [[method, table, *labelled] for table in tables]
+    tables = [inputs.random_table(4, samples, folder, generator) for samples in (200, 2_000)]
+    title = "Ten times the samples: kernel PCA of 4×2,000"
+    yield title, [["kpca", table, "--kernel", "rbf", "-k", 2, *labelled] for table in tables]
 
     settings, marks = works.problems(generator)["PCA"], ["-o", folder / "marks", "--force"]
     classes = [works.write_class(folder / f"{n}", settings, n, generator) for n in (300, 3000)]
@@ -118,9 +124,12 @@ def main(words: list[str]) -> None:
             print(f"| {title} | {speed_up(features, samples, count, generator)} |", flush=True)
 
     if is_wanted("Server"):
-        print("\n| `/api/solve`, random 2×5 | Result |\n|---|---|")
-        for title, result in server.rows(generator):
-            print(f"| {title} | {result} |")
+        print("\n| Feature | Python | Server | Ratio |\n|---|---|---|---|")
+        for title, direct, served in server.feature_rows(generator):
+            times = f"{direct * 1000:.1f} ms | {served * 1000:.1f} ms"
+            print(f"| {title} | {times} | {served / direct:.2f}× |", flush=True)
+        median, slowest = (round(wait * 1000) for wait in server.under_load(generator))
+        print(f"\nUnder load, the median wait is {median} ms and the 95th percentile {slowest} ms.")
 
 
 if __name__ == "__main__":

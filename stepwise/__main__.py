@@ -13,7 +13,7 @@ def main() -> None:
     # Importing SymPy makes many objects and no garbage, and so does tearing it down.
     # Collections are rare, so the older generations must not wait for many of them.
     gc.set_threshold(2_000_000, 1, 1)
-    # NumPy's threads wait for each other by spinning, which on a busy machine costs tenfold.
+    # Starting NumPy's threads takes longer than they ever save here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         sys.exit(_run())

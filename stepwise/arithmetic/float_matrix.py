@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from math import copysign, hypot, isfinite, sqrt
 from typing import TYPE_CHECKING, Self, cast
 
 import numpy
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from stepwise.arithmetic.ball import Ball
 from stepwise.arithmetic.matrix import Matrix
@@ -25,6 +26,9 @@ LONG_EPSILON = float(numpy.finfo(numpy.longdouble).eps)
 # Between these sizes a square neither overflows nor is lost.
 SMALLEST, LARGEST = 1e-140, 1e140
 LARGEST_MEASURED_ORDER = 1000
+
+# An eigensolver's threads keep waiting for each other, which on a busy machine costs tenfold.
+in_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 def rounding(terms: int) -> float:
@@ -91,7 +95,8 @@ class FloatMatrix(Matrix):
         if not 1 < min(self.shape) <= LARGEST_MEASURED_ORDER:
             return self.norm + self.error
         wide = self.array if self.height < self.width else self.array.T
-        return sqrt(numpy.linalg.eigvalsh(wide @ wide.T)[-1]) + self.error
+        with in_one_thread():
+            return sqrt(numpy.linalg.eigvalsh(wide @ wide.T)[-1]) + self.error
 
     def multiplied_by(self, left: FloatMatrix) -> FloatMatrix:
         passed_on = left.error * self.stretch + left.stretch * self.error

@@ -11,6 +11,7 @@ from stepwise.arithmetic.float_matrix import (
     EPSILON,
     Array,
     FloatMatrix,
+    in_one_thread,
     middle_and_radius,
     rounding,
 )
@@ -29,7 +30,8 @@ def nearly_singular() -> InputError:
 class Spectrum:
     def __init__(self, matrix: FloatMatrix) -> None:
         symmetric = (matrix.array + matrix.array.T) / 2
-        values, vectors = numpy.linalg.eigh(symmetric)
+        with in_one_thread():
+            values, vectors = numpy.linalg.eigh(symmetric)
         self._values, vectors = values[::-1], numpy.ascontiguousarray(vectors[:, ::-1])
         residuals = numpy.linalg.norm(symmetric @ vectors - vectors * self._values, axis=0)
         self._disturbances = matrix.error + EPSILON * matrix.norm + residuals
