@@ -154,6 +154,16 @@ def test_a_closed_pipe_ends_quietly(arguments):
     assert process.returncode == 141
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")
+def test_a_pipe_that_closes_midway_is_noticed_when_output_is_unbuffered():
+    arguments = ["eigen", "[2 1; 1 2]", "--format", "json", "--title", "x" * 100_000]
+    process = start(*arguments, env=os.environ | {"PYTHONUNBUFFERED": "1"}, bufsize=0)
+    process.stdout.read(1)
+    process.stdout.close()
+    assert process.communicate()[1] == b""
+    assert process.returncode == 141
+
+
 def test_a_usage_error_has_the_status_of_a_refusal():
     process = start("pca", "--no-such-option")
     assert b"Usage: stepwise pca" in process.communicate()[1]

@@ -38,7 +38,7 @@ def check_keys(stated: Collection[str]) -> None:
 
 
 def check_problem(problem: Problem, stated: Collection[str]) -> None:
-    for check in (_data, _kernel, _transform, _classes, _given_classes, _priors, _size):
+    for check in (_data, _kernel, _transform, _classes, _given_classes, _priors):
         for fault in check(problem, stated):
             raise fault
     _check_roots(problem)
@@ -241,31 +241,25 @@ def _priors(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
         )
 
 
-def _pairs_samples(problem: Problem) -> bool:
-    """Whether the eigenproblem has a row for each sample, not for each feature."""
-    return problem.method == "kpca" or (problem.method == "pca" and problem.solves_gram)
-
-
-def _size(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
-    if problem.data is None:
-        return
-    samples, features = problem.data.shape
-    if problem.method == "eigen" and samples > limits.EIGEN_ORDER:
-        yield InputError(
+def check_size(method: str, route: str | None, samples: int, features: int) -> None:
+    """Needs only the data's shape, so it can refuse a large table before its numbers are read."""
+    if method == "eigen" and samples > limits.EIGEN_ORDER:
+        raise InputError(
             "The matrix has order %(order)s, and eigen takes at most %(limit)s.",
             order=samples,
             limit=limits.EIGEN_ORDER,
         )
-    by_samples = _pairs_samples(problem)
+    takes_gram = route == "gram" or (route != "covariance" and features > samples)
+    by_samples = method == "kpca" or (method == "pca" and takes_gram)
     if by_samples and samples > limits.PAIRED_SAMPLES:
-        yield InputError(
+        raise InputError(
             "There are %(count)s samples, and a kernel or Gram matrix takes at most %(limit)s. "
             "Keep fewer samples, or use pca with --route covariance.",
             count=samples,
             limit=limits.PAIRED_SAMPLES,
         )
     if not by_samples and features > limits.PAIRED_FEATURES:
-        yield InputError(
+        raise InputError(
             "There are %(count)s features, and a covariance or scatter matrix takes at most "
             "%(limit)s. Reduce them first, by pca with --route gram.",
             count=features,
@@ -282,7 +276,8 @@ def _check_roots(problem: Problem) -> None:
         matrices += [item for item in items if isinstance(item, Matrix)]
     order = max((matrix.height for matrix in matrices), default=1)
     if problem.data is not None:
-        order = problem.data.height if _pairs_samples(problem) else problem.data.width
+        by_samples = problem.method == "kpca" or (problem.method == "pca" and problem.solves_gram)
+        order = problem.data.height if by_samples else problem.data.width
     parameters = (problem.gamma, problem.coef0, problem.ridge, *(problem.priors or ()))
     effort = limits.LDA_ROOT_EFFORT if problem.method == "lda" else limits.ROOT_EFFORT
     check_square_roots([*matrices, Matrix.of([parameters])], order, effort)

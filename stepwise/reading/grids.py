@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
@@ -97,7 +97,7 @@ def class_table(path: Path, likeness: Callable[[Row], int]) -> ClassTable:
 
     def fit(delimiter: str) -> int:
         with suppress(InputError):
-            return max(map(likeness, _delimited(opening, delimiter)), default=0)
+            return max(map(likeness, _of_a_class(_delimited(opening, delimiter))), default=0)
         return 0
 
     delimiter = max(",;\t|，；", key=fit)
@@ -105,11 +105,17 @@ def class_table(path: Path, likeness: Callable[[Row], int]) -> ClassTable:
 
 
 def _of_a_class(rows: Iterator[Row]) -> list[Row]:
-    grid = list(islice(rows, limits.WORKS + _HEADER_LINES))
-    if next(rows, None):
-        raise InputError(
-            "A table may list at most %(limit)s students. Split it.", limit=f"{limits.WORKS:,}"
-        )
+    grid: list[Row] = []
+    for row in rows:
+        answers = len(row.cells) - row.cells.count("")
+        if len(grid) >= limits.WORKS + _HEADER_LINES or answers > limits.WORK_LINES:
+            raise InputError(
+                "A class's table may have at most %(rows)s students and %(columns)s columns. "
+                "Split it.",
+                rows=f"{limits.WORKS:,}",
+                columns=f"{limits.WORK_LINES:,}",
+            )
+        grid.append(row)
     return grid
 
 

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from stepwise.errors import InputError
 from stepwise.problem import Problem
-from stepwise.reading.consistency import check_keys, check_problem
+from stepwise.reading.consistency import check_keys, check_problem, check_size
 from stepwise.reading.conventions import taken_by, with_conventions
 from stepwise.reading.files import Files, decode, naming, read_stream
 from stepwise.reading.given import check_square, read_given
@@ -56,7 +57,8 @@ def read_problem(
         fields["samples"] = selection.samples or "columns"
     else:
         data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
-        fields |= _data_fields(data, method, selection, files)
+        route = (common | fields).get("route")
+        fields |= _data_fields(data, method, route, selection, files)
 
     if "weights" in stated:
         from stepwise.reading.weights import read_weights  # solving needs no table of names
@@ -86,14 +88,19 @@ def data_argument(text: str | None) -> Iterator[dict[str, object]]:
         yield {"data_file": path} if path else {"data": text}
 
 
-def _data_fields(data: object, method: str, selection: Selection, files: Files) -> dict[str, Any]:
+def _data_fields(
+    data: object, method: str, route: str | None, selection: Selection, files: Files
+) -> dict[str, Any]:
     path = files.named(data)
     if path and holds_images(path) and method != "eigen":
-        return samples_of_images(path, selection)._asdict()
+        images = samples_of_images(path, selection)
+        check_size(method, route, *images.data.shape)
+        return images._asdict()
     with read_table(data, files, selection.label_column) as table:
         if method != "eigen":
-            return samples_of(table, selection)._asdict()
+            return samples_of(table, selection, partial(check_size, method, route))._asdict()
         check_square(table)
+        check_size(method, route, table.height, table.height)
         numbers = table.numbers()
     return {
         "data": numbers.matrix,

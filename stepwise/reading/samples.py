@@ -1,6 +1,6 @@
 """A table as samples: which way they run, which features they have, and their labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from stepwise.arithmetic import Matrix
@@ -37,7 +37,9 @@ class Selection(NamedTuple):
     columns: tuple[str, ...] | None = None
 
 
-def samples_of(table: Table, selection: Selection) -> Samples:
+def samples_of(
+    table: Table, selection: Selection, check_size: Callable[[int, int], None]
+) -> Samples:
     layout = _layout(table, selection)
     by_rows = layout == "rows"
     # A line is a column or a row of the table, whichever holds one feature.
@@ -63,6 +65,7 @@ def samples_of(table: Table, selection: Selection) -> Samples:
         features = sorted({*features} - {*text_columns})
     if not features:
         raise InputError("No feature is left. Add a column of numbers.")
+    check_size(len(members), len(features))
     if by_rows:
         _refuse_word_columns(table, features)
     numbers = table.numbers(members, features) if by_rows else table.numbers(features, members)

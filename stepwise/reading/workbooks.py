@@ -23,12 +23,8 @@ _FILLED_CELL = rb'<c r="%s"[^>/]*>\s*<[vif]'
 def sheets_of(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
     """The name and the rows, from A1 on, of each visible sheet."""
     content = read_bytes(path)
-    # A file that is no sound archive is either in the old format, or is refused below.
-    with (
-        suppress(BadZipFile, DamagedData, EOFError, RuntimeError, UnicodeDecodeError),
-        ZipFile(io.BytesIO(content)) as archive,
-    ):
-        _check_archive(archive)
+    if refusal := _excess(content):
+        raise refusal
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         for about in workbook.sheets_metadata:
@@ -47,29 +43,35 @@ def sheets_of(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
 @lru_cache(maxsize=1 << 16, typed=True)
 def _shown(cell: object) -> str:
     """Spreadsheets show 15 digits: what they store beyond that is rounding noise."""
-    return f"{cell + 0:.15g}" if isinstance(cell, float) else text_of(cell)
+    return f"{cell:z.15g}" if isinstance(cell, float) else text_of(cell)
 
 
-def _check_archive(archive: ZipFile) -> None:
-    if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-        raise InputError(
-            "Unpacked, a spreadsheet may have at most %(limit)s MB. Save the data as CSV.",
-            limit=limits.UNPACKED_BYTES // 10**6,
-        )
+def _excess(content: bytes) -> InputError | None:
+    """What is no sound archive is either in the old format, or is refused when it is loaded."""
+    with (
+        suppress(BadZipFile, DamagedData, EOFError, OSError, RuntimeError, ValueError),
+        ZipFile(io.BytesIO(content)) as archive,
+    ):
+        if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
+            return InputError(
+                "Unpacked, a spreadsheet may have at most %(limit)s MB. Save the data as CSV.",
+                limit=limits.UNPACKED_BYTES // 10**6,
+            )
+        if any(extent > limits.CELLS for extent in _extents(archive)):
+            return InputError(
+                "A sheet may have at most %(limit)s cells, counted from A1 to its last value. "
+                "Delete stray cells, or keep fewer samples or features.",
+                limit=f"{limits.CELLS:,}",
+            )
+    return None
+
+
+def _extents(archive: ZipFile) -> Iterator[int]:
     for name in archive.namelist():
         if name == "content.xml" or name.startswith("xl/worksheets/"):
-            extents = _ods_extents if name == "content.xml" else _xlsx_extents
             with archive.open(name) as part:
-                _check_extents(extents(iter(partial(part.read, _BLOCK_BYTES), b"")))
-
-
-def _check_extents(extents: Iterable[int]) -> None:
-    if any(extent > limits.CELLS for extent in extents):
-        raise InputError(
-            "A sheet may have at most %(limit)s cells, counted from A1 to its last value. Delete "
-            "stray cells, or keep fewer samples or features.",
-            limit=f"{limits.CELLS:,}",
-        )
+                blocks = iter(partial(part.read, _BLOCK_BYTES), b"")
+                yield from (_ods_extents if name == "content.xml" else _xlsx_extents)(blocks)
 
 
 def _xlsx_extents(blocks: Iterable[bytes]) -> Iterator[int]:

@@ -205,3 +205,53 @@ def test_answers_with_the_index_that_pandas_writes(tmp_path):
     (student,) = read_submissions([tmp_path / "a.csv"])
     found = student.read(list(PCA), PCA.problem)
     assert (stated(found), found.unreadable) == ([("eigenvalues", 0, [[2]])], ())
+
+
+ROWS = "   1  -2   3\n   4   5  -6\n"
+SCALED = "  0.01  -0.02  0.03\n  0.04  0.05  -0.06\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"2×3\n{ROWS}",
+        f"\n\n  2x3 single matrix\n\n{ROWS}",
+        *(f"2×3  \n{factor}\n\n{SCALED}" for factor in ("1.0e+02 *", "10² ×", "10^2 ×", "102 ×")),
+        f"\n\x1b[1;32m{ROWS}\x1b[0m",
+    ],
+)
+def test_a_size_line_or_colours_beside_a_name(text):
+    assert read(f"X = {text}", samples="rows").data == Matrix.of([[1, -2, 3], [4, 5, -6]])
+    assert stated(work(f"Xc = {text}")) == [("centered", None, [[1, -2, 3], [4, 5, -6]])]
+
+
+def test_a_product_is_no_size_line():
+    assert stated(work("λ1 = 2×1\n3")) == [("eigenvalues", 0, [[2]])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "##   x  y  z\n## 1 1 -2  3\n## 2 4  5 -6\n",
+        "#>      [,1] [,2] [,3]\n#> [1,]    1   -2    3\n#> [2,]    4    5   -6",
+        f"octave:3> X\nX =\n\n{ROWS}\noctave:4> ",
+        f"T =\n\n  2×3 table\n\n   x   y   z\n  __  __  __\n\n{ROWS}",
+        "```python\narray([[1, -2, 3],\n       [4, 5, -6]])\n```",
+        "| **x** | **y** | **z** |\n|--|--|--|\n| **1** | $-2$ | `3` |\n| 4 | 5 | -6 |",
+    ],
+)
+def test_what_surrounds_pasted_output(text):
+    problem = read(text, samples="rows")
+    assert problem.data == Matrix.of([[1, -2, 3], [4, 5, -6]])
+    assert problem.feature_names in [(), ("x", "y", "z")]
+
+
+def test_the_padded_floats_of_savetxt(tmp_path):
+    np.savetxt(tmp_path / "data.txt", WIDE / 5)
+    assert read((tmp_path / "data.txt").read_text(), samples="rows").data == exact(WIDE / 5)
+
+
+def test_a_coloured_problem_file_in_a_code_fence(tmp_path):
+    text = 'Try this:\n```toml\n\x1b[34mmethod\x1b[0m = "eigen"\ndata = "[2 1; 1 2]"\n```\n'
+    (tmp_path / "problem.toml").write_text(text)
+    assert list(stepwise.solve(tmp_path / "problem.toml")["eigenvalues"]) == [3, 1]

@@ -171,3 +171,18 @@ def test_weights(tmp_path):
 def test_bad_weights(weights, reason):
     with pytest.raises(InputError, match=reason):
         read_problem({"method": "pca", "data": POINTS, "weights": weights})
+
+
+@pytest.mark.parametrize("text", ["λ1 = 2", "e1 = (1/√2)(1,1)", "μ = (0, 0)\nλ1 = 2\n" * 9])
+@pytest.mark.parametrize(("lang", "encoding"), [("zh-Hans", "gbk"), ("zh-Hant", "big5")])
+def test_the_language_settles_the_encoding_of_a_few_signs(tmp_path, text, lang, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    (tmp_path / "b.txt").write_bytes(text.encode())
+    saved, clean = read_submissions([tmp_path])
+    solution = stepwise.pca(POINTS, lang=lang)
+    assert stated(saved, solution) == stated(clean, solution)
+    # In English the guess may be wrong, but then each line is either read or reported.
+    claims, unreadable = stated(saved)
+    assert all(claim in stated(clean)[0] for claim in claims)
+    assert len(claims) + len(unreadable) == len(stated(clean)[0])
+    assert all("was read as" in reason for _, reason in unreadable)

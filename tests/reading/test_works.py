@@ -328,3 +328,11 @@ def test_no_text_raises_or_harms_the_next_line(name, value, solution):
     assert work.claims[-1].text == "e2 = (3, 4)"
     assert all(str(each.reason) for each in work.unreadable)
     assert all(len(set(map(len, each.rows))) == 1 or each.labels for each in work.claims)
+
+
+def test_the_class_scatters_of_one_feature():
+    solution = stepwise.lda([[0], [1], [4], [7]], "1,1,2,2", samples="rows")
+    assert summary("class_scatter = [[[1/2]], [[9/2]]]", solution) == [
+        ("class_scatter", 0, [[0.5]]),
+        ("class_scatter", 1, [[4.5]]),
+    ]
