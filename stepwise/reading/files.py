@@ -19,6 +19,7 @@ _CODE_PAGES = {
     "zh-Hans": ("gb18030",),
     "zh-Hant": ("big5",),
 }
+_MANY_ASCII_LINES = rb"\n[\t-~]{1000,}\n"  # they would drown what a short header shows
 COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
 
 # A single word, or anything that ends like a file's name, and that no typed value looks like.
@@ -144,7 +145,7 @@ def decode(content: bytes, lang: str = "en") -> tuple[str, str]:
 
     content = re.sub(COLOUR_CODE.encode(), b"", content)
     encoding = chardet.detect(
-        content,
+        re.sub(_MANY_ASCII_LINES, b"\n", content),
         max_bytes=limits.FILE_BYTES,
         include_encodings=(*_UNICODE, *_CODE_PAGES[lang]),
         no_match_encoding=_CODE_PAGES[lang][0],

@@ -63,8 +63,9 @@ def test_tables_as_people_save_them(read, content):
     ("encoding", "names"),
     [("gbk", "身高,体重"), ("big5", "身高,體重"), ("cp1252", "Größe,Länge"), ("utf-8", "√λ,μ")],
 )
-def test_encodings(read, encoding, names):
-    problem = read(f"{names}\n1,2\n3,4\n".encode(encoding))
+@pytest.mark.parametrize("rows", [1, 5000])
+def test_encodings(read, encoding, names, rows):
+    problem = read((f"{names}\n1,2\n" + "3,4\n" * rows).encode(encoding))
     assert problem.feature_names == tuple(names.split(","))
 
 
