@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -168,3 +169,32 @@ def test_a_usage_error_has_the_status_of_a_refusal():
     process = start("pca", "--no-such-option")
     assert b"Usage: stepwise pca" in process.communicate()[1]
     assert process.returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("ge", ["generate"]),
+        ("pca --sam", ["--samples"]),
+        ("pca --samples ''", ["rows", "columns"]),
+        ("lda --within p", ["prior", "pooled"]),
+        ("generate k", ["klt", "kpca"]),
+        ("generate pca --numbers ra", ["rational", "radical"]),
+        ("handout notes.md --lang zh", ["zh-Hans", "zh-Hant"]),
+        ("pca da", ["-o", "default"]),
+        ("check problem.toml wo", ["-o", "default"]),
+        ("pca data.csv --new ''", ["-o", "default"]),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Bash 4.4 or later")
+def test_bash_completes(typed, offered):
+    """For a file's name, the completion asks Bash for its own with `compopt -o default`."""
+    script = f"""
+        eval "$(_STEPWISE_COMPLETE=bash_source stepwise)"
+        compopt() {{ echo "$@"; }}
+        COMP_WORDS=(stepwise {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+        _stepwise_completion stepwise; echo "${{COMPREPLY[@]}}"
+    """
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    output = subprocess.check_output(["bash", "-c", script], env=os.environ | {"PATH": path})
+    assert output.decode().split() == offered

@@ -8,6 +8,7 @@ import click
 
 from stepwise import output
 from stepwise.cli.shared import (
+    FILES,
     deliver,
     output_options,
     problem_options,
@@ -25,7 +26,7 @@ FORMATS = tuple(name for name in output.FORMATS if name != "npy")
 
 @click.command("check", params=[*problem_options(), *output_options(FORMATS, or_folder=True)])
 @click.argument("problem", type=click.Path(path_type=Path))
-@click.argument("works", metavar="WORK...", nargs=-1)
+@click.argument("works", metavar="WORK...", nargs=-1, shell_complete=FILES)
 @click.option(
     "--hint", type=click.Choice(output.HINTS), default="value", help="How much to give away."
 )
@@ -53,7 +54,7 @@ def command(
     \b
     stepwise check problem.toml work.txt --hint where
     stepwise check problem.toml submissions -o marks
-    stepwise check problem.toml --blank -o work.txt
+    stepwise check problem.toml --blank -o sheet.txt
     """
     from stepwise import api
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from stepwise import output
-from stepwise.cli.shared import problem_options, progress_bar
+from stepwise.cli.shared import one_of, problem_options, progress_bar
 from stepwise.errors import Message
 from stepwise.generating.request import CASES, NUMBERS, Limits
 from stepwise.options import DATA_OPTIONS, METHODS
@@ -35,12 +35,10 @@ _LIMITED = {
 @click.option("--features", metavar="N", help="The number of features; for eigen, the order.")
 @click.option("--size", metavar="N", help="The number of samples.")
 @click.option("--classes", metavar="N", help="The number of classes (default 2).")
-@click.option(
-    "--numbers", metavar="|".join(NUMBERS), help="The kind of eigenvalue (default rational)."
-)
+@click.option("--numbers", **one_of(NUMBERS), help="The kind of eigenvalue (default rational).")
 @click.option(
     "--case",
-    metavar="|".join(CASES),
+    **one_of(CASES),
     help="A repeated or zero eigenvalue, a singular Sw, or PCA and LDA disagreeing.",
 )
 @click.option(

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from stepwise import output
-from stepwise.cli.shared import deliver, output_options
+from stepwise.cli.shared import deliver, one_of, output_options
 from stepwise.language import LANGUAGES
 
 _FORMATS = tuple(name for name in output.FORMATS if name not in ("json", "csv", "npy"))
@@ -19,7 +19,7 @@ _FORMATS = tuple(name for name in output.FORMATS if name not in ("json", "csv", 
     default=output.EDITIONS[0],
     help="The student edition has blanks and room in place of answers (default instructor).",
 )
-@click.option("--lang", metavar="|".join(LANGUAGES), help="The language, whatever the notes say.")
+@click.option("--lang", **one_of(LANGUAGES), help="The language, whatever the notes say.")
 def command(
     notes: Path,
     path: Path | None,
@@ -28,7 +28,12 @@ def command(
     edition: str,
     lang: str | None,
 ) -> None:
-    """Set Markdown notes, with the theory, examples, figures and exercises that they call in."""
+    """Set Markdown notes, with the theory, examples, figures and exercises that they call in.
+
+    \b
+    stepwise handout notes.md -o notes.pdf
+    stepwise handout notes.md --edition student -o students.pdf
+    """
     from stepwise.api import handout
 
     deliver(lambda: handout(notes, edition=edition, lang=lang), path, format, fragment)

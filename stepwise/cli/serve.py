@@ -31,7 +31,11 @@ from stepwise import limits
 )
 @click.option("--no-open", is_flag=True, help="Do not open the browser.")
 def command(port: int, host: str, time_limit: int, no_open: bool) -> None:
-    """Solve, check and practice in the browser."""
+    """Solve, check and practice in the browser.
+
+    \b
+    stepwise serve --port 8080
+    """
     import webbrowser
 
     from stepwise.web.server import serve

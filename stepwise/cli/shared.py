@@ -14,6 +14,13 @@ from stepwise.options import OPTIONS, Option
 if TYPE_CHECKING:
     from stepwise.document import Document
 
+FILES = click.Path().shell_complete
+
+
+def one_of(choices: Sequence[str]) -> dict[str, Any]:
+    """Choices to show and complete. The readers judge them, as they do in a problem file."""
+    return {"metavar": "|".join(choices), "shell_complete": click.Choice(choices).shell_complete}
+
 
 def problem_options(
     method: str | None = None, hidden: Collection[str] = ()
@@ -32,8 +39,10 @@ def _click_option(option: Option, hidden: bool) -> click.Option:
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, **common)
     if option.kind == "mapping":
         return click.Option([flag], multiple=True, callback=_pairs, metavar="NAME=VALUE", **common)
-    metavar = "|".join(option.choices) or option.kind.upper()
-    return click.Option([flag, *filter(None, [option.short])], metavar=metavar, **common)
+    common |= one_of(option.choices) if option.choices else {"metavar": option.kind.upper()}
+    if option.kind in ("points", "folder") or option.name == "labels":
+        common["shell_complete"] = FILES
+    return click.Option([flag, *filter(None, [option.short])], **common)
 
 
 def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> object:

@@ -12,7 +12,11 @@ from stepwise.cli.shared import deliver, output_options, problem_options, protec
 def command(
     problem: Path, path: Path | None, format: str | None, fragment: bool, **options: object
 ) -> None:
-    """Solve a problem file. Options override it."""
+    """Solve a problem file. Options override it.
+
+    \b
+    stepwise solve problem.toml --detail full -o solution.tex
+    """
     from stepwise.api import solve
 
     protect_problem(path, problem, options.values())
