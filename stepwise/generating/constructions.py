@@ -87,9 +87,9 @@ def _along_axes(request: Request, against: Sequence[Vector], random: Random) -> 
     scores = _scores(request, against, random)
     if request.numbers == "radical":
         scores = _overlapping(scores, random)
-    elif request.case == "repeated":
+    else:
         spreads = {dot(s, s) * dot(v, v) for s, v in zip(scores, directions, strict=True)}
-        if len(spreads) == request.rank:
+        if (len(spreads) < request.rank) != (request.case == "repeated"):
             raise DeadEndError
     return _reduced(combine(scores, directions), random)
 
@@ -134,24 +134,28 @@ def _separated_classes(request: Request, labels: Sequence[int], random: Random) 
     order, classes = request.features, _indicators(labels)
     flat = int(request.case == "singular")
     zeros = (0,) * request.size
-    within = [zeros] * flat + orthogonal_family(order - flat, request.size, 2, random, classes)
-    contrasts = orthogonal_family(
-        min(order, len(classes) - 1), len(classes), 3, random, [(1,) * len(classes)]
-    )
     if len(classes) == 2:
         # With one eigenvalue that is not zero, the scores may overlap and it stays rational.
-        within[flat:] = [perpendicular(classes, request.size, 3, random) for _ in within[flat:]]
-        contrasts = [(0, random.choice((-1, 1)) * random.randint(1, 5))]
-    elif request.numbers == "radical":
-        contrasts = _overlapping(contrasts, random)
-    elif request.case == "zero":
-        contrasts.pop()
+        spread = [perpendicular(classes, request.size, 3, random) for _ in range(order - flat)]
+        contrasts: list[Vector] = [(0, random.choice((-1, 1)) * random.randint(1, 5))]
+    else:
+        spread = orthogonal_family(order - flat, request.size, 2, random, classes)
+        contrasts = _contrasts(request, random)
     between = [tuple(contrast[label - 1] for label in labels) for contrast in contrasts]
-    scores = list(map(_plus, within, between + [zeros] * (order - len(between))))
+    scores = list(map(_plus, [zeros] * flat + spread, between + [zeros] * (order - len(between))))
     directions = [small_vector(order, 2 if order == 2 else 1, random) for _ in range(order)]
     if order == 2 and directions[0][0] * directions[1][1] == directions[0][1] * directions[1][0]:
         raise DeadEndError
     return _reduced(combine(scores, directions), random)
+
+
+def _contrasts(request: Request, random: Random) -> list[Vector]:
+    """For each direction that separates three or more classes, the score of each class's mean."""
+    ones, count = (1,) * request.classes, min(request.features, request.classes - 1)
+    contrasts = orthogonal_family(count, request.classes, 3, random, [ones])
+    if request.numbers == "radical":
+        return _overlapping(contrasts, random)
+    return contrasts[:-1] if request.case == "zero" else contrasts
 
 
 def _kernel_points(request: Request, random: Random) -> list[Vector]:

@@ -28,11 +28,13 @@ def perpendicular(others: Sequence[Vector], length: int, bound: int, random: Ran
     for _ in range(TRIES_FOR_A_VECTOR):
         vector: Sequence[int] = small_vector(length, random.randint(1, bound), random)
         for other, square in squares:
-            if overlap := dot(vector, other):
+            if overlap := sum(map(mul, vector, other)):
                 vector = [square * x - overlap * y for x, y in zip(vector, other, strict=True)]
         shared = gcd(*vector)
         if shared and max(map(abs, vector)) <= bound * shared:
             return tuple(x // shared for x in vector)
+        if shared and len(others) == length - 1:
+            break  # one direction is left, and every try finds it again
     raise DeadEndError
 
 

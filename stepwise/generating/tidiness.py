@@ -17,7 +17,7 @@ def exceeded_limit(log: Mapping[str, Step[Any]], limits: Limits) -> str | None:
 
 def _all_exceeded(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
     for_eigenvalues = limits._replace(numerator=limits.eigenvalue, denominator=limits.eigenvalue)
-    for number in log["eigenvalues"].value:
+    for number in log["eigenvalues"].value if "eigenvalues" in log else ():
         for name in _exceeded_by(number, for_eigenvalues):
             yield name if name == "radicand" else "eigenvalue"
     for key, step in log.items():
