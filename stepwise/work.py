@@ -66,6 +66,7 @@ Note = Literal[
     "no-eigenvector",
     "undefined",
     "open-basis",
+    "sensitive",
     "failure",
 ]
 

@@ -1,6 +1,7 @@
 """The competing accounts of how a piece of work got to where it is."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from math import hypot
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitut
 from stepwise.work import Cause, Claim
 
 MOST_FLAWED = 6
+MOST_REMEMBERED_LINES = 1000
 ROUNDING_REACH = 0.1
 
 
@@ -25,25 +27,26 @@ class Match(NamedTuple):
 
 
 class Accounts:
-    def __init__(self, replayer: Replayer, last: str) -> None:
+    def __init__(self, replayer: Replayer) -> None:
         self.sound: list[Scenario] = [()]  # with no error in them
         self.flawed: list[Scenario] = []  # with the work's errors, the most faithful first
         self.rounding: Scenario = ()  # the rounded values, just as they were written
         self.lines: list[tuple[str, Fit]] = []  # every line so far, to take it as written
         self.faulted: set[str] = set()  # the steps with a line that is wrong
-        self._replayer, self._last = replayer, last
+        self._replayer = replayer
         self._accepted: list[Claim] = []
 
     @property
     def likeliest(self) -> Scenario:
         return (self.flawed or self.sound)[0]
 
-    def run(self, scenario: Scenario) -> Run:
-        return self._replayer.run(scenario, self._last)
+    def run(self, scenario: Scenario, key: str) -> Run:
+        """A run that is true to the scenario at this one step."""
+        return self._replayer.run(self._replayer.bearing_on(key, scenario), key)
 
     def matches(self, claim: Claim, scenarios: Iterable[Scenario]) -> Iterator[Match]:
         for scenario in scenarios:
-            run = self.run(scenario)
+            run = self.run(scenario, claim.key)
             if (found := fit(claim, run)).holds:
                 yield Match(scenario, run, found)
 
@@ -51,17 +54,29 @@ class Accounts:
         self, claim: Claim, base: Scenario, alternatives: Iterable[Alternative]
     ) -> Iterator[Match]:
         """The alternatives that give the claim, and leave the lines accepted so far true."""
-        order = self._replayer.order
+        replayer = self._replayer
+        sources = replayer.leading_to(claim.key)
         settled = {accepted.key for accepted in self._accepted} - {claim.key}
         for cause, departures in alternatives:
-            is_settled = cause.key in settled and cause.code != "unsorted"
-            if order[cause.key] > order[claim.key] or (is_settled and departures[0].key != PROBLEM):
+            if departures[0].key == PROBLEM:
+                is_open = replayer.order[cause.key] <= replayer.order[claim.key]
+            else:
+                is_settled = cause.key in settled and cause.code != "unsorted"
+                is_open = cause.key in sources and not is_settled
+            if not is_open:
                 continue
+            # The next line that the step leads to refutes most, and the run to it is short.
+            witness = next(
+                (line for line in self._accepted if cause.key in replayer.leading_to(line.key)),
+                None,
+            )
             scenario = base + departures
-            plain = run = self._replayer.run(scenario, claim.key)
+            if witness and not fit_if_defined(witness, replayer.run(scenario, witness.key)).holds:
+                continue
+            plain = run = replayer.run(scenario, claim.key)
             found = fit_if_defined(claim, plain)
             if not found.holds and self._rounding_may_reach(found):
-                run = self._replayer.run(scenario + self.rounding, claim.key)
+                run = replayer.run(scenario + self.rounding, claim.key)
                 found = fit_if_defined(claim, run)
             holds = found.holds and not run.has_gap
             if holds and all(fit(earlier, plain).holds for earlier in self._accepted):
@@ -83,13 +98,13 @@ class Accounts:
             self.sound = list(dict.fromkeys([match.scenario, *others]))
         else:
             self._prefer([match.scenario])
-        chosen = substitutions(claim.key, match.fit, as_written=False)
-        if self.flawed and not fit(claim, self.run(self.likeliest)).holds:
-            self._prefer([self.likeliest + chosen])
+        if self.flawed and not fit(claim, self.run(self.likeliest, claim.key)).holds:
+            self._prefer([self.likeliest + substitutions(claim.key, match.fit, as_written=False)])
         else:
             self._accepted.append(claim)
         if claim.key == "direction" and abs(match.fit.items[0].factor) != 1:
             # The threshold is on the scale of the work's own w.
+            chosen = substitutions(claim.key, match.fit, as_written=False)
             self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
             self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
         is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
@@ -111,6 +126,7 @@ class Accounts:
         self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
 
 
+@lru_cache(MOST_REMEMBERED_LINES)
 def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution, ...]:
     """The claim's values, as written or unrounded, in the form that the method works with."""
     parts = []
@@ -118,12 +134,12 @@ def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution,
         entries: Sequence[Real | None] = (
             [entry and entry.value for entry in item.written]
             if as_written
-            else item.comparison().expected
+            else item.comparison.expected
         )
         form = _form(key, item, entries)
         if form != 1:
             entries = [None if entry is None else entry / form for entry in entries]
-        parts.append(Substitution(key, item.number, tuple(entries)))
+        parts.append(Substitution(key, item.number, entries))
     return tuple(parts)
 
 

@@ -84,6 +84,8 @@ class Choices:
                 direction = mixed_axis(run, key, item.mixture or {index: float(item.factor)})
                 length = hypot(*direction)
                 slack = looseness(item.written) if item.mixture else 1e-9
+                if item.mixture and key != "raw_eigenvectors" and index in self._raw:
+                    slack += self._raw[index].looseness
                 axis = Axis([x / length for x in direction], slack, frozenset(item.mixture or ()))
                 found.append((item, index, axis))
         return found

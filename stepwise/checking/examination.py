@@ -16,6 +16,7 @@ from stepwise.checking.gaps import why_undefined
 from stepwise.checking.hidden_slips import hidden_slips
 from stepwise.checking.matching import VECTORS, Fit, fit
 from stepwise.checking.replay import Replayer, Run
+from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.slips import repeats_another, slips_in
 from stepwise.work import Cause, Claim, Finding, Note
 
@@ -24,14 +25,15 @@ class Examination:
     def __init__(
         self,
         replayer: Replayer,
+        sensitivity: Sensitivity,
         claims: Sequence[Claim],
         mistakes: Sequence[Alternative],
         detours: Sequence[Alternative],
     ) -> None:
-        self._replayer, self._mistakes = replayer, mistakes
+        self._replayer, self._sensitivity, self._mistakes = replayer, sensitivity, mistakes
         self._written = {claim.key for claim in claims}
         self._detours = detours_for(claims, detours, replayer.right)
-        self._accounts = Accounts(replayer, claims[-1].key if claims else "")
+        self._accounts = Accounts(replayer)
         self._choices = Choices(replayer.right)
 
     def judge(self, claim: Claim) -> Finding:
@@ -43,12 +45,12 @@ class Examination:
 
     def _judge(self, claim: Claim) -> Finding:
         accounts = self._accounts
-        right = fit(claim, accounts.run(accounts.sound[0]))
+        right = fit(claim, accounts.run(accounts.sound[0], claim.key))
         for scenarios in (accounts.sound, accounts.flawed):
             for match in accounts.matches(claim, scenarios):
                 return self._accept(claim, match, scenarios is accounts.sound, right)
 
-        run = accounts.run(accounts.likeliest)
+        run = accounts.run(accounts.likeliest, claim.key)
         own = fit(claim, run)
         if accounts.rounding:
             for match in accounts.matches(claim, [accounts.likeliest + accounts.rounding]):
@@ -59,29 +61,38 @@ class Examination:
             return self._accept(claim, match, is_sound, right)
         before = self._replayer.worked_before(claim.key)
         left_out = [key for key in before if key not in self._written]
-        if Drift(self._replayer, accounts, claim, left_out).explains(own, self._detours):
+        drift = Drift(self._sensitivity, accounts, claim, own, left_out)
+        explanation = drift.explanation(self._detours)
+        if explanation == "rounding":
             return self._drifted(claim, Match(accounts.likeliest, run, own), right, own)
-        return self._diagnose(claim, right, own, before, left_out)
+        return self._diagnose(claim, right, own, left_out, explanation == "perhaps")
 
     def _diagnose(
-        self, claim: Claim, right: Fit, own: Fit, before: Sequence[str], left_out: Sequence[str]
+        self, claim: Claim, right: Fit, own: Fit, left_out: Sequence[str], may_be_rounding: bool
     ) -> Finding:
         accounts = self._accounts
-        run = accounts.run(accounts.likeliest)
+        run = self._replayer.run(accounts.likeliest, claim.key)
         self._choices.doubt(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
-        reason = why_undefined(claim, run, self._written.intersection(before), accounts.faulted)
+        shown = self._written.intersection(self._replayer.worked_before(claim.key))
+        reason = why_undefined(claim, run, shown, accounts.faulted)
         if reason and "not-normalized" not in slips:
             accounts.carry(claim, own if own.items else right, ())
             return finding(claim, "unchecked", right, notes=(reason,))
 
+        mistakes = () if claim.is_vague else self._mistakes
+        explanations = list(accounts.reproducing(claim, accounts.likeliest, mistakes))
+        if may_be_rounding and not explanations:
+            accounts.carry(claim, own, ())
+            return finding(claim, "unchecked", right, notes=("sensitive",))
         if claim.is_vague:
             return self._wrong(claim, right, own, (), ())
-        explanations = list(accounts.reproducing(claim, accounts.likeliest, self._mistakes))
         if not explanations:
             slips = repeats_another(claim, run) + slips
         if not explanations and not slips:
-            guesses = hidden_slips(claim, run, left_out)
+            guesses = hidden_slips(
+                claim, run, self._replayer.leading_to(claim.key, frozenset(shown)), left_out
+            )
             explanations = list(accounts.reproducing(claim, accounts.likeliest, guesses))
         causes = [match.cause for match in explanations if match.cause]
         causes += [Cause(code, claim.key) for code in slips]
@@ -117,7 +128,7 @@ class Examination:
             item.as_unchosen(match.run, claim.key) if item.number == number else item
             for item in match.fit.items
         )
-        called_for = Fit(tuple(items))
+        called_for = Fit(items)
         causes = [Cause(code, claim.key)] if code else []
         return self._wrong(claim, called_for, called_for, causes, ())
 
@@ -139,7 +150,9 @@ class Examination:
     ) -> Finding:
         own = own if own.items else right
         accounts, order = self._accounts, self._replayer.order
-        values = values_up_to(claim.key, own, accounts.run(accounts.likeliest), order)
+        values = values_up_to(
+            claim.key, own, self._replayer.run(accounts.likeliest, claim.key), order
+        )
         accounts.carry(claim, own, explanations)
         accounts.faulted.add(claim.key)
         nearest = {cause.code: cause for cause in sorted(causes, key=lambda c: order[c.key])}
@@ -156,9 +169,9 @@ class Examination:
 
         if holds(self._replayer.right):
             return finding(claim, "correct")
-        if any(holds(accounts.run(scenario)) for scenario in accounts.flawed):
+        if any(holds(self._replayer.run(scenario, claim.key)) for scenario in accounts.flawed):
             return finding(claim, "follows", notes=("earlier-error",))
-        run = accounts.run(accounts.likeliest + accounts.rounding)
+        run = self._replayer.run(accounts.likeliest + accounts.rounding, claim.key)
         if holds(run):
             return finding(claim, "follows", notes=("earlier-rounding",))
         if claim.key not in run.computed:

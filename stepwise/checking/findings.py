@@ -1,5 +1,6 @@
 """What a finding says besides its verdict."""
 
+from dataclasses import replace
 from typing import Any
 
 from stepwise.checking.accounts import Match, substitutions
@@ -51,8 +52,8 @@ def values_up_to(key: str, own: Fit, run: Run, order: dict[str, int]) -> dict[st
     if key in run.computed and own.items:
         value = values.get(key, run.computed[key])
         # Later steps do not see the sign of an axis, but the student does.
-        items = (item._replace(factor=abs(item.factor)) for item in own.items)
-        for part in substitutions(key, Fit(tuple(items)) if key in ALONG_AXES else own, True):
+        items = (replace(item, factor=abs(item.factor)) for item in own.items)
+        for part in substitutions(key, Fit(items) if key in ALONG_AXES else own, True):
             value = with_item(value, QUANTITIES[key].shape, part.number, part.entries)
         values[key] = value
     return values

@@ -1,6 +1,6 @@
 """Slips of the pen in a small step that the work leaves out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
@@ -22,13 +22,14 @@ FACTORS = (
 )
 
 
-def hidden_slips(claim: Claim, run: Run, left_out: Sequence[str]) -> Iterator[Alternative]:
+def hidden_slips(
+    claim: Claim, run: Run, sources: Collection[str], left_out: Sequence[str]
+) -> Iterator[Alternative]:
     """None for a claim so short that one of these many guesses would give it by chance."""
     if sum(_digit_count(entry) for row in claim.rows for entry in row) >= FEWEST_DIGITS:
-        dead_ends = ("raw_eigenvectors", "variance_ratio")
-        keys = [key for key in left_out if key in run.computed and key not in dead_ends]
+        keys = [key for key in left_out if key in sources and key != "raw_eigenvectors"]
         for key in keys[-MOST_STEPS_BACK:]:
-            if run.has_at_most(MOST_ENTRIES, key):
+            if key in run.computed and run.has_at_most(MOST_ENTRIES, key):
                 yield from _slips_at(run, key)
 
 

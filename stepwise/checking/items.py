@@ -30,14 +30,14 @@ class Item(NamedTuple):
         return [(p,) if mirror[p] == p else (p, mirror[p]) for p in places if p <= mirror[p]]
 
 
-def _entries(value: Real | Polynomial | Matrix) -> Sequence[Real]:
+def entries_of(value: Real | Polynomial | Matrix) -> Sequence[Real]:
     if isinstance(value, Matrix):
         return value.entries()
     return [value] if isinstance(value, Real) else value.coefficients
 
 
 def _item(value: Real | Polynomial | Matrix) -> Item:
-    entries = _entries(value)
+    entries = entries_of(value)
     shape = value.shape if isinstance(value, Matrix) else (len(entries), 1)
     return Item(shape, entries, list(map(float, entries)))
 
@@ -51,15 +51,15 @@ def with_item(value: Any, shape: Shape, index: int, entries: Sequence[Real | Non
     if shape in LISTS and index >= len(value):
         return value
     if shape not in LISTS:
-        return _merged(value, entries)
-    return OnDemand(len(value), lambda i: _merged(value[i], entries) if i == index else value[i])
+        return merged(value, entries)
+    return OnDemand(len(value), lambda i: merged(value[i], entries) if i == index else value[i])
 
 
-def _merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> object:
-    merged = [own if new is None else new for own, new in zip(_entries(old), entries, strict=True)]
+def merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> object:
+    mixed = [own if new is None else new for own, new in zip(entries_of(old), entries, strict=True)]
     if isinstance(old, Matrix):
-        return Matrix.of(merged[i : i + old.width] for i in range(0, len(merged), old.width))
-    return Polynomial(merged) if isinstance(old, Polynomial) else merged[0]
+        return Matrix.of(mixed[i : i + old.width] for i in range(0, len(mixed), old.width))
+    return Polynomial(mixed) if isinstance(old, Polynomial) else mixed[0]
 
 
 def readings(

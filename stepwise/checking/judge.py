@@ -1,6 +1,6 @@
 """The checker of one problem."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,9 +11,11 @@ from stepwise.checking.items import LISTS
 from stepwise.checking.matching import ItemFit, fit, fit_if_defined
 from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Replayer, Run, Scenario
+from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.tolerance import SOFTWARE_ERROR, is_near, sharpened
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
+from stepwise.steps import Step
 from stepwise.work import Cause, Claim, Finding, Work, Written
 
 MOST_COMPARED_ITEMS = 8
@@ -22,9 +24,10 @@ MOST_COMPARED_ITEMS = 8
 class Checker:
     """Build one for each problem: it remembers what the works before had it compute."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]] = {}) -> None:
+        """`solved` is the log of a solution at hand, which spares solving the problem again."""
         self.problem = problem
-        self._replayer = Replayer(problem)
+        self._replayer = Replayer(problem, solved)
         self.keys = tuple(key for key in self._replayer.order if key in RESULTS)
 
     @cached_property
@@ -35,6 +38,10 @@ class Checker:
     def _detours(self) -> list[Alternative]:
         return detours(self._replayer.right)
 
+    @cached_property
+    def _sensitivity(self) -> Sensitivity:
+        return Sensitivity(self._replayer)
+
     def check(self, work: Work) -> tuple[Finding, ...]:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
         order = self._replayer.order
@@ -42,7 +49,9 @@ class Checker:
             map(self._at_its_word, work.claims),
             key=lambda claim: (order[claim.key], claim.number or 0, claim.line),
         )
-        examination = Examination(self._replayer, claims, self._mistakes, self._detours)
+        examination = Examination(
+            self._replayer, self._sensitivity, claims, self._mistakes, self._detours
+        )
         unreadable = (
             Finding(line.line, line.text, line.key, "unreadable", reason=line.reason)
             for line in work.unreadable

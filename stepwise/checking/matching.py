@@ -1,10 +1,12 @@
 """Holds a claim against the values of one run, allowing every choice that was free."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from math import hypot, sqrt
-from typing import NamedTuple
+from operator import mul
 
 from stepwise.arithmetic import ONE, Ball, Exactness, Matrix, Rational, Real
 from stepwise.checking.items import Entries, Item, Reading, items_of, readings
@@ -14,6 +16,7 @@ from stepwise.checking.tolerance import (
     coarseness,
     common_scale,
     is_near,
+    length_of,
     noise_in,
     stands_for,
 )
@@ -31,7 +34,8 @@ VECTORS = ("raw_eigenvectors", "eigenvectors")
 EITHER_SIGN = (ONE, -ONE)
 
 
-class ItemFit(NamedTuple):
+@dataclass(eq=False)
+class ItemFit:
     number: int
     written: Entries
     item: Item
@@ -39,7 +43,7 @@ class ItemFit(NamedTuple):
     wrong: tuple[int, ...]
     mixture: dict[int, float] | None = None  # of axes, where `item` is from another basis
 
-    @property
+    @cached_property
     def floats(self) -> list[float]:
         factor = float(self.factor)
         return [factor * value for value in self.item.floats]
@@ -49,7 +53,7 @@ class ItemFit(NamedTuple):
         pairs = zip(self.written, self.floats, strict=True)
         return hypot(*(float(entry.value) - value for entry, value in pairs if entry))
 
-    @property
+    @cached_property
     def is_rounded(self) -> bool:
         """Whether the written numbers are only near the ones that they stand for."""
         values = self.floats
@@ -63,36 +67,32 @@ class ItemFit(NamedTuple):
         factor = ONE if self.mixture else -self.factor
         return ItemFit(self.number, self.written, item, factor, tuple(range(len(self.written))))
 
+    @cached_property
     def comparison(self) -> Comparison:
         entries, factor = self.item.entries, self.factor
         expected = tuple(entries if factor == 1 else (entry * factor for entry in entries))
         return Comparison(self.number, self.item.shape, self.written, expected, self.wrong)
 
 
-class Fit(NamedTuple):
+class Fit:
     """No items where the claim has a shape that the quantity cannot have."""
 
-    items: tuple[ItemFit, ...] = ()
+    def __init__(self, items: Iterable[ItemFit] = ()) -> None:
+        self.items = tuple(items)
+        self.wrong_count = sum(len(item.wrong) for item in self.items)
+        self.holds = bool(self.items) and not self.wrong_count
 
-    @property
-    def holds(self) -> bool:
-        return bool(self.items) and not any(item.wrong for item in self.items)
-
-    @property
+    @cached_property
     def comparisons(self) -> tuple[Comparison, ...]:
-        return tuple(item.comparison() for item in self.items)
+        return tuple(item.comparison for item in self.items)
 
-    @property
+    @cached_property
     def is_rounded(self) -> bool:
         return any(item.is_rounded for item in self.items)
 
     @property
     def floats(self) -> list[list[float]]:
         return [item.floats for item in self.items]
-
-    @property
-    def wrong_count(self) -> int:
-        return sum(len(item.wrong) for item in self.items)
 
 
 NO_FIT = Fit()
@@ -107,6 +107,15 @@ def fit_if_defined(claim: Claim, run: Run) -> Fit:
 
 def fit(claim: Claim, run: Run) -> Fit:
     """The reading of the claim that agrees best with the run."""
+    known_as = claim.key, claim.number, claim.entry, claim.text
+    rows, found = run.fits.get(known_as, (None, NO_FIT))
+    if rows != claim.rows:
+        found = _best_fit(claim, run)
+        run.fits[known_as] = claim.rows, found
+    return found
+
+
+def _best_fit(claim: Claim, run: Run) -> Fit:
     if claim.key not in run.computed:
         return NO_FIT
     items, fits = run.items(claim.key), []
@@ -117,7 +126,7 @@ def fit(claim: Claim, run: Run) -> Fit:
                 _fit_item(claim.key, run, index, written, scale)
                 for index, written in reading.items()
             )
-            fits.append(Fit(tuple(fitted)))
+            fits.append(Fit(fitted))
             if fits[-1].holds:
                 break
     return min(fits, key=lambda fit: fit.wrong_count, default=NO_FIT)
@@ -172,7 +181,7 @@ def _round_scales(written: Entries, item: Item) -> Sequence[Real]:
     """A rounded w that looks like ten times ours is that, and its threshold may be exact."""
     if None in written or not coarseness(written) or not any(item.floats):
         return ()
-    ratio = hypot(*(float(entry.value) for entry in written if entry)) / hypot(*item.floats)
+    ratio = length_of(written) / hypot(*item.floats)
     scale = Rational(*Fraction(f"{ratio:.2g}").as_integer_ratio())
     return (scale, -scale) if scale else ()
 
@@ -195,7 +204,7 @@ def _fit_multiple(
             if not fits[-1].wrong:
                 return fits[-1]
         if coarseness(written) and common_scale(written, item.floats) is not None:
-            return fits[len(factors)]._replace(wrong=())
+            return replace(fits[len(factors)], wrong=())
     return min(fits, key=lambda fit: (len(fit.wrong), fit.distance))
 
 
@@ -272,6 +281,18 @@ def _fit_mixture(
         Ball.around(x, noise) if unit else w.value for w, x in zip(entries, nearest, strict=True)
     ]
     return ItemFit(index, written, Item(items[0].shape, values, nearest), ONE, (), mixture)
+
+
+def aligned(key: str, values: Sequence[float], target: Sequence[float]) -> list[float]:
+    """The values in the sign and length, of those that the step allows, nearest to the target."""
+    product, scale = sum(map(mul, target, values)), 1.0
+    if key == "characteristic_polynomial":
+        scale = target[0] / values[0]
+    elif key in ANY_LENGTH and product:
+        scale = product / hypot(*values) ** 2
+    elif (key in SIGNED or key == "threshold") and product < 0:
+        scale = -1.0
+    return [scale * value for value in values]
 
 
 def mixed_axis(run: Run, key: str, mixture: dict[int, float]) -> list[float]:

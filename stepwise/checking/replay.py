@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from stepwise.arithmetic import ZERO, Matrix, Polynomial, Real
+from stepwise.arithmetic import ZERO, Matrix, Polynomial, Real, Root
 from stepwise.checking.items import LISTS, Item, items_of, with_item
 from stepwise.errors import InputError
 from stepwise.methods import RECIPES
@@ -16,12 +17,19 @@ from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS
 from stepwise.rules.components import positive_count
 from stepwise.rules.eigenvectors import Eigenproblem
+from stepwise.rules.numerical import numerical_eigenvectors
 from stepwise.steps import OnDemand, Step, Worksheet
+
+if TYPE_CHECKING:
+    from stepwise.checking.matching import Fit
 
 T = TypeVar("T")
 
 PROBLEM = "problem"  # the key of a departure that solves another problem
 MOST_REMEMBERED_RUNS = 2000
+MOST_ENTRIES_BY_HAND = 40
+# These inputs choose among values or check them, and pass no error on.
+IDLE_INPUTS = ("kept", "metric", "scales")
 
 
 class Departure(NamedTuple):
@@ -32,12 +40,19 @@ class Departure(NamedTuple):
     arguments: tuple[Hashable, ...] = ()
 
 
-class Substitution(NamedTuple):
+class Substitution:
     """One item of a step's value, exchanged for what the work has."""
 
-    key: str
-    number: int
-    entries: tuple[Real | None, ...]
+    def __init__(self, key: str, number: int, entries: Iterable[Real | None]) -> None:
+        self.key, self.number, self.entries = key, number, tuple(entries)
+        self.is_whole = all(entry is not None for entry in self.entries)
+        self._hash = hash((key, number, self.entries))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Substitution) and vars(self) == vars(other)
 
 
 Scenario = tuple[Departure | Substitution, ...]
@@ -50,7 +65,8 @@ class _FinishedError(Exception):
 class Memo:
     """The steps taken so far. Runs share them until one departs, which leads to a branch."""
 
-    def __init__(self) -> None:
+    def __init__(self, solved: Mapping[str, Step[Any]] = {}) -> None:
+        self.solved = solved  # steps that somebody has worked out already
         self.steps: dict[str, tuple[Step[Any], Sequence[Real]]] = {}
         self.branches: defaultdict[Departure | Substitution, Memo] = defaultdict(Memo)
 
@@ -72,7 +88,10 @@ class Run(Worksheet):
         self.values: dict[str, Any] = {}  # what the method goes on with
         self.spectrum: Sequence[Real] = ()  # the true eigenvalue of each eigenvector
         self.has_gap = False  # whether a step was impossible, so that the right value stood in
+        self.sources: dict[str, list[str]] = {}  # in the right run, the steps that each one uses
+        self.fits: dict[Hashable, tuple[object, Fit]] = {}  # a class writes the same lines often
         self._items: dict[str, Sequence[Item]] = {}
+        self._carried: dict[str, Sequence[Item]] = {}
         self._memo, self._last, self._right = memo, last, right
         self._parts: defaultdict[str, list[Departure | Substitution]] = defaultdict(list)
         for part in scenario:
@@ -86,6 +105,8 @@ class Run(Worksheet):
             RECIPES[problem.method](self, problem)
 
     def apply(self, key: str, step: Step[T]) -> T:
+        if self._right is None:
+            self.sources[key] = self._sources_of(step)
         try:
             value: T = self._compute(key, step)
             self.computed[key] = value
@@ -109,9 +130,22 @@ class Run(Worksheet):
     def extra(self, section: Callable[[Worksheet], object], *, shown: bool) -> None:
         section(self)
 
+    def _sources_of(self, step: Step[Any]) -> list[str]:
+        inputs = [
+            value.matrix if isinstance(value, Eigenproblem) else value
+            for name, value in step.inputs.items()
+            if name not in IDLE_INPUTS
+        ]
+        used, known = set(map(id, inputs)), set(map(id, self.values.values()))
+        found = [key for key, value in self.values.items() if id(value) in used]
+        # What was worked out aside from the log may rest on any step.
+        is_traced = found and all(id(x) in known for x in inputs if isinstance(x, Matrix))
+        return found if is_traced or step.rule == "stated" else list(self.values)
+
     def _compute(self, key: str, step: Step[Any]) -> Any:
         if key not in self._memo.steps:
-            self._memo.steps[key] = self._adapted(key, step), self.spectrum
+            adapted = self._adapted(key, step)
+            self._memo.steps[key] = self._memo.solved.get(key, adapted), self.spectrum
         step, self.spectrum = self._memo.steps[key]
         self.log[key] = step
         value = step.value
@@ -128,7 +162,10 @@ class Run(Worksheet):
             # Only a true eigenvalue has an eigenvector, and a rounded or wrong one is none.
             if "problem" in step.inputs:
                 self.spectrum = self._true_eigenvalues(step.inputs["problem"])
-            return step.with_inputs(eigenvalues=self.spectrum[: len(step.inputs["eigenvalues"])])
+            eigenvalues = self.spectrum[: len(step.inputs["eigenvalues"])]
+            if self._right and _has_no_closed_form(step, eigenvalues):
+                return numerical_eigenvectors(step.inputs["problem"], eigenvalues)
+            return step.with_inputs(eigenvalues=eigenvalues)
         if self._right and key == "kept" and len(step.value) != len(self._right.values[key]):
             return self._right.log[key]
         return step
@@ -147,6 +184,12 @@ class Run(Worksheet):
         if key not in self._items:
             self._items[key] = items_of(self._extended(key), QUANTITIES[key].shape)
         return self._items[key]
+
+    def carried(self, key: str) -> Sequence[Item]:
+        """What the method went on with."""
+        if key not in self._carried:
+            self._carried[key] = items_of(self.values[key], QUANTITIES[key].shape)
+        return self._carried[key]
 
     def has_at_most(self, entry_count: int, key: str) -> bool:
         value = self.computed[key]
@@ -178,18 +221,30 @@ class Run(Worksheet):
         return OnDemand(len(every), lambda i: value[i] if i < len(value) else every[i])
 
 
+def _has_no_closed_form(step: Step[Any], eigenvalues: Sequence[Real]) -> bool:
+    """Floating point then gives all the digits that a work has, in a fraction of the time."""
+    is_cubic = all(isinstance(value, Root) for value in eigenvalues)
+    return is_cubic and step.rule == "raw_eigenvectors" and step.inputs["problem"].is_symmetric
+
+
 class Replayer:
     """The runs of one problem. A class makes the same few mistakes, so they are remembered."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
-        self._memo = Memo()
+    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]]) -> None:
+        self.problem, self._memo = problem, Memo(solved)
         self.right = Run(problem, self._memo)
         self.order = {key: place for place, key in enumerate(self.right.values)}
+        self._ancestors: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
         self._runs: dict[tuple[Scenario, str], Run] = {}
 
     def run(self, scenario: Scenario, last: str) -> Run:
         """The run as far as the step `last`."""
+        place = self.order[last]
+        scenario = tuple(
+            part
+            for part in scenario
+            if self.order.get(part.key, -1) + isinstance(part, Substitution) <= place
+        )
         if not scenario:
             return self.right
         run = self._runs.get((scenario, last))
@@ -200,6 +255,41 @@ class Replayer:
             run = Run(self.problem, self._memo, scenario, last, self.right)
             self._runs[scenario, last] = run
         return run
+
+    @cached_property
+    def by_hand(self) -> set[str]:
+        """The results that are small enough for a student to work out."""
+        worked = (key for key in self.order if key in RESULTS and self.right.is_worked(key))
+        numeric = (key for key in worked if RESULTS[key].shape != "labels")
+        return {key for key in numeric if self.right.has_at_most(MOST_ENTRIES_BY_HAND, key)}
+
+    def leading_to(self, key: str, stops: frozenset[str] = frozenset()) -> frozenset[str]:
+        """The step and all that it rests on, looking no further back than the `stops`."""
+        if (key, stops) not in self._ancestors:
+            self._ancestors[key, stops] = frozenset([key]).union(
+                *(
+                    [source] if source in stops else self.leading_to(source, stops)
+                    for source in self.right.sources[key]
+                )
+            )
+        return self._ancestors[key, stops]
+
+    def bearing_on(self, key: str, scenario: Scenario) -> Scenario:
+        """Without the values that cannot reach the step, which many works then have in common."""
+        parts = [part for part in scenario if isinstance(part, Substitution)]
+        if not parts or len(parts) < len(scenario):
+            return scenario  # a departure may use any step
+        whole = {(part.key, part.number): part for part in parts if part.is_whole}
+        counts = Counter(step for step, _ in whole)
+        stops = frozenset(step for step in counts if counts[step] >= len(self.right.carried(step)))
+        # The separability reaches later steps only by choosing their axes.
+        steps = self.leading_to(key, stops) | {"separability"}
+        return tuple(
+            part
+            for part in parts
+            if part.key in steps
+            and not (part.is_whole and whole[part.key, part.number] is not part)
+        )
 
     def worked_before(self, key: str) -> list[str]:
         """The results that the method works out before this one."""

@@ -1,32 +1,28 @@
 """How the values that a work does not show may have been rounded on scrap paper."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import copysign, floor, isinf
 from typing import Any
 
 from stepwise.arithmetic import ZERO, Matrix, Rational, Real
-from stepwise.checking.items import LISTS, Item, items_of, with_item
+from stepwise.checking.items import LISTS, entries_of, merged
 from stepwise.checking.replay import Departure, Run, Scenario
-from stepwise.quantities import QUANTITIES, Shape
+from stepwise.quantities import QUANTITIES
 from stepwise.rules.eigenvectors import Vectors, eigenspace
 from stepwise.steps import Step, for_each
 
-MOST_ENTRIES = 40  # a larger step is not worked by hand
+MEASURED_PLACES = 12
 LARGEST_ORDER = 4
 MOST_STEPS_BACK = 3
 
 
-def rounded_steps(keys: Sequence[str], places: int) -> Scenario:
-    """A raw eigenvector is spared, as its rounding depends on a length that is not known."""
-    return tuple(
-        Departure(key, _rounded, (key, places)) for key in keys if key != "raw_eigenvectors"
-    )
-
-
-def partly_rounded(keys: Sequence[str], left_out: Sequence[str], places: int) -> Iterator[Scenario]:
-    yield rounded_steps([key for key in keys if key != "characteristic_polynomial"], places)
-    hidden = [key for key in keys if key in left_out]
-    yield from (rounded_steps([key], places) for key in hidden[: -MOST_STEPS_BACK - 1 : -1])
+def roundings(keys: Sequence[str], left_out: Sequence[str], places: int) -> Iterator[Scenario]:
+    """Every step rounded; all but the polynomial; and each of the last few hidden ones alone."""
+    # The rounding of a raw eigenvector depends on a length that is not known.
+    every = [key for key in keys if key != "raw_eigenvectors"]
+    hidden = [[key] for key in reversed(every) if key in left_out][:MOST_STEPS_BACK]
+    for chosen in (every, [key for key in every if key != "characteristic_polynomial"], *hidden):
+        yield tuple(Departure(key, _rounded, (key, places)) for key in chosen)
 
 
 def spare_rows(right: Run) -> Iterator[Scenario]:
@@ -42,9 +38,9 @@ def rounded_lengths(places: int) -> Iterator[Scenario]:
         yield (Departure("eigenvectors", _over_rounded_length, (pivot, places)),)
 
 
-def nudge(key: str, position: int, amount: Real) -> Departure:
-    """The same entry of every item moved a little."""
-    return Departure(key, _nudged, (key, position, amount))
+def as_fraction(number: Real) -> Real:
+    """Near enough to measure with, and far quicker to go on from than a root."""
+    return number if isinstance(number, Rational) else _to_places(number, MEASURED_PLACES)
 
 
 def _to_places(number: Real, places: int) -> Real:
@@ -54,31 +50,21 @@ def _to_places(number: Real, places: int) -> Real:
     return Rational(int(copysign(floor(abs(value) * 10**places + 0.5 + 1e-9), value)), 10**places)
 
 
-def _changed(value: Any, key: str, change: Callable[[Item], Sequence[Real]]) -> Any:
-    shape = QUANTITIES[key].shape
-    if shape not in LISTS:
-        return with_item(value, shape, 0, change(items_of(value, shape)[0]))
-    single: Shape = "number" if shape == "numbers" else "matrix"
-    return for_each(lambda x: with_item(x, single, 0, change(items_of(x, single)[0])), value)
-
-
 def _rounded(_: Run, __: Step[Any], value: Any, key: str, places: int) -> Any:
-    return _changed(value, key, lambda item: [_to_places(x, places) for x in item.entries])
+    def rounded(item: Any) -> Any:
+        return merged(item, [_to_places(entry, places) for entry in entries_of(item)])
 
-
-def _nudged(_: Run, __: Step[Any], value: Any, key: str, position: int, amount: Real) -> Any:
-    def moved(item: Item) -> list[Real]:
-        return [x + amount if i == position else x for i, x in enumerate(item.entries)]
-
-    return _changed(value, key, moved)
+    return for_each(rounded, value) if QUANTITIES[key].shape in LISTS else rounded(value)
 
 
 def _without_row(run: Run, step: Step[Any], vectors: Vectors, row: int) -> Vectors:
     problem = step.inputs["problem"]
-    rows = [[_to_places(entry, 12) for entry in each] for each in problem.matrix.rows()]
+    rows = [list(map(as_fraction, each)) for each in problem.matrix.rows()]
 
     def solved(stated: Real, true: Matrix) -> Matrix:
-        eigenvalue = _to_places(stated, 12)
+        if not true[row, 0]:
+            return true  # the other rows depend on each other, so this one cannot be spared
+        eigenvalue = as_fraction(stated)
         idle = [eigenvalue if column == row else ZERO for column in range(len(rows))]
         loosened = problem._replace(matrix=Matrix.of([*rows[:row], idle, *rows[row + 1 :]]))
         basis = eigenspace(loosened, eigenvalue, (), 1).value

@@ -5,7 +5,7 @@ from math import hypot, isfinite
 
 from stepwise.checking.matching import ANY_LENGTH, SIGNED, VECTORS, Fit, ItemFit, fit
 from stepwise.checking.replay import Run
-from stepwise.checking.tolerance import coarseness, common_scale, is_near, noise_in
+from stepwise.checking.tolerance import coarseness, common_scale, is_near, length_of, noise_in
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Written
 
@@ -34,7 +34,7 @@ def _pairs(item: ItemFit, values: Sequence[float]) -> Pairs:
 def _item_slips(key: str, item: ItemFit) -> list[str]:
     values, scales, slack = item.floats, [1.0], 0.0
     if key in ANY_LENGTH and key != "characteristic_polynomial":
-        length = hypot(*(float(entry.value) for entry in item.written if entry))
+        length = length_of(item.written)
         scales, slack = [1.0, length / hypot(*values)], coarseness(item.written)
     if key in SIGNED:
         scales += [-scale for scale in scales]

@@ -1,6 +1,6 @@
 """Which true values a written number stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import floor, hypot, inf, isinf, log10, sqrt
 
 from stepwise.arithmetic import ONE, Real
@@ -85,15 +85,17 @@ def coarseness(written: Entries) -> float:
     return max((entry.unit for entry in written if entry and entry.is_rounded), default=0)
 
 
+def length_of(written: Iterable[Written | None]) -> float:
+    return hypot(*(float(entry.value) for entry in written if entry))
+
+
 def sharpened(claim: Claim) -> Claim:
     """A direction is taken at its word where its rounding could make it point anywhere."""
     entries = [entry for row in claim.rows for entry in row]
     if claim.key not in DIRECTIONS or claim.entry is not None or len(entries) < 2:
         return claim
     vectors = min(len(claim.rows), len(claim.rows[0]))
-    coarsest = (
-        COARSEST_DIRECTION * hypot(*(float(entry.value) for entry in entries)) / sqrt(vectors)
-    )
+    coarsest = COARSEST_DIRECTION * length_of(entries) / sqrt(vectors)
 
     def sharp(entry: Written) -> Written:
         if not entry.is_rounded or entry.unit <= coarsest:

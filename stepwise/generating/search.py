@@ -1,10 +1,10 @@
 """Proposes problems until enough of them pass every test."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from stepwise.arithmetic import Matrix
 from stepwise.checking.judge import Checker
@@ -12,12 +12,15 @@ from stepwise.errors import InputError, Message
 from stepwise.generating import worth
 from stepwise.generating.constructions import Proposal, propose
 from stepwise.generating.lattice import DeadEndError
+from stepwise.generating.opening import opening_steps
 from stepwise.generating.parts import marks_for
 from stepwise.generating.request import Limits, Request
 from stepwise.generating.tidiness import exceeded_limit
 from stepwise.problem import Problem
 from stepwise.reading import read_problem
 from stepwise.solution import Solution
+
+T = TypeVar("T")
 
 # Giving up depends on effort and not on the clock, so that it is the same on every machine.
 # A proposal costs 1. Each variant earns some effort back, so a search that dwindles ends too.
@@ -67,7 +70,7 @@ class _Examiner:
         self._request = request
         self._pattern: Problem | None = None  # read once, and then given other data
         self._seen: set[Hashable] = set()
-        self._refusals = 0
+        self._refusals = Counter[object]()
         order = request.size if request.method == "kpca" else min(request.features, request.size)
         self.effort_of_solving = 2 * order**2
 
@@ -88,12 +91,10 @@ class _Examiner:
         if not self._seen.isdisjoint(signatures):
             self._seen |= signatures
             raise _RejectedError("seen")
-        if limit := exceeded_limit(solution.shown_steps, request.limits):
-            raise _RejectedError(limit)
 
         weights = stated.weights or marks_for(solution.shown_steps)
         problem = replace(stated, weights=weights)
-        checker = Checker(problem)
+        checker = Checker(problem, solution.steps)
         # New points come last, after steps that do not bear on them.
         marked = [key for key in weights if not key.startswith("new_")]
         if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):
@@ -104,24 +105,34 @@ class _Examiner:
         return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
 
     def _solved(self, problem: Problem) -> Solution:
+        opening = self._attempt(opening_steps, problem)
+        if worth.is_trivial(problem, opening, self._request):
+            raise _RejectedError
+        self._require_tidy(opening)
+        return self._attempt(Solution, problem)
+
+    def _attempt(self, solve: Callable[[Problem], T], problem: Problem) -> T:
         try:
-            solution = Solution(problem)
+            solved = solve(problem)
         except InputError:
-            self._refusals += 1
-            if self._refusals == MOST_REFUSALS:
+            self._refusals[solve] += 1
+            if self._refusals[solve] == MOST_REFUSALS:
                 raise  # the options are at fault, and not the data
             raise _RejectedError from None
-        self._refusals = 0
-        return solution
+        self._refusals[solve] = 0
+        return solved
 
     def _require_worth(self, solution: Solution) -> None:
         request, problem, log = self._request, solution.problem, solution.shown_steps
         if not worth.has_the_numbers(log["eigenvalues"].value, request):
             raise _RejectedError("numbers")
-        if worth.is_trivial(problem, log, request):
-            raise _RejectedError
         if not worth.teaches_the_case(problem, log, request):
             raise _RejectedError
+        self._require_tidy(log)
+
+    def _require_tidy(self, log: worth.Log) -> None:
+        if limit := exceeded_limit(log, self._request.limits):
+            raise _RejectedError(limit)
 
     def _settings(self, proposal: Proposal) -> dict[str, object]:
         method, options, rows = self._request.method, dict(self._request.options), proposal.rows

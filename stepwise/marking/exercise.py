@@ -25,7 +25,7 @@ class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
         self.problem = solution.problem
-        self.checker = checker or Checker(self.problem)
+        self.checker = checker or Checker(self.problem, solution.steps)
         self.keys = tuple(self.checker.keys)
         self.values = {key: step.value for key, step in solution.steps.items() if key in RESULTS}
         self._solution = solution

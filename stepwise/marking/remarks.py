@@ -20,6 +20,10 @@ _UNCHECKED = {
         "It depends on a choice of eigenvectors for a repeated eigenvalue, which the work does "
         "not show."
     ),
+    "sensitive": Message(
+        "The rounding of earlier values can move this step so far that an error cannot be told "
+        "from it."
+    ),
     "failure": Message("Stepwise failed to judge this step."),
 }
 

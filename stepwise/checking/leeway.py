@@ -1,0 +1,58 @@
+"""How far the rounding of earlier values can move each written entry of a claim."""
+
+from collections.abc import Iterator, Sequence
+from math import hypot
+
+from stepwise.checking.doubts import Doubt, Doubts
+from stepwise.checking.matching import ANY_LENGTH, NO_FIT, Fit, ItemFit
+from stepwise.checking.replay import Scenario
+from stepwise.checking.sensitivity import Sensitivity
+from stepwise.checking.tolerance import length_of
+
+
+class Leeway:
+    """`hidden_unit` is the last digit to which the steps that are left out are rounded."""
+
+    def __init__(
+        self,
+        sensitivity: Sensitivity,
+        base: Scenario,
+        earlier: Sequence[tuple[str, Fit]],
+        key: str,
+        own: Fit,
+    ) -> None:
+        replayer = sensitivity.replayer
+        self._sensitivity, self._key, self._own = sensitivity, key, own
+        self._base = replayer.bearing_on(key, base)
+        self._run = replayer.run(self._base, key)
+        self._doubts = Doubts(replayer, self._run, earlier, key, own)
+        self._direction = dict(earlier).get("direction", NO_FIT)
+
+    def whole(self, hidden_unit: float) -> list[float]:
+        return list(self._moves(self._doubts.if_hidden_steps_have(hidden_unit)))
+
+    def step_by_step(self, hidden_unit: float) -> Iterator[list[float]]:
+        """From ever more steps, the nearest first. Each is costly, and a few are often enough."""
+        doubts = self._doubts.if_hidden_steps_have(hidden_unit)
+        for start in reversed(range(len(doubts))):
+            if not start or doubts[start - 1].entry.key != doubts[start].entry.key:
+                yield list(self._moves(doubts[start:]))
+
+    def _moves(self, doubts: Sequence[Doubt]) -> Iterator[float]:
+        for item in self._own.items:
+            moves = [0.0] * len(item.written)
+            for entry, amount in doubts:
+                slopes = self._sensitivity.slopes(self._base, entry, self._key, item.number)
+                for place, slope in enumerate(slopes):
+                    moves[place] += amount * slope
+            stretch = self._stretch(item)
+            yield from (stretch * x for x, entry in zip(moves, item.written, strict=True) if entry)
+
+    def _stretch(self, item: ItemFit) -> float:
+        """The student's size of a value over ours. A threshold has that of its direction."""
+        ours = item.item
+        if self._key == "threshold" and self._direction.items:
+            item, ours = self._direction.items[0], self._run.carried("direction")[0]
+        elif self._key not in ANY_LENGTH:
+            return abs(float(item.factor))
+        return length_of(item.written) / (hypot(*ours.floats) or 1)
