@@ -30,7 +30,7 @@ def lift(
     samples: Matrix, vectors: Vectors, eigenvalues: Sequence[Real], sign: Sign
 ) -> Worked[Vectors]:
     """Each eigenspace gets the basis that the covariance route would give it."""
-    lifted = for_each(samples.T.__matmul__, vectors)
+    lifted = for_each(in_floats_beyond_exact(samples, samples.height).T.__matmul__, vectors)
     groups = repeats(eigenvalues)
     spaces = for_each(lambda group: standard_basis([lifted[i] for i in group], None, sign), groups)
     places = [(space, i) for space, group in enumerate(groups) for i in range(len(group))]
