@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 from stepwise.arithmetic import ONE, Real
 from stepwise.checking.alternatives import Alternative
-from stepwise.checking.matching import SIGNED, Fit, ItemFit, fit, fit_if_defined
-from stepwise.checking.replay import PROBLEM, Replayer, Run, Scenario, Substitution
+from stepwise.checking.fits import Fit, ItemFit
+from stepwise.checking.freedoms import SIGNED
+from stepwise.checking.matching import fit, fit_if_defined
+from stepwise.checking.replay import PROBLEM, Run, Scenario, Substitution
+from stepwise.checking.replayer import Replayer
 from stepwise.work import Cause, Claim
 
 MOST_FLAWED = 6

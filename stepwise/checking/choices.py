@@ -4,7 +4,9 @@ from math import dist, hypot
 from operator import mul
 from typing import NamedTuple
 
-from stepwise.checking.matching import ALONG_AXES, VECTORS, Fit, ItemFit, looseness, mixed_axis
+from stepwise.checking.fits import Fit, ItemFit
+from stepwise.checking.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.mixtures import looseness, mixed_axis
 from stepwise.checking.replay import Run
 
 NEARLY_ONE = 0.99

@@ -5,8 +5,8 @@ from typing import Any
 
 from stepwise.arithmetic import Matrix, Rational, Real
 from stepwise.checking.alternatives import Alternative, at, derived, with_input
+from stepwise.checking.freedoms import SIGNED
 from stepwise.checking.items import with_item
-from stepwise.checking.matching import SIGNED
 from stepwise.checking.orders import other_orders, reordering, vectors_key
 from stepwise.checking.replay import Departure, Run
 from stepwise.rules import components, statistics

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import hypot, isfinite, remainder
 from typing import NamedTuple
 
+from stepwise.checking.fits import Fit, ItemFit
+from stepwise.checking.freedoms import ALONG_AXES, ANY_LENGTH, VECTORS
 from stepwise.checking.items import Item
-from stepwise.checking.matching import ALONG_AXES, ANY_LENGTH, VECTORS, Fit, ItemFit
-from stepwise.checking.replay import Replayer, Run
+from stepwise.checking.replay import Run
+from stepwise.checking.replayer import Replayer
 from stepwise.checking.sensitivity import Entry
 from stepwise.checking.tolerance import length_of
 

@@ -15,14 +15,11 @@ from stepwise.checking import scrap
 from stepwise.checking.accounts import Accounts, substitutions
 from stepwise.checking.alternatives import Alternative
 from stepwise.checking.doubts import COARSEST_UNIT
+from stepwise.checking.fits import Fit
+from stepwise.checking.freedoms import VECTORS, aligned
 from stepwise.checking.gaps import ROOT_STEPS
 from stepwise.checking.leeway import Leeway
-from stepwise.checking.matching import (
-    VECTORS,
-    Fit,
-    aligned,
-    fit_if_defined,
-)
+from stepwise.checking.matching import fit_if_defined
 from stepwise.checking.replay import Scenario
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.slips import slips_in

@@ -12,10 +12,13 @@ from stepwise.checking.choices import Choices
 from stepwise.checking.detours import detours_for
 from stepwise.checking.drift import Drift
 from stepwise.checking.findings import finding, values_up_to, why_fine
+from stepwise.checking.fits import Fit
+from stepwise.checking.freedoms import VECTORS
 from stepwise.checking.gaps import why_undefined
 from stepwise.checking.hidden_slips import hidden_slips
-from stepwise.checking.matching import VECTORS, Fit, fit
-from stepwise.checking.replay import Replayer, Run
+from stepwise.checking.matching import fit
+from stepwise.checking.replay import Run
+from stepwise.checking.replayer import Replayer
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.slips import repeats_another, slips_in
 from stepwise.work import Cause, Claim, Finding, Note
@@ -125,7 +128,7 @@ class Examination:
         if is_sound and code == "sign-slip" and all(item.factor == 1 for item in match.fit.items):
             return None  # the solution's own value is right, whatever sign was chosen before
         items = (
-            item.as_unchosen(match.run, claim.key) if item.number == number else item
+            item.as_unchosen(match.run.items(claim.key)) if item.number == number else item
             for item in match.fit.items
         )
         called_for = Fit(items)

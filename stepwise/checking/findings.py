@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from stepwise.checking.accounts import Match, substitutions
+from stepwise.checking.fits import NO_FIT, Fit
+from stepwise.checking.freedoms import ALONG_AXES, SIGNED
 from stepwise.checking.items import with_item
-from stepwise.checking.matching import ALONG_AXES, NO_FIT, SIGNED, Fit
 from stepwise.checking.replay import Run
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Finding, Note, Verdict

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from stepwise.checking.matching import ALONG_AXES, VECTORS, same_eigenvalue
+from stepwise.checking.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.mixtures import same_eigenvalue
 from stepwise.checking.replay import Run
 from stepwise.work import Claim, Note
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from stepwise.arithmetic import Rational, Real
 from stepwise.checking.alternatives import Alternative, at
-from stepwise.checking.items import items_of, with_item
+from stepwise.checking.items import items_of, with_item, written_in
 from stepwise.checking.replay import Run
 from stepwise.quantities import QUANTITIES
 from stepwise.steps import Step
@@ -26,7 +26,7 @@ def hidden_slips(
     claim: Claim, run: Run, sources: Collection[str], left_out: Sequence[str]
 ) -> Iterator[Alternative]:
     """None for a claim so short that one of these many guesses would give it by chance."""
-    if sum(_digit_count(entry) for row in claim.rows for entry in row) >= FEWEST_DIGITS:
+    if sum(_digit_count(entry) for entry in written_in(claim)) >= FEWEST_DIGITS:
         keys = [key for key in left_out if key in sources and key != "raw_eigenvectors"]
         for key in keys[-MOST_STEPS_BACK:]:
             if key in run.computed and run.has_at_most(MOST_ENTRIES, key):

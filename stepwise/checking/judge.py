@@ -7,10 +7,12 @@ from typing import Any
 from stepwise.checking.alternatives import Alternative
 from stepwise.checking.detours import detours
 from stepwise.checking.examination import Examination
-from stepwise.checking.items import LISTS
-from stepwise.checking.matching import ItemFit, fit, fit_if_defined
+from stepwise.checking.fits import ItemFit
+from stepwise.checking.items import LISTS, written_in
+from stepwise.checking.matching import fit, fit_if_defined
 from stepwise.checking.mistakes import common, mistakes
-from stepwise.checking.replay import Replayer, Run, Scenario
+from stepwise.checking.replay import Run, Scenario
+from stepwise.checking.replayer import Replayer
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.tolerance import SOFTWARE_ERROR, is_near, sharpened
 from stepwise.problem import Problem
@@ -61,7 +63,7 @@ class Checker:
     def _at_its_word(self, claim: Claim) -> Claim:
         """A coarse vector stands as it is only if it is the solution's own, rounded."""
         sharp = sharpened(claim)
-        if not sharp.is_vague or not any(entry.value for row in claim.rows for entry in row):
+        if not sharp.is_vague or not any(entry.value for entry in written_in(claim)):
             return sharp
         found = fit_if_defined(claim, self._replayer.right)
         is_own = found.holds and all(map(_is_as_solved, found.items))

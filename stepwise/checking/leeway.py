@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import hypot
 
 from stepwise.checking.doubts import Doubt, Doubts
-from stepwise.checking.matching import ANY_LENGTH, NO_FIT, Fit, ItemFit
+from stepwise.checking.fits import NO_FIT, Fit, ItemFit
+from stepwise.checking.freedoms import ANY_LENGTH
 from stepwise.checking.replay import Scenario
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.tolerance import length_of

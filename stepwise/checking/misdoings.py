@@ -42,10 +42,14 @@ def across(_: Run, axes: Vectors) -> Vectors:
 
 def unnormalized(_: Run, step: Step[Any], units: Vectors, position: int | None) -> Vectors:
     """The raw eigenvectors: as they are, or as a student gets them by setting one unknown to 1."""
-    raw: Vectors = step.inputs["vectors"]
+    return for_each(lambda vector: with_one_at(vector, position), step.inputs["vectors"])
+
+
+def with_one_at(vector: Matrix, position: int | None) -> Matrix:
+    """Scaled so that this one of its non-zero entries is 1, or as it is."""
     if position is None:
-        return raw
-    return for_each(lambda v: v / [entry for entry in v.entries() if entry][position], raw)
+        return vector
+    return vector / [entry for entry in vector.entries() if entry][position]
 
 
 def over_squared_length(_: Run, step: Step[Any], units: Vectors) -> Vectors:

@@ -6,6 +6,7 @@ from typing import Any
 
 from stepwise.arithmetic import ZERO, Matrix, Rational, Real
 from stepwise.checking.items import LISTS, entries_of, merged
+from stepwise.checking.misdoings import with_one_at
 from stepwise.checking.replay import Departure, Run, Scenario
 from stepwise.quantities import QUANTITIES
 from stepwise.rules.eigenvectors import Vectors, eigenspace
@@ -77,8 +78,7 @@ def _over_rounded_length(
     _: Run, step: Step[Any], units: Vectors, pivot: int | None, places: int
 ) -> Vectors:
     def divided(raw: Matrix, unit: Matrix) -> Matrix:
-        if pivot is not None:
-            raw = raw / [entry for entry in raw.entries() if entry][pivot]
+        raw = with_one_at(raw, pivot)
         return raw / _to_places(raw.dot(unit), places)
 
     return for_each(divided, step.inputs["vectors"], units)

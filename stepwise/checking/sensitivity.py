@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from stepwise.arithmetic import Rational
 from stepwise.checking import scrap
+from stepwise.checking.freedoms import aligned
 from stepwise.checking.gaps import ROOT_STEPS
-from stepwise.checking.matching import aligned
-from stepwise.checking.replay import Replayer, Scenario, Substitution
+from stepwise.checking.replay import Scenario, Substitution
+from stepwise.checking.replayer import Replayer
 
 NUDGE = Rational(1, 2000)
 MOST_REMEMBERED_EFFECTS = 20_000

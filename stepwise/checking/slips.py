@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from math import hypot, isfinite
 
-from stepwise.checking.matching import ANY_LENGTH, SIGNED, VECTORS, Fit, ItemFit, fit
+from stepwise.checking.fits import Fit, ItemFit
+from stepwise.checking.freedoms import ANY_LENGTH, SIGNED, VECTORS
+from stepwise.checking.matching import fit
 from stepwise.checking.replay import Run
 from stepwise.checking.tolerance import coarseness, common_scale, is_near, length_of, noise_in
 from stepwise.quantities import QUANTITIES

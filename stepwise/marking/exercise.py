@@ -1,6 +1,6 @@
 """A problem made ready for marking, once for all the works that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
 from stepwise.checking.items import LISTS
@@ -29,6 +29,7 @@ class Exercise:
         self.keys = tuple(self.checker.keys)
         self.values = {key: step.value for key, step in solution.steps.items() if key in RESULTS}
         self._solution = solution
+        self._said: dict[Hashable, str] = {}
 
         weights = self.problem.weights
         for key in weights:
@@ -56,6 +57,14 @@ class Exercise:
 
     def narrate(self, template: str, **values: object) -> Manuscript:
         return self._narrator.manuscript(template, exercise=self, **values)
+
+    def said_once(self, wording: Hashable, say: Callable[..., str], *arguments: object) -> str:
+        """A class writes the same right lines again and again. None is said anew each time."""
+        if wording is None:
+            return say(*arguments)
+        if (said := self._said.get(wording)) is None:
+            said = self._said[wording] = say(*arguments)
+        return said
 
     @cached_property
     def _narrator(self) -> Narrator:

@@ -1,10 +1,11 @@
 """What is said about one line, which is as much as the hint allows."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix, Polynomial, Real
+from stepwise.checking.items import written_in
 from stepwise.checking.self_checks import SelfCheck, failed_check
 from stepwise.errors import Message
 from stepwise.problem import Problem
@@ -61,10 +62,17 @@ class Remark:
         self.mistakes = finding.mistakes if self.explains else []
 
     @property
+    def wording(self) -> Hashable:
+        """The same for correct lines of which the same is said, and None for any other line."""
+        claim = self.claim
+        if self.verdict != "correct" or claim is None:
+            return None
+        return claim.key, claim.number, claim.entry, claim.rows, claim.labels, self.notes
+
+    @property
     def in_decimals(self) -> bool:
         """Whether the student wrote decimals, beside which long exact forms would not help."""
-        rows = self.claim.rows if self.claim else ()
-        return any(entry.is_rounded for row in rows for entry in row)
+        return self.claim is not None and any(x.is_rounded for x in written_in(self.claim))
 
     @property
     def faults(self) -> list[Fault]:
