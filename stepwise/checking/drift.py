@@ -31,8 +31,11 @@ USUAL_PLACES = (2, 3, 4)
 FRAGILE = ("matrix", "polynomial")
 # A bound alone excuses no more than this share of a value's size.
 MOST_DRIFT = 0.05
+# Past this share, a value that no rounding on scrap paper gives is wrong.
+MOST_DOUBT = 0.5
 # Drift of more last digits than this comes from a step that magnifies rounding.
 MOST_UNITS = 20
+FEWEST_SLIPPED_UNITS = 10
 # In an eigenproblem, the effects of large moves do not simply add up.
 SAFETY = 2
 
@@ -95,19 +98,23 @@ class Drift:
 
     def _is_possible(self, fits: Sequence[Fit], leeway: Leeway) -> bool:
         """At the worst, and with the hidden steps one digit shorter than those that are shown."""
-        safety = SAFETY if "eigenvalues" in self._replayer.leading_to(self._claim.key) else 1
-        usual, most = leeway.whole(self._hidden_unit), self._most_leeway
+        steps, most = self._replayer.leading_to(self._claim.key), self._most_leeway
+        safety = SAFETY if "eigenvalues" in steps else 1
+        # Close eigenvalues can turn an axis any way. Other values have a limit.
+        limit = inf if "raw_eigenvectors" in steps else most
+        usual = leeway.whole(self._hidden_unit)
         coarser = leeway.whole(min(10 * self._hidden_unit, COARSEST_UNIT))
-        moves = [
-            max(safety * x, min(safety * y, most)) for x, y in zip(usual, coarser, strict=True)
-        ]
+        pairs = zip(usual, coarser, strict=True)
+        moves = [max(safety * x, min(safety * y, limit)) for x, y in pairs]
         # With no sign that the work rounds, only a step that magnifies gets this benefit.
         is_doubtful = bool(self._habit) or max(moves) > min(MOST_UNITS * self._unit, most)
-        return is_doubtful and self._is_near(fits, moves)
+        return is_doubtful and self._is_near(fits, moves, limit * MOST_DOUBT / MOST_DRIFT)
 
     def _is_a_plain_slip(self) -> bool:
         """Rounding does not turn a sizeable entry into just its negative, or ten times itself."""
-        is_far = any(item.distance > MOST_UNITS * self._unit for item in self._own.items)
+        if self._claim.key == "raw_eigenvectors":
+            return False  # with its length free, one of many slips may fit by chance
+        is_far = any(item.distance > FEWEST_SLIPPED_UNITS * self._unit for item in self._own.items)
         return is_far and bool(set(slips_in(self._claim.key, self._own)) - {"not-normalized"})
 
     def _as_written(self) -> Scenario:

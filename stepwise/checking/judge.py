@@ -60,6 +60,10 @@ class Checker:
         )
         return (*map(examination.judge, claims), *unreadable)
 
+    def forget(self) -> None:
+        """Free the memory that only further works would profit from."""
+        self._replayer.forget()
+
     def _at_its_word(self, claim: Claim) -> Claim:
         """A coarse vector stands as it is only if it is the solution's own, rounded."""
         sharp = sharpened(claim)

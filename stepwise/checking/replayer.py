@@ -37,11 +37,14 @@ class Replayer:
         run = self._runs.get((scenario, last))
         if run is None:
             if len(self._runs) == MOST_REMEMBERED_RUNS:
-                self._runs.clear()
-                self._memo.branches.clear()
+                self.forget()
             run = Run(self.problem, self._memo, scenario, last, self.right)
             self._runs[scenario, last] = run
         return run
+
+    def forget(self) -> None:
+        self._runs.clear()
+        self._memo.branches.clear()
 
     @cached_property
     def by_hand(self) -> set[str]:

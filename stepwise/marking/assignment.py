@@ -131,6 +131,8 @@ class Assignment:
         named = author.problem if author else submission.problem_file
         exercise = self._from_file(self._inside_folder(str(named))) if named else self.common
         findings = exercise.checker.check(submission.read(exercise.keys, exercise.problem))
+        if self._is_a_set:
+            exercise.checker.forget()  # each variant is one student's
         feedback = Feedback(
             submission.name,
             str(author) if author else submission.student,

@@ -98,6 +98,13 @@ def test_a_direction_that_is_far_off_never_passes(seed):
         assert last.verdict in ("wrong", "unchecked"), last.text
 
 
+@pytest.mark.parametrize("line", ["w = (0.016, 2.923)", "w = (0.016, -0.010)", "λ1 = -0.07"])
+def test_a_gross_error_is_wrong_however_coarse_the_inverse(line):
+    data = "[-4 -6 5 | 0 -5 -7; 8 -8 3 | 5 -4 -9]"
+    checker = checker_of({"method": "lda", "data": data})
+    assert check(checker, f"Sw^-1 = [0.02 -0.01; -0.01 0.01]\n{line}")[-1].verdict == "wrong"
+
+
 @pytest.mark.parametrize(
     "text, verdict",
     [
