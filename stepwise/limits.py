@@ -20,6 +20,8 @@ KERNEL_DEGREE = 20
 
 PAIRED_SAMPLES = 2_000  # where a samples × samples matrix is formed
 PAIRED_FEATURES = 2_000  # where a features × features matrix is formed
+SCATTER_ENTRIES = 100_000_000  # classes × features²
+NEW_PAIRS = 20_000_000  # new points × samples, where each meets each
 EIGEN_ORDER = 64
 
 WORK_BYTES = 200_000

@@ -74,6 +74,13 @@ def test_long_entries_of_a_matrix_that_is_not_symmetric_are_refused():
         stepwise.eigen([[10**150 + i * j * j for j in range(40)] for i in range(40)])
 
 
+def test_too_many_pairs_and_scatter_entries_are_refused():
+    with pytest.raises(stepwise.InputError, match="at most 10,000 points"):
+        stepwise.kpca(floats(2000, 2), samples="rows", new=numpy.ones((10_001, 2), int))
+    with pytest.raises(stepwise.InputError, match="26 classes with 2000 features"):
+        stepwise.lda(numpy.eye(26, 2000, dtype=int), list(range(26)))
+
+
 def test_lda_of_many_long_features_goes_to_floating_point():
     data, labels = floats(90, 64), numpy.arange(90) % 3
     groups = [data[labels == label] for label in range(3)]

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 FILES = click.Path().shell_complete
 
 
-def one_of(choices: Sequence[str]) -> dict[str, Any]:
+def one_of(choices: Collection[str]) -> dict[str, Any]:
     """Choices to show and complete. The readers judge them, as they do in a problem file."""
     return {"metavar": "|".join(choices), "shell_complete": click.Choice(choices).shell_complete}
 

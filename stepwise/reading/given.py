@@ -8,11 +8,11 @@ from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError
 from stepwise.options import GIVEN
 from stepwise.problem import Given
-from stepwise.reading.consistency import check_square_roots
 from stepwise.reading.files import Files
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import listing, located
 from stepwise.reading.settings import numbers_in, whole_number
+from stepwise.reading.sizes import check_square_roots
 from stepwise.reading.sources import items_of, read_table
 from stepwise.reading.tables import Table
 

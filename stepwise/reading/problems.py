@@ -10,7 +10,7 @@ from typing import Any
 
 from stepwise.errors import InputError
 from stepwise.problem import Problem
-from stepwise.reading.consistency import check_keys, check_problem, check_size
+from stepwise.reading.consistency import check_keys, check_problem
 from stepwise.reading.conventions import taken_by, with_conventions
 from stepwise.reading.files import Files, decode, naming, read_stream
 from stepwise.reading.given import check_square, read_given
@@ -19,6 +19,7 @@ from stepwise.reading.places import located
 from stepwise.reading.points import read_new
 from stepwise.reading.samples import Selection, samples_of
 from stepwise.reading.settings import known_settings, read_method, read_options
+from stepwise.reading.sizes import check_effort, check_size
 from stepwise.reading.sources import read_table
 
 
@@ -69,11 +70,12 @@ def read_problem(
     fields["method"] = method
     problem = with_conventions(Problem(**fields), common)
     check_problem(problem, stated)
-    if new is None:
-        return problem
-    with located("new"):
-        points, names = read_new(new, problem, files)
-    return replace(problem, new=points, new_names=names)
+    if new is not None:
+        with located("new"):
+            points, names = read_new(new, problem, files)
+        problem = replace(problem, new=points, new_names=names)
+    check_effort(problem)
+    return problem
 
 
 @contextmanager

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from stepwise.arithmetic import ONE, Matrix, Real, dot
+from stepwise.arithmetic import ONE, Ball, Exactness, Matrix, Real, dot
 from stepwise.arithmetic.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
-from stepwise.steps import Worked, rule
+from stepwise.steps import OnDemand, Worked, rule
 
 Classes = Sequence[str | None]
 
+POINTS_SHOWN = 20
 NEIGHBORS_SHOWN = 6
 
 
@@ -26,11 +27,6 @@ class Contest(NamedTuple):
 class Neighbor(NamedTuple):
     sample: int
     squared_distance: Real
-
-
-class Neighbors(NamedTuple):
-    nearest: Sequence[Neighbor]
-    winner: str | None
 
 
 def _smallest(distances: Sequence[Real]) -> list[int]:
@@ -81,35 +77,50 @@ def nearest_mean(
         second = _smallest([inner_product(offsets[i], offsets[i], tie_break) for i in nearest])
         return Contest(distances, [nearest[i] for i in second], len(second) < len(nearest))
 
-    contests = [contest(points.row(i)) for i in range(points.height)]
+    contests = OnDemand(points.height, lambda index: contest(points.row(index)))
+    scaled = [axis * _roughly(weight).sqrt() for axis, weight in zip(axes, weights, strict=True)]
+    centers = Matrix.stack(means)
+    rivals = maybe_nearest([centers @ a for a in scaled], [points @ a for a in scaled], 1)
+    close = {index: contests[index] for index, few in enumerate(rivals) if len(few) > 1}
     return Worked(
-        tuple(_winner(c.nearest, classes) for c in contests),
-        contests=contests,
+        tuple(
+            _winner(close[i].nearest if i in close else few, classes)
+            for i, few in enumerate(rivals)
+        ),
+        contests=lambda: contests[:POINTS_SHOWN],
+        tie_broken=any(each.tie_broken for each in close.values()),
         spreads=spreads,
         projected_means=lambda: [Matrix.column_of(a.dot(m) for a in axes) for m in means],
     )
+
+
+def _roughly(value: Real) -> Real:
+    return Ball(value.enclose, max(value.exactness, Exactness.ENCLOSED))
 
 
 @rule
 def nearest_neighbor(
     scores: Vectors, new_scores: Vectors, labels: Sequence[str]
 ) -> Worked[Classes]:
-    def neighbors(point: int, candidates: list[int]) -> Neighbors:
-        def distance(sample: int) -> Real:
-            offsets = [
-                old[sample, 0] - new[point, 0] for old, new in zip(scores, new_scores, strict=True)
-            ]
-            return dot(offsets, offsets)
+    def distance(point: int, sample: int) -> Real:
+        pairs = zip(scores, new_scores, strict=True)
+        offsets = [known[sample, 0] - new[point, 0] for known, new in pairs]
+        return dot(offsets, offsets)
 
-        distances = list(map(distance, candidates))
+    def winner(point: int, rivals: list[int]) -> str | None:
+        if _winner(rivals, labels) is None:
+            rivals = [rivals[i] for i in _smallest([distance(point, rival) for rival in rivals])]
+        return _winner(rivals, labels)
+
+    def ranking(point: int, rivals: list[int]) -> list[Neighbor]:
+        distances = [distance(point, rival) for rival in rivals]
         nearest = _smallest(distances)
-        order = sorted(
-            range(len(candidates)), key=lambda i: (i not in nearest, float(distances[i]))
-        )
-        return Neighbors(
-            [Neighbor(candidates[i], distances[i]) for i in order[:NEIGHBORS_SHOWN]],
-            _winner([candidates[i] for i in nearest], labels),
-        )
+        order = sorted(range(len(rivals)), key=lambda i: (i not in nearest, float(distances[i])))
+        return [Neighbor(rivals[i], distances[i]) for i in order[:NEIGHBORS_SHOWN]]
 
-    found = list(starmap(neighbors, enumerate(maybe_nearest(scores, new_scores, NEIGHBORS_SHOWN))))
-    return Worked(tuple(each.winner for each in found), neighbors=[each.nearest for each in found])
+    def rankings() -> list[list[Neighbor]]:
+        shown = [new.take_rows(range(new.height)[:POINTS_SHOWN]) for new in new_scores]
+        return list(starmap(ranking, enumerate(maybe_nearest(scores, shown, NEIGHBORS_SHOWN))))
+
+    winners = starmap(winner, enumerate(maybe_nearest(scores, new_scores, 1)))
+    return Worked(tuple(winners), neighbors=rankings)

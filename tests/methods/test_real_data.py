@@ -68,7 +68,7 @@ def test_nearest_neighbors(name, width):
         [float(neighbor["squared_distance"]["decimal"]) for neighbor in neighbors]
         for neighbors in step["working"]["neighbors"]
     ]
-    np.testing.assert_allclose(shown, distances**2, atol=1e-4)
+    np.testing.assert_allclose(shown, distances[:20] ** 2, atol=1e-4)
 
 
 def test_many_scores_with_roots_are_exact():
