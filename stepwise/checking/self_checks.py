@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
-from stepwise.arithmetic import ONE, ZERO, Ball, Matrix, Polynomial, Real, total
+from stepwise.arithmetic import ONE, UNBOUNDED, ZERO, Ball, Matrix, Polynomial, Real, total
 from stepwise.checking.items import with_item
 from stepwise.checking.tolerance import coarseness
 from stepwise.problem import Problem
@@ -193,6 +193,7 @@ def _direction(line: _Line) -> Iterator[SelfCheck]:
         yield line.check("direction", cross, ZERO, image)
 
 
+_OF_EIGENVALUES = ("eigenvalues", "raw_eigenvectors", "eigenvectors", "projection")
 _SYMMETRIC = ("covariance", "autocorrelation", "kernel_matrix")
 _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
     **dict.fromkeys(_SYMMETRIC, (_symmetry,)),
@@ -221,6 +222,9 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     of_step = [c for finding in work if finding.key == key for c in _whole_items(finding)]
     items = _whole_items(wrong)
     own = _put(wrong.values[key], key, [*of_step, *items], mended=False)
+    eigenvalues = own if key == "eigenvalues" else wrong.values.get("eigenvalues", ())
+    if any(value is UNBOUNDED for value in eigenvalues) and key in _OF_EIGENVALUES:
+        return None
     mended = _put(own, key, items, mended=True)
     written, radii = frozenset(c.number for c in of_step), _radii(work)
 

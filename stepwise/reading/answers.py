@@ -22,6 +22,7 @@ from stepwise.work import Written
 
 Rows = tuple[tuple[Written, ...], ...]
 
+_MAY_BE_UNBOUNDED = ("eigenvalues", "criterion", "separability")
 _FLOAT_DIGITS = 300
 _INFINITY = re.compile(r"\+?(?:∞|\\infty|\b(?:[iI]nf(?:inity)?|oo)\b|[无無][穷窮]大?)")
 _AND = re.compile(r",? (?:and|or) |[和或]")
@@ -145,6 +146,14 @@ def _diagonal_matrix(entries: Value) -> Value:
 
 def matrices_of(value: Value, target: Target, is_rough: bool) -> list[Rows]:
     """The value's rows. Only a list of matrices gives more than one set of them."""
+    matrices = _matrices(value, target, is_rough)
+    entries = (entry for rows in matrices for row in rows for entry in row)
+    if target.key not in _MAY_BE_UNBOUNDED and any(e.value is UNBOUNDED for e in entries):
+        raise InputError("Only an eigenvalue or a criterion can be infinite. Write a number.")
+    return matrices
+
+
+def _matrices(value: Value, target: Target, is_rough: bool) -> list[Rows]:
     if not isinstance(value, Array):
         return [((_written(value, is_rough),),)]
     inner = [item for item in value.items if isinstance(item, Array) and not item.is_vector]

@@ -179,3 +179,17 @@ def test_documents_compile(tmp_path):
     ]
     for document in documents:
         assert compile_latex(document.render("latex"), tmp_path).exists()
+
+
+@pytest.mark.parametrize(
+    ("work", "verdicts"),
+    [
+        ("λ1 = inf", ["wrong"]),
+        ("λ = ∞, 0.4\ne1 = (1, 0)", ["wrong", "unchecked"]),
+        ("mean = (inf, 0)\nC = [1 oo; oo 1]", ["unreadable", "unreadable"]),
+    ],
+)
+def test_infinity_where_the_solution_has_none(work, verdicts):
+    report = stepwise.check(PCA, work)
+    assert [finding["verdict"] for finding in findings(report)] == verdicts
+    assert "Line 1" in prose(report)
