@@ -19,10 +19,11 @@ from stepwise.marking.roster import (
     set_around,
 )
 from stepwise.output import HINTS
-from stepwise.reading import problem_file_settings, read_problem, read_problem_file
+from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.answer_tables import ENDINGS
 from stepwise.reading.files import Files
 from stepwise.reading.places import excerpt, located
+from stepwise.reading.problem_files import problem_from
 from stepwise.reading.rosters import Student
 from stepwise.reading.submissions import Submission, of_text, read_submissions
 from stepwise.solution import Solution
@@ -41,6 +42,7 @@ class Assignment:
         """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
         self._options = {name: value for name, value in options.items() if value is not None}
         self._from_files: dict[Path, Exercise] = {}
+        self._named = list(map(Files().existing, self._options.values()))
         self._folder: Path | None = None
         self._common: Exercise | None = None
         self._is_a_set = False
@@ -84,12 +86,7 @@ class Assignment:
     @property
     def inputs(self) -> list[Path]:
         """The problem files, and the files that they and the options name."""
-        named = [Files().existing(value) for value in self._options.values()]
-        for path in self._from_files:
-            named += [path, *map(Files(path.parent).existing, problem_file_settings(path).values())]
-        if self._roster:
-            named.append(self._roster.path)
-        return list(filter(None, named))
+        return list(filter(None, [*self._named, self._roster.path if self._roster else None]))
 
     def mark(self, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress) -> Report:
         with speaking({"lang": self.lang}):
@@ -188,6 +185,8 @@ class Assignment:
     def _from_file(self, path: Path) -> Exercise:
         known_as = path.absolute()
         if known_as not in self._from_files:
-            solution = Solution(read_problem_file(path, self._options))
+            settings = problem_file_settings(path)
+            solution = Solution(problem_from(settings, path.parent, self._options))
+            self._named += [known_as, *map(Files(known_as.parent).existing, settings.values())]
             self._from_files[known_as] = Exercise(solution, path.name)
         return self._from_files[known_as]

@@ -1,6 +1,7 @@
 """The value on one side of an equation, with how much each of its numbers claims."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from math import isfinite
 
@@ -80,6 +81,7 @@ def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
     raise InputError("The ± gives two values here. Write each on a line of its own.")
 
 
+@lru_cache(maxsize=2048)  # a class writes the same values again and again
 def _value(text: str, target: Target) -> Value:
     text, shape = text.strip(), RESULTS[target.key].shape
     if not text:

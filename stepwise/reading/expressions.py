@@ -13,6 +13,7 @@ import operator
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from stepwise import limits
 from stepwise.errors import InputError, Message
@@ -23,6 +24,7 @@ from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import SUPERSCRIPTS, Token, plain, tokenize
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_AFTER_AN_ENTRY = (",", ";", "]", ")", "}", "&", "\\\\", "\n")
 FACTOR_STARTS = {"√", r"\sqrt", r"\frac", *CLOSERS}
 
 
@@ -30,6 +32,9 @@ def parse_number(text: str) -> Number:
     """Read one number, such as -3, .69, 82.1%, 1/√2 or (37+sqrt(565))/2."""
     text = plain(text).strip()
     return numbers.literal(text) or as_number(ExpressionParser(text).parse())
+
+
+_literal = lru_cache(maxsize=4096)(parse_number)
 
 
 class ExpressionParser:
@@ -47,8 +52,10 @@ class ExpressionParser:
         return value
 
     def sum(self) -> Value:
-        if self.token.kind == "number" and self._stands_alone():
-            return self.atom()
+        is_negative = self.token.text == "-"
+        if self._stands_alone(is_negative):
+            self.position += is_negative
+            return _literal("-" * is_negative + self.take().text)
         value = self._product()
         while self.token.text in ("+", "-") and not self._sign_starts_entry():
             is_minus = self.take().text == "-"
@@ -65,10 +72,12 @@ class ExpressionParser:
     def exponentiate(self, base: Value, exponent: Number) -> Value:
         return numbers.power(as_number(base), exponent)
 
-    def _stands_alone(self) -> bool:
+    def _stands_alone(self, ahead: int) -> bool:
         """Most entries are plain numbers, which need not pass through every rule of the grammar."""
-        following = self.peek(1)
-        return following.kind in ("number", "end") or following.text in (",", ";", "]", ")", "\n")
+        if self.peek(ahead).kind != "number":
+            return False
+        following = self.peek(ahead + 1)
+        return following.kind in ("number", "end") or following.text in _AFTER_AN_ENTRY
 
     def _sign_starts_entry(self) -> bool:
         return self.spaces_separate and self.token.spaced and not self.peek(1).spaced
@@ -153,7 +162,7 @@ class ExpressionParser:
         if self.token.kind == "word":
             raise not_a_number(self.token.text)
         if self.token.kind == "number":
-            return parse_number(self.take().text)
+            return _literal(self.take().text)
         if self.token.kind == "fraction":
             return parse_number(unicodedata.normalize("NFKC", self.take().text))
         if self.accept("√"):

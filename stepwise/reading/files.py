@@ -129,8 +129,12 @@ def naming(encoding: str) -> Iterator[None]:
         raise
 
 
+def is_guess(encoding: str) -> bool:
+    return not encoding.startswith(("ascii", "utf"))
+
+
 def with_encoding(cause: Message, encoding: str) -> Message:
-    if encoding.startswith(("ascii", "utf")):
+    if not is_guess(encoding):
         return cause
     return Message(
         "%(cause)s The file was read as %(encoding)s. If that is wrong, save it as UTF-8.",

@@ -28,8 +28,16 @@ _FENCED = r"(?ms)([^`=]*^) *```\w* *$(.*?)^ *```[^`=]*"  # as copied from a page
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
     """`overrides` win over the file. Their paths start at the working folder, not at the file's."""
-    settings = overridden(problem_file_settings(path), anchored(overrides or {}, Files()))
-    return read_problem(settings, folder=Path(path).expanduser().parent)
+    return problem_from(
+        problem_file_settings(path), Path(path).expanduser().parent, overrides or {}
+    )
+
+
+def problem_from(
+    settings: Mapping[str, Any], folder: Path, overrides: Mapping[str, object]
+) -> Problem:
+    """From the settings of a problem file in `folder`."""
+    return read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
 
 
 def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:

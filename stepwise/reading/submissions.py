@@ -12,7 +12,7 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading import answer_tables
 from stepwise.reading.details import details_in, name_in, student_in
-from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
+from stepwise.reading.files import Files, decode, is_guess, read_bytes, visible_files, with_encoding
 from stepwise.reading.lines import too_long
 from stepwise.reading.works import read_work
 from stepwise.work import Work
@@ -89,13 +89,18 @@ def _of_table(path: Path) -> list[Submission]:
 
 def _of_file(path: Path, name: str) -> Submission:
     try:
-        content, text = _content_of(path)
+        content, text, encoding = _content_of(path)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
-    return of_text(text, name)._replace(reader=partial(_read_file, content))
+    submission = of_text(text, name)
+    return (
+        submission._replace(reader=partial(_read_guessed, content))
+        if is_guess(encoding)
+        else submission
+    )
 
 
-def _read_file(content: bytes, name: str, keys: Collection[str], problem: Problem) -> Work:
+def _read_guessed(content: bytes, name: str, keys: Collection[str], problem: Problem) -> Work:
     """A few Greek letters cannot show their encoding, but the problem's language can."""
     text, encoding = decode(content, problem.lang)
     return _read_decoded(partial(read_work, text), encoding, name, keys, problem)
@@ -120,7 +125,7 @@ def of_text(text: str, name: str) -> Submission:
     return Submission(name, partial(read_work, text), details)
 
 
-def _content_of(path: Path) -> tuple[bytes, str]:
+def _content_of(path: Path) -> tuple[bytes, str, str]:
     if path.suffix.lower() in answer_tables.ENDINGS:
         # It may as well be a roster, or the gradebook of an earlier run.
         raise InputError(
@@ -131,12 +136,12 @@ def _content_of(path: Path) -> tuple[bytes, str]:
     if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
         raise not_text
     try:
-        text, _ = decode(content)
+        text, encoding = decode(content)
     except InputError:
         raise not_text from None
     if len(content) > limits.WORK_BYTES:
         raise too_long()
-    return content, text
+    return content, text, encoding
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:
