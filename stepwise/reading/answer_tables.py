@@ -15,11 +15,11 @@ from stepwise.reading.cells import is_missing
 from stepwise.reading.details import id_in, role_of
 from stepwise.reading.files import naming
 from stepwise.reading.grids import Row
-from stepwise.reading.headers import SUMMARY_NAMES
 from stepwise.reading.lines import RELATION, Line, content_of, is_value, too_long, without_bullet
 from stepwise.reading.names import Scope, meanings, targets_of
 from stepwise.reading.places import excerpt
 from stepwise.reading.printouts import retyped
+from stepwise.reading.summaries import is_summary
 from stepwise.reading.works import work_of
 from stepwise.work import Unreadable, Work
 
@@ -156,6 +156,7 @@ def _rows(grid: list[Row], has_decimal_commas: bool) -> Iterator[AnswerRow]:
         details = {role: " ".join(cell.split()) for role, cell in pairs if role and cell}
         if "id" in details:
             details["id"] = id_in(details["id"])
-        is_summary = grids.name_key(next(filter(None, row.cells))).rstrip(":") in SUMMARY_NAMES
-        if not is_summary and any(map(str.isalnum, "".join(row.cells))):
+        if not is_summary(next(filter(None, row.cells))) and any(
+            map(str.isalnum, "".join(row.cells))
+        ):
             yield AnswerRow(header, row, details, has_decimal_commas)

@@ -9,6 +9,7 @@ from stepwise.reading.cells import is_missing, is_name, is_number, is_word, text
 from stepwise.reading.grids import Row, name_key
 from stepwise.reading.places import excerpt, left_out
 from stepwise.reading.separators import with_decimal_points
+from stepwise.reading.summaries import is_statistic, is_summary
 from stepwise.reading.tables import Table
 
 _INDEX_NAMES = (
@@ -16,7 +17,6 @@ _INDEX_NAMES = (
     r"|(\w+ )?id|sample|example|student|name|feature|variable"
     r"|[序编編学學][号號]|[样樣]本"
 )
-SUMMARY_NAMES = {"total", "sum", "mean", "average", "合计", "合計", "总计", "總計", "平均", "均值"}
 _SURVEYED_ROWS = 20
 
 
@@ -58,7 +58,16 @@ def table_of_grid(grid: list[Row], known_name: str | None = None) -> Table:
         row_numbers=[row.number for row in body],
         notes=tuple(notes),
     )
-    return with_name_columns(table)
+    table = with_name_columns(table)
+    for name, row in zip(table.row_names, body, strict=False):
+        if table.by_rows and table.width < len(body) and is_summary(name):
+            raise InputError(
+                'Row %(row)s, "%(name)s", stands among the samples but looks like a summary. '
+                "Take it out, or rename it.",
+                row=row.number,
+                name=excerpt(name),
+            )
+    return table
 
 
 def _padded(cells: list[str], width: int) -> list[str]:
@@ -141,9 +150,7 @@ def _split(
     rows: list[Row], width: int, known_name: str | None
 ) -> tuple[list[Row], list[Row], list[Row]]:
     """The rows above the data, the data, and the rows below it."""
-    end = len(rows)
-    while end > 0 and _closes(rows[end - 1], width):
-        end -= 1
+    end = _end_of_data(rows, width)
     numeric = _numeric_columns(rows[:end], width)
     start = 0
     for index, row in enumerate(rows[:end]):
@@ -211,8 +218,21 @@ def _is_caption(row: Row, width: int) -> bool:
     return not shaped and is_name(cells[0]) and 2 * sum(map(is_name, cells)) > len(cells)
 
 
-def _closes(row: Row, width: int) -> bool:
-    return name_key(row.cells[0]).rstrip(":") in SUMMARY_NAMES or _is_caption(row, width)
+def _end_of_data(rows: list[Row], width: int) -> int:
+    """Captions and summaries may follow the data, and beside a summary, statistics."""
+    names = Counter(row.cells[0] for row in rows)
+    end, has_summary = len(rows), False
+    for index in reversed(range(len(rows))):
+        name = _filled(rows[index])[0]
+        if names[name] < 2 and is_summary(name):  # repeated, it is a class's label
+            end, has_summary = index, True
+        elif _is_caption(rows[index], width):
+            end = index if end == index + 1 else end
+        elif not is_statistic(name):
+            break
+        elif has_summary and end > index + 1:  # one alone may be a student called Max
+            end = index
+    return end
 
 
 def _header(above: list[Row], width: int) -> Row | None:

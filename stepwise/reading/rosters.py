@@ -10,8 +10,8 @@ from stepwise.reading import grids
 from stepwise.reading.details import id_in, name_in, role_of, student_in
 from stepwise.reading.files import Files, naming
 from stepwise.reading.grids import Row, name_key
-from stepwise.reading.headers import SUMMARY_NAMES
 from stepwise.reading.places import excerpt, located
+from stepwise.reading.summaries import is_summary
 
 _SURVEYED_ROWS = 20
 _IDENTIFYING = ("name", "first", "last", "id", "email")
@@ -94,7 +94,7 @@ def _is_no_student(row: Row) -> bool:
     first = name_key(next(filter(None, row.cells))).rstrip(":")
     is_remark = first.startswith("#") and sum(map(bool, row.cells)) == 1
     is_rule = not "".join(row.cells).strip("-=_+:` ")
-    return is_remark or is_rule or first in SUMMARY_NAMES or first in _NO_STUDENTS
+    return is_remark or is_rule or is_summary(first) or first in _NO_STUDENTS
 
 
 def _fitted(row: Row, width: int) -> list[str]:

@@ -237,3 +237,39 @@ def test_the_delimiter_of_long_lines(read, cell):
 def test_labels_in_a_file_of_their_own(read, tmp_path):
     (tmp_path / "labels.txt").write_text("Na\nNa\nK salt\n")
     assert read(CLEAN, labels="labels.txt").labels == ("Na", "Na", "K salt")
+
+
+MARKS = "name,x,y\nAnn,0.1,-2\nBo,3,4.5\nMax,1200,6\n"
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "Class average,401,2.8",
+        "Avg.,401,2.8",
+        "平均分,401,2.8",
+        "班级平均,401,2.8",
+        "Mean (n=3):,401,2.8\nStd. dev.,692,4\nMin,0.1,-2\nSource: a survey",
+        "最高分,1200,6",
+        "合計,1203.1,8.5\n最高分,1200,6",
+    ],
+)
+def test_closing_summaries_are_no_samples(read, closing):
+    problem = read(MARKS + closing)
+    assert problem.data == DATA
+    assert closing.partition(",")[0] in notes(problem)
+
+
+def test_a_class_may_be_called_average(read):
+    problem = read("kind,x,y\naverage,0.1,-2\ngood,3,4.5\naverage,1200,6", label_column="kind")
+    assert problem.data == DATA
+
+
+def test_a_summary_among_the_samples_is_refused(read):
+    with pytest.raises(InputError, match='Row 5, "Average", stands among the samples'):
+        read(MARKS + "Average,401,2.8\nDi,5,5")
+
+
+def test_several_statistics_may_precede_a_summary(read):
+    table = MARKS.replace("Max", "Cy") + "Max,1200,6\nMin,0.1,-2\nAverage,401,2.8"
+    assert read(table).data == DATA
