@@ -13,6 +13,7 @@ from stepwise.work import Written
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
+MOST_EXTRA_PLACES = 4
 MOST_BITS = 400  # a closed form beyond this is not even tried
 PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific notation
 
@@ -115,6 +116,20 @@ class NumberStyle:
                 return list(map(self.decimal, values))
             texts.append(text)
         return texts
+
+    def magnified(self, values: Sequence[Real], factors: Sequence[Real]) -> list[str]:
+        """As `alike`, for numbers that are multiplied by `factors`."""
+        texts = self.alike(values)
+        return self.decimals_beside(values, factors) if ROUNDED in "".join(texts) else texts
+
+    def decimals_beside(self, values: Sequence[Real], factors: Sequence[Real]) -> list[str]:
+        """With the further places that a calculator needs to multiply them by `factors`."""
+        largest = max(abs(float(factor)) for factor in factors)
+        extra = int(log10(min(max(largest, 1), 10**MOST_EXTRA_PLACES)))
+        return [
+            to_places(value, self.digits + extra) if extra and "times" not in text else text
+            for value, text in zip(values, map(self.decimal, values), strict=True)
+        ]
 
     def in_full(self, value: Real) -> str:
         """Exactly, however long: for a number that the argument depends on."""

@@ -6,17 +6,15 @@ from typing import Any, NamedTuple
 
 from stepwise.arithmetic import ONE, Factor, Matrix, Polynomial, Real
 from stepwise.arithmetic.elimination import Elimination, RowOperation
-from stepwise.rendering import matrices
+from stepwise.rendering import matrices, polynomials
 from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows, visible
 from stepwise.rendering.numbers import NumberStyle, to_places
-from stepwise.rendering.terms import as_base, as_operand, is_sum, join_terms, times
+from stepwise.rendering.terms import as_base, as_operand, combination, is_sum, join_terms, times
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
 from stepwise.typesetting import ROUNDED, marked_wrong
 from stepwise.work import Written
 
-LONGEST_POLYNOMIAL = 7
-LETTER = "@lambda"
 MOST_EXACT_SQUARES = 4
 
 _WHOLE_PART = re.compile(r"(?<![.\d])\d+")
@@ -42,6 +40,7 @@ class Printer:
         self._style = style
         self._samples_in_rows = samples_in_rows
         self._forms: dict[int, _Form] = {}
+        self._shrunk: dict[int, tuple[Real, Matrix]] = {}  # by the ids that `_forms` holds
         self._best: dict[Hashable, Factored] = {}
 
     def latex(self, value: object) -> str:
@@ -50,7 +49,7 @@ class Printer:
         if isinstance(value, Matrix):
             return self._form(value).text
         if isinstance(value, Polynomial):
-            return self._polynomial(value)
+            return polynomials.expanded(value, self._style)
         if isinstance(value, str | int):
             return str(value)
         raise TypeError(f"a template printed a {type(value).__name__}")
@@ -101,6 +100,8 @@ class Printer:
     def quotient(self, above: Real, below: Real) -> str:
         """With a slash in a plain fraction, which would be tiny as part of another."""
         texts = self._style.alike([above, below])
+        if ROUNDED in "".join(texts):
+            texts = self._style.decimals_beside([above, below], [1 / below, above / below / below])
         upper, lower = (
             _PLAIN_FRACTION.sub(r"\1/\2", text) if "sqrt" not in text else text for text in texts
         )
@@ -135,14 +136,17 @@ class Printer:
         return join_terms(f"({t})" if len(terms) > 1 and is_sum(t) else t for t in terms)
 
     def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
-        """The sum of coefficient·symbol, without its zero terms."""
-        return _combination(self._style.alike(coefficients), symbols)
+        return combination(self._style.alike(coefficients), symbols)
 
     def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
-        return " + ".join(
-            r"\cdots" if i is None else rf"{self.operand(left[i])} \cdot {self.operand(right[i])}"
-            for i in visible(len(left))
-        )
+        indices = visible(len(left))
+        left, right = ([side[i] for i in indices if i is not None] for side in (left, right))
+        sides = self._style.magnified(left, right), self._style.magnified(right, left)
+        terms = (r" \cdot ".join(map(as_operand, pair)) for pair in zip(*sides, strict=True))
+        return " + ".join(r"\cdots" if i is None else next(terms) for i in indices)
+
+    def product_of(self, factors: Sequence[Factor]) -> str:
+        return polynomials.factored(factors, self._style)
 
     def squares(self, vector: Matrix, divisor: int = 1) -> str:
         """The sum of the squared entries over `divisor`, with any common factor taken out."""
@@ -179,17 +183,31 @@ class Printer:
 
     def shrinkage(self, vector: Matrix) -> Real:
         """What to multiply an eigenvector by, where clearing its fractions made it huge."""
+        return self._shrinking(vector)[0]
+
+    def shrunk(self, vector: Matrix) -> Matrix:
+        return self._shrinking(vector)[1]
+
+    def _shrinking(self, vector: Matrix) -> tuple[Real, Matrix]:
+        if id(vector) not in self._shrunk:
+            self._shrunk[id(vector)] = self._shrink(vector)
+        return self._shrunk[id(vector)]
+
+    def _shrink(self, vector: Matrix) -> tuple[Real, Matrix]:
         if self.is_wieldy(vector):
-            return ONE
+            return ONE, vector
         entries = self._form(vector).excerpt.entries
         if vector.height > LARGEST_HAND_ORDER:
             unit = max(entries, key=lambda entry: entry * entry)
         else:
             unit = next(filter(None, reversed(entries)))
-        return unit.reciprocal() * unit.sign()
-
-    def shrunk(self, vector: Matrix) -> Matrix:
-        return vector if self.is_wieldy(vector) else vector * self.shrinkage(vector)
+        scale = unit.reciprocal() * unit.sign()
+        shrunk = vector * scale
+        # The unit vector would show the whole numbers, which must not come from nowhere.
+        is_kept = self.is_tidy(vector) and not self.is_tidy(shrunk)
+        if is_kept and self.is_tidy(vector.sum_of_squares().sqrt()):
+            return ONE, vector
+        return scale, shrunk
 
     def after(self, matrix: Matrix, before: object = True) -> str:
         """As a later factor of a product, where a number in front needs a multiplication sign."""
@@ -205,7 +223,13 @@ class Printer:
         front = r" \cdot ".join(
             as_operand(text) for text in (scalar, factor) if text not in ("", "1")
         )
-        return " ".join([front, *(form.excerpt.arrange(form.best.entries) for form in forms)])
+        return " ".join([front, self._beside(*forms), self._beside(*forms[::-1])])
+
+    def _beside(self, form: _Form, other: _Form) -> str:
+        excerpt = form.excerpt
+        if ROUNDED not in form.text:
+            return excerpt.arrange(form.best.entries)
+        return excerpt.arrange(self._style.decimals_beside(excerpt.entries, other.excerpt.entries))
 
     def weighted(self, weights: Sequence[Real], terms: Sequence[Matrix]) -> str:
         return " + ".join(
@@ -228,8 +252,8 @@ class Printer:
         numbers = [cell for cell in flat if isinstance(cell, Real)]
         texts = self._style.alike(numbers) if numbers else list(map(self.latex, flat))
         if not numbers and any(ROUNDED in text for text in texts):
-            polynomials = (cell for cell in flat if isinstance(cell, Polynomial))
-            texts = [self._polynomial(cell, in_decimals=True) for cell in polynomials]
+            each = (cell for cell in flat if isinstance(cell, Polynomial))
+            texts = [polynomials.expanded(cell, self._style, in_decimals=True) for cell in each]
         table = in_rows(texts, len(rows[0]))
         return matrices.augmented(table) if kind == "augmented" else environment(table, kind)
 
@@ -269,32 +293,5 @@ class Printer:
 
     def as_written_polynomial(self, coefficients: Sequence[Written], wrong: Places = ()) -> str:
         texts = (self._style.written(c) if c.value else "0" for c in coefficients)
-        text = _combination(texts, _powers(len(coefficients) - 1))
+        text = combination(texts, polynomials.powers(len(coefficients) - 1))
         return marked_wrong(text) if wrong else text
-
-    # Polynomials
-
-    def _polynomial(self, polynomial: Polynomial, in_decimals: bool = False) -> str:
-        degree, style = polynomial.degree, self._style
-        shown = polynomial.coefficients[: 3 if degree > LONGEST_POLYNOMIAL else None]
-        texts = list(map(style.decimal, shown)) if in_decimals else style.alike(shown)
-        if degree == 1 and texts[0][0] == "-" and (texts[0] == "-1" or texts[1][0] != "-"):
-            return _combination(texts[::-1], ("", LETTER))
-        return _combination(texts, _powers(degree)) + r" + \cdots" * (degree > LONGEST_POLYNOMIAL)
-
-    def product_of(self, factors: Sequence[Factor]) -> str:
-        def power(factor: Factor) -> str:
-            text = self.latex(factor.polynomial)
-            text = text if text == LETTER else f"({text})"
-            return text if factor.multiplicity == 1 else f"{text}^{{{factor.multiplicity}}}"
-
-        return " ".join(sorted(map(power, factors), key=lambda text: text[0] == "("))
-
-
-def _combination(coefficients: Iterable[str], symbols: Iterable[str]) -> str:
-    terms = zip(coefficients, symbols, strict=False)
-    return join_terms(times(text, symbol) for text, symbol in terms if text != "0")
-
-
-def _powers(degree: int) -> list[str]:
-    return [f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p for p in range(degree, -1, -1)]

@@ -54,3 +54,9 @@ def fraction(above: str, below: str) -> str:
     if above[0] == "-" and not is_sum(above):
         return rf"-\frac{{{above[1:]}}}{{{below}}}"
     return rf"\frac{{{above}}}{{{below}}}"
+
+
+def combination(coefficients: Iterable[str], symbols: Iterable[str]) -> str:
+    """The sum of coefficient·symbol, without its zero terms."""
+    terms = zip(coefficients, symbols, strict=False)
+    return join_terms(times(text, symbol) for text, symbol in terms if text != "0")

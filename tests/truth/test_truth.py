@@ -146,3 +146,12 @@ def test_a_falsified_document_is_caught(true, false, format):
 def test_a_root_outside_its_interval_is_caught():
     document = stepwise.eigen("[2 1 0; 1 3 1; 0 1 5]").render("latex")
     assert proofread(document.replace(r"5 < \lambda_1 < 6", r"6 < \lambda_1 < 7")).false
+
+
+def test_a_calculator_reproduces_a_product_with_a_large_factor():
+    data = "(170, 65.5), (180, 80), (175, 70) | (160, 50), (155, 48.5), (165, 55)"
+    text = stepwise.lda(data).render()
+    line = re.search(r"m₁ ≈ \((\S+)\)·175 \+ (\S+)·\(431/6\) ≈ (\S+)", text)
+    first, second, result = map(float, line.groups())
+    assert first * 175 + second * 431 / 6 == pytest.approx(result, abs=2e-4)
+    assert text.index("take b = 295") < text.index("√97429")
