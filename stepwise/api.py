@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from stepwise.homework.sets import Homework
     from stepwise.marking.assignment import ProblemSource
     from stepwise.marking.report import Progress, Report
-    from stepwise.marking.sheets import AnswerSheet, MarkingKey
+    from stepwise.marking.sheets import AnswerSheet, ClassKey, ClassSheet, MarkingKey
 
 
 def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object) -> Solution:
@@ -99,17 +99,15 @@ def check(
     return Assignment(problem, options).mark(works, hint, progress)
 
 
-def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet":
-    """A blank work file, or as CSV the header of a class's spreadsheet."""
+def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
+    """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
     from stepwise.marking.assignment import Assignment
-    from stepwise.marking.sheets import AnswerSheet
 
-    return AnswerSheet(Assignment(problem, options).common)
+    return Assignment(problem, options).answer_sheet()
 
 
-def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey":
+def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
     """At each step its marks, the right value, and the values that common mistakes produce."""
     from stepwise.marking.assignment import Assignment
-    from stepwise.marking.sheets import MarkingKey
 
-    return MarkingKey(Assignment(problem, options).common)
+    return Assignment(problem, options).marking_key()

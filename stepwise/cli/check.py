@@ -1,5 +1,6 @@
 """`stepwise check`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,10 +19,20 @@ from stepwise.cli.shared import (
 from stepwise.errors import InputError, Message
 
 if TYPE_CHECKING:
+    from stepwise.document import Document
     from stepwise.marking.report import Report
 
 FOUND_AN_ERROR = 1
 FORMATS = tuple(name for name in output.FORMATS if name != "npy")
+# Where each format has the title by which an earlier run's document is known.
+_TITLES = {
+    "text": rb".+",
+    "markdown": rb".+",
+    "html": rb"<h1.+",
+    "latex": rb"\\section.+",
+    "beamer": rb"\\frametitle.+",
+    "json": rb'"schema": \d+,\s*"\w+"',
+}
 
 
 @click.command("check", params=[*problem_options(), *output_options(FORMATS, or_folder=True)])
@@ -32,7 +43,7 @@ FORMATS = tuple(name for name in output.FORMATS if name != "npy")
 )
 @click.option("--blank", is_flag=True, help="Write a blank answer sheet, and check nothing.")
 @click.option("--key", is_flag=True, help="Write the marking key, and check nothing.")
-@click.option("--force", is_flag=True, help="Replace an earlier gradebook, folder or sheet.")
+@click.option("--force", is_flag=True, help="Replace an existing file, or an earlier folder.")
 def command(
     problem: Path,
     works: tuple[str, ...],
@@ -57,6 +68,7 @@ def command(
     stepwise check problem.toml --blank -o sheet.txt
     """
     from stepwise import api
+    from stepwise.marking.assignment import Assignment
 
     if blank + key + bool(works) != 1:
         raise InputError("Give the work to check, or --blank, or --key: one of the three.")
@@ -69,9 +81,17 @@ def command(
             format = format or output.format_of(path)
             if (blank or format == "csv") and not force:
                 output.refuse_to_replace(path)
+
+    def write(document: "Document") -> None:
+        if path and format and not force and not _may_replace(path, document, format, fragment):
+            output.refuse_to_replace(path)
+        deliver(lambda: document, path, format, fragment)
+
     if not works:
-        make = api.answer_sheet if blank else api.marking_key
-        return deliver(lambda: make(problem, **options), path, format, fragment)
+        assignment = Assignment(problem, options)
+        document = assignment.answer_sheet() if blank else assignment.marking_key()
+        output.keep_apart(path, assignment.inputs)
+        return write(document)
 
     sources = list(map(_source, works))
     report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
@@ -82,10 +102,22 @@ def command(
         )
     else:
         output.keep_apart(path, report.inputs)
-        deliver(lambda: report, path, format, fragment)
+        write(report)
     if path is not None:
         click.echo(_outcome(report, path), err=True)
     sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
+
+
+def _may_replace(path: Path, document: "Document", format: str, fragment: bool) -> bool:
+    """Any file but an earlier version of the same document may be somebody's work."""
+    with output.writing(path):
+        old = path.read_bytes() if path.is_file() else b""
+    if not old or old == (new := document.to_bytes(format, fragment=fragment)):
+        return True
+    if format not in _TITLES:
+        return False
+    old_title, new_title = (re.search(_TITLES[format], content) for content in (old, new))
+    return bool(old_title and new_title and old_title[0] == new_title[0])
 
 
 def _names_a_folder(path: Path) -> bool:

@@ -58,7 +58,7 @@ class Question:
             )
             for place, key in enumerate(self._asked)
         ]
-        statement = self._told("problem", asked=self._asked, decimals=DECIMALS)
+        statement = self._told("problem", asked=self._asked, decimals=DECIMALS, is_quiz=True)
         with locating_errors(self._problem.templates):
             template = environment(self._problem.templates).get_template("moodle/question.jinja")
             return template.render(statement=statement, parts=parts)

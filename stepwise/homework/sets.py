@@ -15,8 +15,9 @@ from stepwise.generating import search
 from stepwise.generating.settings import read_request, settings_of
 from stepwise.homework.folder import write_set
 from stepwise.homework.tasks import Sheet, Task
+from stepwise.marking.exercise import joined
 from stepwise.marking.report import Progress
-from stepwise.marking.roster import PROBLEMS, RECORD, REQUEST
+from stepwise.marking.roster import ANSWERS, PROBLEMS, RECORD, REQUEST
 from stepwise.marking.tables import EXCEL_ENCODING, as_csv
 from stepwise.reading.places import located
 from stepwise.reading.rosters import Student, read_roster
@@ -63,7 +64,7 @@ class Homework(Sequence[Task]):
         """Every question sheet, a page each."""
         return Sheet(
             self.lang,
-            lambda: self._joined([task.page for task in self], "!newpage"),
+            lambda: joined([task.page for task in self]),
             lambda: dump({"variants": [task.question_fields() for task in self]}),
         )
 
@@ -74,7 +75,7 @@ class Homework(Sequence[Task]):
         def manuscript() -> Manuscript:
             head = self[0].exercise.narrate("homework/key.jinja", theory="", seed=self.request.seed)
             entries = [t.exercise.narrate("homework/key_entry.jinja", variant=t) for t in self]
-            return self._joined([head, *entries], "")
+            return joined([head, *entries], "")
 
         return Sheet(
             self.lang, manuscript, lambda: dump({"variants": [task.key_fields() for task in self]})
@@ -104,7 +105,7 @@ class Homework(Sequence[Task]):
         for task in progress(self):
             yield {Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode()}
             yield made(task.question, f"students/questions/{task.stem}")
-            yield {Path(f"students/answers/{task.stem}.txt"): task.answer_sheet.to_bytes("text")}
+            yield {Path(ANSWERS, f"{task.stem}.txt"): task.answer_sheet.to_bytes("text")}
             yield made(task.worked_solution, f"solutions/{task.stem}")
         yield made(self.questions, "students/questions")
         yield made(self.key, "key")
@@ -117,10 +118,6 @@ class Homework(Sequence[Task]):
 
             title = self[0].solution.problem.title or self.request.method.upper()
             yield {Path("moodle.xml"): moodle_xml(self._variants, title).encode()}
-
-    @staticmethod
-    def _joined(parts: Sequence[Manuscript], between: str) -> Manuscript:
-        return parts[0]._replace(markup=f"\n\n{between}\n\n".join(part.markup for part in parts))
 
     def __repr__(self) -> str:
         return (

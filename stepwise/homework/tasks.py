@@ -9,7 +9,7 @@ from stepwise.folders import file_stems
 from stepwise.generating.search import Variant
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.roster import NUMBER_WIDTH
-from stepwise.marking.sheets import AnswerSheet
+from stepwise.marking.sheets import Allotment, AnswerSheet
 from stepwise.quantities import RESULTS
 from stepwise.reading.rosters import Student
 from stepwise.rendering.json_output import Writer, dump
@@ -63,10 +63,7 @@ class Task:
 
     @property
     def answer_sheet(self) -> AnswerSheet:
-        student = self.student or Student()
-        details = {"name": student.name, "ID": student.id}
-        details |= {"email": student.email} if student.email and not student.id else {}
-        return AnswerSheet(self.exercise, {**details, "problem": self.file_name})
+        return AnswerSheet(self.exercise, Allotment(self.exercise, self.student).details)
 
     @cached_property
     def page(self) -> Manuscript:

@@ -9,6 +9,8 @@ from stepwise.errors import InputError, Message, speaking
 from stepwise.language import asked_language
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.feedback import Feedback
+from stepwise.marking.fingerprints import fingerprint
+from stepwise.marking.letters import with_lettered_answers
 from stepwise.marking.report import Progress, Report, failure_message
 from stepwise.marking.roster import (
     NUMBER_WIDTH,
@@ -18,8 +20,9 @@ from stepwise.marking.roster import (
     names_own_problem,
     set_around,
 )
+from stepwise.marking.sheets import Allotment, AnswerSheet, ClassKey, ClassSheet, MarkingKey
 from stepwise.output import HINTS
-from stepwise.reading import problem_file_settings, read_problem
+from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.answer_tables import ENDINGS
 from stepwise.reading.files import Files
 from stepwise.reading.places import excerpt, located
@@ -88,6 +91,23 @@ class Assignment:
         """The problem files, and the files that they and the options name."""
         return list(filter(None, [*self._named, self._roster.path if self._roster else None]))
 
+    def answer_sheet(self) -> AnswerSheet | ClassSheet:
+        return AnswerSheet(self._common) if self._common else ClassSheet(self._allotments())
+
+    def marking_key(self) -> MarkingKey | ClassKey:
+        return MarkingKey(self._common) if self._common else ClassKey(self._allotments())
+
+    def _allotments(self) -> list[Allotment]:
+        assert self._folder is not None
+        with speaking(self._options):
+            if self._roster:
+                files = [(self._inside_folder(s.problem), s) for s in self._roster.students]
+                return [Allotment(self._from_file(file), student) for file, student in files]
+            paths = sorted(self._folder.glob("[!.]*.toml"), key=lambda p: (len(p.name), p.name))
+            if not paths:
+                raise InputError("%(folder)s has no problem files.", folder=self._folder)
+            return [Allotment(self._from_file(path), None) for path in paths]
+
     def mark(self, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress) -> Report:
         with speaking({"lang": self.lang}):
             return self._mark(sources, hint, progress)
@@ -126,8 +146,11 @@ class Assignment:
 
     def _feedback(self, submission: Submission, author: Student | None, hint: str) -> Feedback:
         named = author.problem if author else submission.problem_file
-        exercise = self._from_file(self._inside_folder(str(named))) if named else self.common
-        findings = exercise.checker.check(submission.read(exercise.keys, exercise.problem))
+        exercise = self._exercise_for(submission, str(named)) if named else self.common
+        work = submission.read(exercise.keys, exercise.problem)
+        if self._folder:
+            work = with_lettered_answers(work, exercise, self._folder / exercise.name)
+        findings = exercise.checker.check(work)
         if self._is_a_set:
             exercise.checker.forget()  # each variant is one student's
         feedback = Feedback(
@@ -149,6 +172,21 @@ class Assignment:
                 )
             )
         return feedback
+
+    def _exercise_for(self, submission: Submission, name: str) -> Exercise:
+        path, code = self._inside_folder(name), submission.fingerprint
+        exercise = self._from_file(path)
+        fits = not code or code == fingerprint(exercise.problem)
+        # An option changes how the sheets are marked, and not what they were made for.
+        if not fits and code != fingerprint(read_problem_file(path)):
+            raise InputError(
+                "This sheet was made for another problem than %(own)s, perhaps another week's or "
+                'another student\'s. Ask for the right sheet, or delete "(%(code)s)" from this one '
+                "to have it marked.",
+                own=exercise.name,
+                code=code,
+            )
+        return exercise
 
     def _unmarked(self, name: str, student: str | None, failure: Message) -> Feedback:
         return Feedback(name, student, failure=failure, lang=self.lang)

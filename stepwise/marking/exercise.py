@@ -21,6 +21,10 @@ def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
     return Narrator(Problem("eigen", lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
 
 
+def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript:
+    return parts[0]._replace(markup=f"\n\n{between}\n\n".join(part.markup for part in parts))
+
+
 class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name

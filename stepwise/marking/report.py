@@ -32,7 +32,7 @@ def failure_message(error: Exception) -> Message:
     return Message("Stepwise failed on this work (%(error)s). Mark it by hand.", error=repr(error))
 
 
-class Report(Document):
+class Report(tables.ExcelDocument):
     def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path], lang: str) -> None:
         self.works = list(works)
         self.inputs = inputs
@@ -59,11 +59,6 @@ class Report(Document):
     @property
     def has_errors(self) -> bool:
         return any(work.errors for work in self.works)
-
-    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
-        if format == "csv":
-            return self.render(format).encode(tables.EXCEL_ENCODING)
-        return super().to_bytes(format, fragment=fragment)
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False

@@ -14,6 +14,7 @@ from stepwise.reading.submissions import Submission
 
 # The names in the folder of a set.
 PROBLEMS, RECORD, REQUEST = "problems", "variants.csv", "request.toml"
+ANSWERS = "students/answers"
 NUMBER_WIDTH = 3
 
 _SHORTEST_ID_IN_A_NAME = 4  # in "week 5" or "001-Ada", the number is nobody's ID
@@ -102,7 +103,7 @@ class Roster:
 
 
 def names_own_problem(work: Submission, student: Student) -> bool:
-    named = PurePosixPath(work.details.get("problem", "")).stem
+    named = work.problem_file.stem if work.problem_file else ""
     return named.lstrip("0") == PurePosixPath(student.problem).stem.lstrip("0")
 
 

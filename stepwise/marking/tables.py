@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from stepwise.document import Document
 from stepwise.errors import Message
 from stepwise.marking.exercise import narrate_for_class
 from stepwise.marking.feedback import Feedback
@@ -15,6 +17,13 @@ UNEXPLAINED = "unexplained"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 Cell = str | int | float | None
+
+
+class ExcelDocument(Document):
+    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        if format == "csv":
+            return self.render(format).encode(EXCEL_ENCODING)
+        return super().to_bytes(format, fragment=fragment)
 
 
 def as_csv(rows: Iterable[Iterable[Cell]]) -> str:
@@ -29,7 +38,9 @@ def _cell(value: Cell) -> str | int | None:
     if not isinstance(value, str):
         return value
     text = "".join(c if c.isprintable() else " " for c in value).strip()
-    # Where Excel parts cells at semicolons, whatever follows one starts a cell too.
+    # Where Excel parts cells at semicolons, whatever follows one starts a cell too. A true
+    # minus sign starts no formula, and keeps [-1 2; -3 4] fit to read and to paste back.
+    text = re.sub(r"(; *)[-－]", "\\1\N{MINUS SIGN}", text)
     return ";".join(
         "'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part
         for part in text.split(";")

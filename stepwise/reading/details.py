@@ -22,6 +22,7 @@ _LABELS = {
 }
 _LABEL = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _LABELS.items()))
 _FIELD = re.compile(r"(?:^|[,;，；]\s?|\s\s|\t)([^\W\d][\w .'’]{0,24}?)\**\s?[:：=＝]")
+_FINGERPRINT = r"(?i)\s*[(（]([0-9a-f]{6})[)）]$"
 _LONGEST_LINE = 500
 
 
@@ -44,6 +45,13 @@ def details_in(line: str) -> dict[str, str]:
         role: line[field.end() : end].strip(" \t*_\"'")
         for (field, role), end in zip(fields, ends, strict=False)
     }
+
+
+def problem_in(details: Mapping[str, str]) -> tuple[str, str]:
+    """The file and the fingerprint in "001.toml (3fa9c1)". Either may be empty."""
+    named = details.get("problem", "")
+    found = re.search(_FINGERPRINT, named[:_LONGEST_LINE])
+    return (named[: found.start()], found[1].lower()) if found else (named, "")
 
 
 def id_in(cell: str) -> str:

@@ -11,7 +11,7 @@ from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading import answer_tables
-from stepwise.reading.details import details_in, name_in, student_in
+from stepwise.reading.details import details_in, name_in, problem_in, student_in
 from stepwise.reading.files import Files, decode, is_guess, read_bytes, visible_files, with_encoding
 from stepwise.reading.lines import too_long
 from stepwise.reading.works import read_work
@@ -37,7 +37,13 @@ class Submission(NamedTuple):
     @property
     def problem_file(self) -> Path | None:
         """As the student wrote it, so it may point anywhere."""
-        return Path(self.details["problem"]) if self.details.get("problem") else None
+        name, _ = problem_in(self.details)
+        return Path(name) if name else None
+
+    @property
+    def fingerprint(self) -> str:
+        """That of the problem which its sheet was made for, if it says."""
+        return problem_in(self.details)[1]
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
         """Raises `InputError` if nothing of this submission can be read."""
@@ -120,7 +126,7 @@ def of_text(text: str, name: str) -> Submission:
     details: dict[str, str] = {}
     for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
         details = details_in(line) | details
-    if not details.get("problem", "").lower().endswith(".toml"):
+    if not problem_in(details)[0].lower().endswith(".toml"):
         details.pop("problem", None)  # "Problem: 3" names no file
     return Submission(name, partial(read_work, text), details)
 

@@ -1,13 +1,17 @@
 """Roster, generate, fill in the answer sheets, check, gradebook."""
 
 import csv
+import json
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 import stepwise
 from stepwise import cli
+from stepwise.marking.fingerprints import fingerprint
 from stepwise.quantities import RESULTS
 
 ROSTER = """Name,Student ID
@@ -166,3 +170,117 @@ def test_an_answer_sheet_is_readable_for_any_labels(labels):
     assert [finding.verdict for finding in stepwise.check(solution, work).findings] == [
         "correct"
     ] * 3
+
+
+def returned_sheet(week, number):
+    [sheet] = (week / "students/answers").glob(f"00{number}*")
+    return filled(sheet.read_text("utf-8"), solution_of(week, number))
+
+
+@pytest.mark.parametrize("other", [{"seed": 2}, {"components": 2}, {"divisor": "n-1"}], ids=str)
+@pytest.mark.parametrize("has_roster", [True, False])
+def test_another_weeks_sheet_gets_no_score(week, tmp_path, other, has_roster):
+    roster = week.parent / "roster.csv" if has_roster else None
+    stepwise.generate("pca", count=6, roster=roster, **other).save(tmp_path)
+    sheets = [returned_sheet(week, 1), returned_sheet(tmp_path, 2)]
+    stale, fresh = stepwise.check(tmp_path, sheets).works[:2]
+    assert (stale.score, fresh.score) == (None, 1)
+    assert "another problem than 001.toml" in str(stale.doubts[0].reason)
+
+
+def test_a_classmates_sheet_gets_no_score(week):
+    sheet = returned_sheet(week, 1).replace("Ann Lee", "José Ñu").replace("0041001", "0041003")
+    with pytest.raises(stepwise.InputError, match=r"another problem than 003\.toml"):
+        stepwise.check(week, sheet)
+
+
+def test_a_sheet_outlives_edits_options_and_its_code(week, tmp_path):
+    edited = Path(shutil.copytree(week, tmp_path / "set"))
+    problem, sheet = edited / "problems/001.toml", returned_sheet(week, 1)
+    text = problem.read_text().replace("mean = 1\n", "")
+    problem.write_text(f'title = "Week 5"\nlang = "zh-Hans"\ndigits = 2\n{text}')
+    assert stepwise.check(edited, sheet).works[0].earned == 8
+    assert stepwise.check(edited, sheet, divisor="n-1").findings[1].mistakes == ["divisor"]
+    assert stepwise.check(edited, re.sub(r"\.toml .*", ".toml", sheet)).score == 1
+    # The letters are still those of the question.
+    assert stepwise.check(edited, "ID: 41001\n(c) 16, 4").findings[0].quantity == "eigenvalues"
+
+
+def test_a_code_is_the_same_in_every_version():
+    problem = stepwise.pca("[9 1 5 5 5; -4 2 4 -6 -1]", samples="columns", components=1).problem
+    assert fingerprint(problem) == "4b5078"
+
+
+@pytest.mark.parametrize("has_roster", [True, False])
+def test_a_sets_blank_spreadsheet_can_be_filled_in_and_marked(week, tmp_path, has_roster):
+    folder, table = Path(shutil.copytree(week, tmp_path / "set")), tmp_path / "answers.csv"
+    if not has_roster:
+        (folder / "variants.csv").unlink()
+    assert run("check", folder, "--blank", "-o", table).exit_code == 0
+    assert table.read_bytes().startswith(b"\xef\xbb\xbf")
+    rows, steps = (
+        rows_of(table),
+        ["mean", "covariance", "eigenvalues", "eigenvectors", "projection"],
+    )
+    assert list(rows[0]) == ["name", "ID", "problem", *steps]
+    assert rows[3]["name"] == "王小明" * has_roster
+    with table.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        for number, row in enumerate(rows, start=1):
+            writer.writerow(
+                row | dict(re.findall(r"(?m)^(\w+) = (.*)", returned_sheet(week, number)))
+            )
+    assert [(w.score, w.doubts) for w in stepwise.check(folder, table).works] == [(1, [])] * 6
+    alone = run("check", folder / "problems/001.toml", "--blank", "--format", "csv")
+    assert alone.stdout.strip().split(",") == ["student", *steps]
+    assert "--format csv" in run("check", folder, "--blank").stderr
+
+
+def test_a_sets_key_has_every_variant(week):
+    key = stepwise.marking_key(week)
+    assert key.render().count("Values that mistakes produce") > 6
+    assert "Variant 004: 王小明 (0041004)" in key.render()
+    alone = stepwise.marking_key(week / "problems/004.toml").render("json")
+    assert json.loads(key.render("json"))["variants"][3]["steps"] == json.loads(alone)["steps"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "verdicts"),
+    [
+        ("(c) 16, 4", ["correct"]),
+        ("a) (5, -1)\n（c）16，5", ["correct", "wrong"]),
+        ("(b) = [6.4 -4.8; -4.8 13.6]", ["correct"]),
+        ("(c) 20 * 20 - 4 * 64\nλ1 = 16", ["unreadable", "correct"]),
+        ("(b) [6.4 -4.8]\n[-4.8 13.6]", ["unreadable"] * 2),
+        ("(z) 16, 4", ["unreadable"]),
+    ],
+)
+def test_an_answer_under_its_letter(week, lines, verdicts):
+    findings = stepwise.check(week, f"ID: 41001\n{lines}").findings
+    assert [finding.verdict for finding in findings] == verdicts
+    assert [finding.text for finding in findings] == lines.splitlines()
+
+
+def test_a_caution_is_not_counted_as_an_unread_line(week):
+    [work, *_] = stepwise.check(week, [returned_sheet(week, 1)] * 2).works
+    assert work.doubts
+    assert "could not be read" not in work.render()
+
+
+@pytest.mark.parametrize("lang", ["en", "zh-Hans", "zh-Hant"])
+def test_a_sheets_example_stays_on_one_line(lang):
+    assert "[1 2; 3 4]" in stepwise.generate("pca", count=1, lang=lang)[0].answer_sheet.render()
+
+
+@pytest.mark.parametrize("case", [None, "singular"])
+@pytest.mark.parametrize("factor", [3, -2])
+def test_fishers_direction_is_asked_as_it_is_marked(tmp_path, case, factor):
+    homework = stepwise.generate("lda", count=1, case=case)
+    question, solution = " ".join(homework[0].question.render().split()), homework[0].solution
+    assert re.search("any multiple|may have any length", question)
+    assert "no scaling" not in question
+    w, cut = [factor * x for x in solution["direction"]], factor * solution["threshold"]
+    assert stepwise.check(solution, f"w = {w}\nw0 = {cut}").works[0].marks["threshold"].earned == 1
+    homework.save(tmp_path, export="moodle")
+    assert ("no scaling" in (tmp_path / "moodle.xml").read_text("utf-8")) == (case is None)

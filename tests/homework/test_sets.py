@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -79,7 +80,7 @@ def test_students_get_no_answers(tmp_path, method):
         rows = task.problem["data"].strip("[]").split("; ")
         prose = [line for line in lines if not set(line) & set("⎡⎢⎣")]
         assert len(lines) - len(prose) == 2 * len(rows)
-        texts.add("\n".join(prose).replace(task.name, ""))
+        texts.add(re.sub(rf"{task.name}(\.toml \(\w{{6}}\))?", "", "\n".join(prose)))
     assert len(texts) == 1
     homework.save(tmp_path)
     assert not any(b"987654" in content for content in contents(tmp_path / "students").values())

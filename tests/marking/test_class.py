@@ -3,6 +3,7 @@ import json
 
 import pytest
 from click.testing import CliRunner
+from tex import compile_latex, pdf_text
 
 from stepwise.checking.judge import Checker
 from stepwise.cli import stepwise
@@ -132,3 +133,43 @@ def test_the_blank_header_is_a_spreadsheet_that_can_be_checked(tmp_path):
     (tmp_path / "class.csv").write_text(",".join(header) + "\n" + ",".join(row))
     check("problem.toml", "class.csv", "-o", "gradebook.csv")
     assert scores(tmp_path / "gradebook.csv") == {"a": "1"}
+
+
+@pytest.mark.parametrize("asked", ["works/wrong.txt", "works", "--key", "--blank"])
+@pytest.mark.parametrize("ending", ["txt", "md", "tex", "html", "json", "docx"])
+def test_somebodys_work_is_replaced_only_by_force(tmp_path, asked, ending):
+    target = tmp_path / f"theirs.{ending}"
+    target.write_text(work := "# Homework\n\\section*{Homework}\n<h1>Homework</h1>\nlambda1 = 2\n")
+    refused = check("problem.toml", asked, "-o", target.name)
+    assert (refused.exit_code, target.read_text()) == (2, work)
+    assert "--force" in refused.stderr
+    check("problem.toml", asked, "-o", target.name, "--force")
+    assert target.read_bytes() != work.encode()
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "latex", "beamer", "html", "json"])
+def test_feedback_is_renewed_without_force(tmp_path, format):
+    command = ("problem.toml", "works/wrong.txt", "--format", format)
+    assert check(*command, "-o", "feedback.txt").exit_code == 1
+    (tmp_path / "works" / "wrong.txt").write_text("lambda1 = 2")
+    assert check(*command, "-o", "feedback.txt").exit_code == 0
+    assert (tmp_path / "feedback.txt").read_bytes() == check(*command).stdout_bytes
+
+
+def test_a_quoted_matrix_reads_as_written_and_starts_no_formula(tmp_path):
+    (tmp_path / "works" / "odd.txt").write_text("Sb = [-1 2; -3 4]\nSw = [1;-2;=3;+4;@5]")
+    check("problem.toml", "works", "-o", "marks")
+    review = tmp_path / "marks" / "review.csv"
+    assert "Sb = [-1 2; −3 4]" in [row["text"] for row in table(review)]
+    for delimiter in ",;\t":
+        rows = csv.reader(review.read_text("utf-8-sig").splitlines(), delimiter=delimiter)
+        assert not any(cell.lstrip().startswith((*"=+-@",)) for row in rows for cell in row)
+
+
+def test_a_summary_has_whole_names_and_ids(tmp_path):
+    name = "Maria de los Angeles Fernandez-Castellanos y Villanueva"
+    rows = [f"{name},{2027000 + number},2" for number in range(30)]
+    (tmp_path / "class.csv").write_text("\n".join(["name,ID,lambda1", *rows]))
+    assert f"{name} (2027029)" in check("problem.toml", "class.csv", "--format", "markdown").stdout
+    latex = check("problem.toml", "class.csv", "--format", "latex").stdout
+    assert "(2027029)" in pdf_text(compile_latex(latex, tmp_path))
