@@ -19,20 +19,10 @@ from stepwise.cli.shared import (
 from stepwise.errors import InputError, Message
 
 if TYPE_CHECKING:
-    from stepwise.document import Document
     from stepwise.marking.report import Report
 
 FOUND_AN_ERROR = 1
 FORMATS = tuple(name for name in output.FORMATS if name != "npy")
-# Where each format has the title by which an earlier run's document is known.
-_TITLES = {
-    "text": rb".+",
-    "markdown": rb".+",
-    "html": rb"<h1.+",
-    "latex": rb"\\section.+",
-    "beamer": rb"\\frametitle.+",
-    "json": rb'"schema": \d+,\s*"\w+"',
-}
 
 
 @click.command("check", params=[*problem_options(), *output_options(FORMATS, or_folder=True)])
@@ -43,7 +33,7 @@ _TITLES = {
 )
 @click.option("--blank", is_flag=True, help="Write a blank answer sheet, and check nothing.")
 @click.option("--key", is_flag=True, help="Write the marking key, and check nothing.")
-@click.option("--force", is_flag=True, help="Replace an existing file, or an earlier folder.")
+@click.option("--force", is_flag=True, help="Replace a gradebook, folder, sheet or work.")
 def command(
     problem: Path,
     works: tuple[str, ...],
@@ -79,19 +69,14 @@ def command(
         output.keep_apart(path, map(Path, works))
         if not is_folder:
             format = format or output.format_of(path)
-            if (blank or format == "csv") and not force:
+            if not force and (blank or format == "csv" or _holds_work(path)):
                 output.refuse_to_replace(path)
-
-    def write(document: "Document") -> None:
-        if path and format and not force and not _may_replace(path, document, format, fragment):
-            output.refuse_to_replace(path)
-        deliver(lambda: document, path, format, fragment)
 
     if not works:
         assignment = Assignment(problem, options)
         document = assignment.answer_sheet() if blank else assignment.marking_key()
         output.keep_apart(path, assignment.inputs)
-        return write(document)
+        return deliver(lambda: document, path, format, fragment)
 
     sources = list(map(_source, works))
     report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
@@ -102,22 +87,20 @@ def command(
         )
     else:
         output.keep_apart(path, report.inputs)
-        write(report)
+        deliver(lambda: report, path, format, fragment)
     if path is not None:
         click.echo(_outcome(report, path), err=True)
     sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
 
 
-def _may_replace(path: Path, document: "Document", format: str, fragment: bool) -> bool:
-    """Any file but an earlier version of the same document may be somebody's work."""
-    with output.writing(path):
-        old = path.read_bytes() if path.is_file() else b""
-    if not old or old == (new := document.to_bytes(format, fragment=fragment)):
-        return True
-    if format not in _TITLES:
+def _holds_work(path: Path) -> bool:
+    """Feedback indents its formulas, so a line that starts with "name =" is a student's."""
+    from stepwise.reading.files import read_text
+
+    if path.suffix.lower() != ".txt" or not path.is_file():
         return False
-    old_title, new_title = (re.search(_TITLES[format], content) for content in (old, new))
-    return bool(old_title and new_title and old_title[0] == new_title[0])
+    with read_text(path) as text:
+        return re.search(r"(?m)^\S+ *[=≈＝]", text) is not None
 
 
 def _names_a_folder(path: Path) -> bool:

@@ -284,3 +284,8 @@ def test_fishers_direction_is_asked_as_it_is_marked(tmp_path, case, factor):
     assert stepwise.check(solution, f"w = {w}\nw0 = {cut}").works[0].marks["threshold"].earned == 1
     homework.save(tmp_path, export="moodle")
     assert ("no scaling" in (tmp_path / "moodle.xml").read_text("utf-8")) == (case is None)
+
+
+def test_the_code_on_sheets_that_were_handed_out_stays_valid():
+    problem = stepwise.lda("[-1 -1 0 | 2 0; -2 0 0 | 1/2 1]", within="pooled").problem
+    assert fingerprint(problem) == "50e36e"

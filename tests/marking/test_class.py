@@ -136,20 +136,19 @@ def test_the_blank_header_is_a_spreadsheet_that_can_be_checked(tmp_path):
 
 
 @pytest.mark.parametrize("asked", ["works/wrong.txt", "works", "--key", "--blank"])
-@pytest.mark.parametrize("ending", ["txt", "md", "tex", "html", "json", "docx"])
-def test_somebodys_work_is_replaced_only_by_force(tmp_path, asked, ending):
-    target = tmp_path / f"theirs.{ending}"
-    target.write_text(work := "# Homework\n\\section*{Homework}\n<h1>Homework</h1>\nlambda1 = 2\n")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_somebodys_work_is_replaced_only_by_force(tmp_path, asked, encoding):
+    target = tmp_path / "theirs.txt"
+    target.write_bytes(work := "# Homework\nλ1 = 2\n".encode(encoding))
     refused = check("problem.toml", asked, "-o", target.name)
-    assert (refused.exit_code, target.read_text()) == (2, work)
+    assert (refused.exit_code, target.read_bytes()) == (2, work)
     assert "--force" in refused.stderr
     check("problem.toml", asked, "-o", target.name, "--force")
-    assert target.read_bytes() != work.encode()
+    assert target.read_bytes() != work
 
 
-@pytest.mark.parametrize("format", ["text", "markdown", "latex", "beamer", "html", "json"])
-def test_feedback_is_renewed_without_force(tmp_path, format):
-    command = ("problem.toml", "works/wrong.txt", "--format", format)
+def test_feedback_is_renewed_without_force(tmp_path):
+    command = ("problem.toml", "works/wrong.txt")
     assert check(*command, "-o", "feedback.txt").exit_code == 1
     (tmp_path / "works" / "wrong.txt").write_text("lambda1 = 2")
     assert check(*command, "-o", "feedback.txt").exit_code == 0
