@@ -5,14 +5,15 @@ import io
 import os
 import sys
 
+from stepwise.garbage import RARELY
+
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
 
 def main() -> None:
     # Importing SymPy makes many objects and no garbage, and so does tearing it down.
-    # Collections are rare, so the older generations must not wait for many of them.
-    gc.set_threshold(2_000_000, 1, 1)
+    gc.set_threshold(*RARELY)
     # Starting NumPy's threads takes longer than they ever save here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from stepwise.errors import speaking
+from stepwise.garbage import rarely_collected
 from stepwise.reading import read_problem, read_problem_file
 from stepwise.solution import Solution as Solution
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from stepwise.marking.sheets import AnswerSheet, ClassKey, ClassSheet, MarkingKey
 
 
+@rarely_collected()
 def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object) -> Solution:
     """Solve a problem file, or a mapping with the same keys. The options override it."""
     with speaking(options, problem):
@@ -61,6 +63,7 @@ def handout(
         return Handout(Path(notes), edition, options)
 
 
+@rarely_collected()
 def generate(
     method: str,
     *,
@@ -80,6 +83,7 @@ def generate(
         return Homework(method, count, roster, options, progress)
 
 
+@rarely_collected()
 def check(
     problem: "ProblemSource",
     work: str | PathLike[str] | Iterable[str | PathLike[str]],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from stepwise import output
 from stepwise.errors import InputError, speaking
+from stepwise.garbage import rarely_collected
 from stepwise.typesetting import FORMATS, TEXT_FORMATS, Manuscript, typeset, typeset_files
 
 Writers = Mapping[str, Callable[[], str]]
@@ -22,6 +23,7 @@ class Document:
         """The formats that the document writes by itself, such as JSON."""
         raise NotImplementedError
 
+    @rarely_collected()
     def render(self, format: str = "text", *, fragment: bool = False) -> str:
         """The text of a format. With `fragment`, LaTeX or HTML comes ready to paste."""
         with speaking({"lang": self.lang}):
@@ -36,6 +38,7 @@ class Document:
                 )
             return typeset(self._manuscript(), format, fragment=fragment)
 
+    @rarely_collected()
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
         """The content of a file in any format."""
         with speaking({"lang": self.lang}):
@@ -43,6 +46,7 @@ class Document:
                 return typeset_files(self._manuscript(), format, fragment=fragment)[0]
             return self.render(format, fragment=fragment).encode(errors="replace")
 
+    @rarely_collected()
     def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
         """The content of a file at `path`, after that of the images which go beside it."""
         if format != "markdown" or output.is_stream(path):

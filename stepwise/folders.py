@@ -10,6 +10,7 @@ from unicodedata import normalize
 
 from stepwise import output
 from stepwise.errors import InputError
+from stepwise.garbage import rarely_collected
 
 LONGEST_NAME = 60
 _WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|com\d|lpt\d"
@@ -31,6 +32,7 @@ def file_stems(names: Iterable[str]) -> list[str]:
     return list(stems.values())
 
 
+@rarely_collected()
 def write_folder(
     folder: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str, guard: Guard
 ) -> None:

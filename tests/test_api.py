@@ -1,3 +1,4 @@
+import gc
 import json
 import re
 
@@ -117,3 +118,11 @@ def test_iris_is_exact_and_takes_a_few_pages(method, tmp_path):
     assert None not in json.loads(iris.render("json"))["results"]["eigenvalues"].values()
     assert len(str(iris).splitlines()) < 500
     assert "CRootOf" not in str(iris)
+
+
+def test_the_callers_garbage_collection_is_left_as_it_was():
+    before = gc.get_threshold()
+    stepwise.pca("(1, 2), (3, 5), (4, 4)").render()
+    with pytest.raises(stepwise.InputError):
+        stepwise.pca("(1, 2)")
+    assert gc.get_threshold() == before
