@@ -58,10 +58,21 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
         yield f"Marking 1,000 {method} works", [*check, submissions, *gradebook], 3
         yield f"Marking 1,000 {method} works, with feedback", [*check, submissions, *marks], 3
 
-    for method, features, size in (("pca", 2, 5), ("pca", 3, 6), ("lda", 2, 6)):
-        shape = ["--features", features, "--size", size, "--seed", generator.randrange(10**6)]
-        arguments = ["generate", method, "--count", 200, *shape, "-o", folder / "set", "--force"]
-        yield f"Generating 200 {method.upper()} variants, {features}×{size}", arguments, 3
+    check = ["check", *works.write_returned_set(folder / "returned", 1000, generator)]
+    marks = ["-o", folder / "returned-marks", "--force"]
+    yield "Marking 1,000 works on 1,000 variants, with feedback", [*check, *marks], 3
+
+    for method, features, size, numbers in (
+        ("pca", 2, 5, "rational"),
+        ("pca", 3, 6, "rational"),
+        ("lda", 2, 6, "rational"),
+        ("pca", 2, 5, "radical"),
+        ("pca", 4, 8, "rational"),
+    ):
+        shape = ["--features", features, "--size", size, "--numbers", numbers]
+        output = ["--seed", generator.randrange(10**6), "-o", folder / "set", "--force"]
+        title = f"Generating 200 {method.upper()} variants, {features}×{size}, {numbers}"
+        yield title, ["generate", method, "--count", 200, *shape, *output], 3
 
 
 def growing(folder: Path, generator: random.Random) -> Iterator[tuple[str, list[list[object]]]]:

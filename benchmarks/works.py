@@ -29,11 +29,15 @@ LISTS = ("class_means", "class_scatter", "eigenvalues", *TURNING)
 
 
 def problems(generator: random.Random) -> dict[str, dict[str, object]]:
-    def problem(method: str, samples: int) -> dict[str, object]:
-        data = inputs.random_matrix(2, samples, generator)
+    def problem(method: str, features: int, samples: int) -> dict[str, object]:
+        data = inputs.random_matrix(features, samples, generator)
         return {"method": method, "data": data, "samples": "columns", "components": 1}
 
-    return {"PCA": problem("pca", 5), "LDA": problem("lda", 6) | {"labels": [1, 1, 1, 2, 2, 2]}}
+    return {
+        "PCA": problem("pca", 2, 5),
+        "LDA": problem("lda", 2, 6) | {"labels": [1, 1, 1, 2, 2, 2]},
+        "3×6 PCA": problem("pca", 3, 6),
+    }
 
 
 def write_class(
@@ -54,6 +58,18 @@ def write_class(
     for number, text in enumerate(texts):
         (folder / "works" / f"{number:04}.txt").write_text(text, encoding="utf-8")
     return folder / "problem.toml", folder / "works"
+
+
+def write_returned_set(folder: Path, count: int, generator: random.Random) -> tuple[Path, Path]:
+    """A generated set, and the folder of a work for each of its variants."""
+    homework = stepwise.generate("pca", count=count, seed=generator.randrange(10**6))
+    homework.save(folder / "set")
+    (folder / "works").mkdir()
+    for task in homework:
+        values = {key: task.solution.to_numpy(key) for key in NAMES if key in task.solution}
+        text = f"problem: {task.file_name}\n{_work(values, generator)}"
+        (folder / "works" / f"{task.name}.txt").write_text(text, encoding="utf-8")
+    return folder / "set", folder / "works"
 
 
 def _work(values: dict[str, numpy.ndarray], generator: random.Random) -> str:
