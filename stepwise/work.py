@@ -34,6 +34,7 @@ class Claim(NamedTuple):
     rows: tuple[tuple[Written, ...], ...] = ()
     number: int | None = None  # from 0: which item of a list, as in λ2 or S1
     entry: tuple[int, int] | None = None  # from 0: which entry of a matrix, as in C12
+    samples: tuple[int, ...] = ()  # from 0: whose scores these are, if they are one class's
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
     is_vague: bool = False  # too coarsely written to tell one cause from another
 
@@ -60,6 +61,7 @@ Note = Literal[
     "other-order",
     "other-scale",
     "other-route",
+    "along-direction",
     "earlier-error",
     "earlier-rounding",
     "wrong-shape",

@@ -9,7 +9,7 @@ from stepwise.arithmetic import ONE, Real
 from stepwise.checking.alternatives import Alternative
 from stepwise.checking.fits import Fit, ItemFit
 from stepwise.checking.freedoms import SIGNED
-from stepwise.checking.matching import fit, fit_if_defined
+from stepwise.checking.matching import fit, fit_if_defined, true_part
 from stepwise.checking.replay import PROBLEM, Run, Scenario, Substitution
 from stepwise.checking.replayer import Replayer
 from stepwise.work import Cause, Claim
@@ -43,6 +43,22 @@ class Accounts:
     def likeliest(self) -> Scenario:
         return (self.flawed or self.sound)[0]
 
+    def rivals(self) -> Iterator["Accounts"]:
+        """The work as if it had gone on from the right values, or from only its earlier errors.
+
+        Each keeps the lines that are true in it, since the student goes on with their rounding.
+        """
+        for scenario in (self.sound[0], *self.flawed[1:]) if self.flawed else ():
+            rival = Accounts(self._replayer)
+            rival.sound = self.sound
+            rival.flawed = [] if scenario == self.sound[0] else [scenario]
+            for key, found in self.lines:
+                runs = (self.run(scenario + rounding, key) for rounding in ((), rival.rounding))
+                parts = (true_part(key, found, run) for run in runs)
+                if (part := max(parts, key=lambda part: len(part.items))).items:
+                    rival.record(key, part, part.is_rounded)
+            yield rival
+
     def run(self, scenario: Scenario, key: str) -> Run:
         """A run that is true to the scenario at this one step."""
         return self._replayer.run(self._replayer.bearing_on(key, scenario), key)
@@ -50,8 +66,11 @@ class Accounts:
     def matches(self, claim: Claim, scenarios: Iterable[Scenario]) -> Iterator[Match]:
         for scenario in scenarios:
             run = self.run(scenario, claim.key)
-            if (found := fit(claim, run)).holds:
+            if (found := fit_if_defined(claim, run)).holds:
                 yield Match(scenario, run, found)
+
+    def as_rounded(self, claim: Claim) -> Iterator[Match]:
+        return self.matches(claim, [self.likeliest + self.rounding] if self.rounding else [])
 
     def reproducing(
         self, claim: Claim, base: Scenario, alternatives: Iterable[Alternative]
@@ -101,7 +120,7 @@ class Accounts:
             self.sound = list(dict.fromkeys([match.scenario, *others]))
         else:
             self._prefer([match.scenario])
-        if self.flawed and not fit(claim, self.run(self.likeliest, claim.key)).holds:
+        if self.flawed and not fit_if_defined(claim, self.run(self.likeliest, claim.key)).holds:
             self._prefer([self.likeliest + substitutions(claim.key, match.fit, as_written=False)])
         else:
             self._accepted.append(claim)
@@ -111,19 +130,19 @@ class Accounts:
             self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
             self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
         is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
-        self.record(claim, match.fit, is_inexact)
+        self.record(claim.key, match.fit, is_inexact)
 
-    def record(self, claim: Claim, found: Fit, is_rounded: bool) -> None:
-        self.lines.append((claim.key, found))
+    def record(self, key: str, found: Fit, is_rounded: bool) -> None:
+        self.lines.append((key, found))
         if is_rounded:
-            self.rounding += substitutions(claim.key, found, as_written=True)
+            self.rounding += substitutions(key, found, as_written=True)
 
     def carry(self, claim: Claim, found: Fit, explanations: Sequence[Match]) -> None:
         """Go on from a claim that is wrong, or cannot be judged."""
         written = substitutions(claim.key, found, as_written=True)
         carried = [self.likeliest + written] if written else []
         self._prefer([*(match.scenario for match in explanations), *carried])
-        self.record(claim, found, bool(explanations) and explanations[0].fit.is_rounded)
+        self.record(claim.key, found, bool(explanations) and explanations[0].fit.is_rounded)
 
     def _prefer(self, scenarios: Sequence[Scenario]) -> None:
         self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]

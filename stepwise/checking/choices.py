@@ -5,9 +5,10 @@ from operator import mul
 from typing import NamedTuple
 
 from stepwise.checking.fits import Fit, ItemFit
-from stepwise.checking.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.freedoms import ALONG_AXES
 from stepwise.checking.mixtures import looseness, mixed_axis
 from stepwise.checking.replay import Run
+from stepwise.checking.tolerance import DIRECTIONS
 
 NEARLY_ONE = 0.99
 
@@ -22,6 +23,8 @@ class Choices:
     def __init__(self, right: Run) -> None:
         inputs = right.log["eigenvectors"].inputs
         self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
+        scores = (right.sources.get(key, ()) for key in ("projection", "new_projection"))
+        self._direction_is_axis = any("direction" in sources for sources in scores)
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
 
@@ -52,7 +55,7 @@ class Choices:
     def _breach(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:
-        if index in chosen and key not in VECTORS:
+        if index in chosen and key not in DIRECTIONS:
             earlier = chosen[index]
             if item.mixture is None:
                 return "sign-slip" if _cosine(axis, earlier) < -NEARLY_ONE else None
@@ -77,9 +80,9 @@ class Choices:
         )
 
     def _axes(self, key: str, fit: Fit, run: Run) -> list[tuple[ItemFit, int, Axis]]:
-        if key not in ALONG_AXES:
+        if key not in ALONG_AXES and not (key == "direction" and self._direction_is_axis):
             return []
-        axes, found = run.axes_of(key), []
+        axes, found = (0,) if key == "direction" else run.axes_of(key), []
         for item in fit.items:
             if any(item.item.floats) and (item.mixture or item.number < len(axes)):
                 index = axes[item.number] if item.number < len(axes) else item.number

@@ -5,7 +5,7 @@ from math import hypot, isfinite, remainder
 from typing import NamedTuple
 
 from stepwise.checking.fits import Fit, ItemFit
-from stepwise.checking.freedoms import ALONG_AXES, ANY_LENGTH, VECTORS
+from stepwise.checking.freedoms import ALONG_AXES, ANY_LENGTH, BY_AXIS, VECTORS
 from stepwise.checking.items import Item
 from stepwise.checking.replay import Run
 from stepwise.checking.replayer import Replayer
@@ -14,7 +14,6 @@ from stepwise.checking.tolerance import length_of
 
 # The mistaken 2.4 is meant as it stands, while 2.43 may have been rounded.
 COARSEST_UNIT = 0.01
-BY_AXIS = ("eigenvalues", *VECTORS)
 
 
 class Doubt(NamedTuple):

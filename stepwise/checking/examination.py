@@ -12,11 +12,11 @@ from stepwise.checking.choices import Choices
 from stepwise.checking.detours import detours_for
 from stepwise.checking.drift import Drift
 from stepwise.checking.findings import finding, values_up_to, why_fine
-from stepwise.checking.fits import Fit
+from stepwise.checking.fits import UNDEFINED, Fit
 from stepwise.checking.freedoms import VECTORS
 from stepwise.checking.gaps import why_undefined
 from stepwise.checking.hidden_slips import hidden_slips
-from stepwise.checking.matching import fit
+from stepwise.checking.matching import fit, fit_if_defined
 from stepwise.checking.replay import Run
 from stepwise.checking.replayer import Replayer
 from stepwise.checking.sensitivity import Sensitivity
@@ -54,10 +54,9 @@ class Examination:
                 return self._accept(claim, match, scenarios is accounts.sound, right)
 
         run = accounts.run(accounts.likeliest, claim.key)
-        own = fit(claim, run)
-        if accounts.rounding:
-            for match in accounts.matches(claim, [accounts.likeliest + accounts.rounding]):
-                return self._drifted(claim, match, right, own)
+        own = fit_if_defined(claim, run)
+        for match in accounts.as_rounded(claim):
+            return self._drifted(claim, match, right, own)
         for match, is_sound in self._by_detour(claim):
             if match.needs_rounding:
                 return self._drifted(claim, match, right, own)
@@ -68,7 +67,19 @@ class Examination:
         explanation = drift.explanation(self._detours)
         if explanation == "rounding":
             return self._drifted(claim, Match(accounts.likeliest, run, own), right, own)
-        return self._diagnose(claim, right, own, left_out, explanation == "perhaps")
+        may_be_rounding = explanation == "perhaps"
+        for rival in accounts.rivals():
+            run = rival.run(rival.likeliest, claim.key)
+            theirs = fit_if_defined(claim, run)
+            for match in rival.as_rounded(claim):
+                return self._drifted(claim, match, right, theirs)
+            hidden = [key for key in before if key not in dict(rival.lines)]
+            drift = Drift(self._sensitivity, rival, claim, theirs, hidden)
+            explanation = drift.explanation(self._detours)
+            if explanation == "rounding":
+                return self._drifted(claim, Match(rival.likeliest, run, theirs), right, theirs)
+            may_be_rounding |= explanation == "perhaps"
+        return self._diagnose(claim, right, own, left_out, may_be_rounding)
 
     def _diagnose(
         self, claim: Claim, right: Fit, own: Fit, left_out: Sequence[str], may_be_rounding: bool
@@ -79,6 +90,7 @@ class Examination:
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
         reason = why_undefined(claim, run, shown, accounts.faulted)
+        reason = "undefined" if own is UNDEFINED else reason
         if reason and "not-normalized" not in slips:
             accounts.carry(claim, own if own.items else right, ())
             return finding(claim, "unchecked", right, notes=(reason,))
@@ -125,7 +137,9 @@ class Examination:
         if breach is None:
             return None
         number, code = breach
-        if is_sound and code == "sign-slip" and all(item.factor == 1 for item in match.fit.items):
+        is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
+        is_continued = claim.samples and claim.key in dict(self._accounts.lines)
+        if code == "sign-slip" and is_as_solved and not is_continued:
             return None  # the solution's own value is right, whatever sign was chosen before
         items = (
             item.as_unchosen(match.run.items(claim.key)) if item.number == number else item
@@ -138,7 +152,7 @@ class Examination:
     def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
         if contradiction := self._against_own_choices(claim, match, is_sound=False):
             return contradiction
-        self._accounts.record(claim, match.fit, is_rounded=True)
+        self._accounts.record(claim.key, match.fit, is_rounded=True)
         has_error = bool(self._accounts.flawed) and own.floats != right.floats
         notes: tuple[Note, ...] = ("earlier-error",) if has_error else ()
         return finding(claim, "follows", right, own, notes=(*notes, "earlier-rounding"))

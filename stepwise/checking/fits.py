@@ -75,3 +75,4 @@ class Fit:
 
 
 NO_FIT = Fit()
+UNDEFINED = Fit()  # the step has no value in this run

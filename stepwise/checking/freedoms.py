@@ -12,6 +12,7 @@ ALONG_AXES = (
 )
 SIGNED = (*ALONG_AXES, "direction")
 VECTORS = ("raw_eigenvectors", "eigenvectors")
+BY_AXIS = ("eigenvalues", *VECTORS)
 
 
 def aligned(key: str, values: Sequence[float], target: Sequence[float]) -> list[float]:

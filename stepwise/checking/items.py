@@ -75,11 +75,15 @@ def readings(
     flat = rows[0] if len(rows) == 1 else columns[0] if len(columns) == 1 else None
     index = claim.number or 0
 
-    if claim.entry is not None:
+    if claim.samples:
+        whole = claim._replace(samples=())
+        for reading in readings(whole, shape, (len(claim.samples), 1), samples_in_rows):
+            yield {i: _placed(entries, claim.samples, length) for i, entries in reading.items()}
+    elif claim.entry is not None:
         i, j = claim.entry
         i, j = (j, i) if shape == "samples" and not samples_in_rows else (i, j)
         if flat and len(flat) == 1 and i < size[0] and j < size[1]:
-            yield {index: _only(flat[0], i * size[1] + j, length)}
+            yield {index: _placed(flat, [i * size[1] + j], length)}
     elif shape in ("matrix", "matrices", "samples"):
         layouts = (
             (rows,) if shape != "samples" else (rows, columns)[:: 1 if samples_in_rows else -1]
@@ -91,7 +95,7 @@ def readings(
         if flat and len(flat) == length:
             yield {index: flat}
         elif flat and len(flat) == 1 and shape == "scores" and index < length:
-            yield {0: _only(flat[0], index, length)}  # y3 = 1.5 is the third sample's score
+            yield {0: _placed(flat, [index], length)}  # y3 = 1.5 is the third sample's score
     elif shape == "numbers":
         if flat:
             yield {i: (entry,) for i, entry in enumerate(flat)}
@@ -101,5 +105,5 @@ def readings(
                 yield dict(enumerate(layout))
 
 
-def _only(entry: Written, position: int, length: int) -> Entries:
-    return tuple(entry if i == position else None for i in range(length))
+def _placed(entries: Entries, positions: Sequence[int], length: int) -> Entries:
+    return tuple(map(dict(zip(positions, entries, strict=True)).get, range(length)))

@@ -1,11 +1,17 @@
 """The checker of one problem."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from stepwise.checking.alternatives import Alternative
 from stepwise.checking.detours import detours
+from stepwise.checking.direction_scores import (
+    SCORES,
+    DirectionRun,
+    on_own_scale,
+    without_later_directions,
+)
 from stepwise.checking.examination import Examination
 from stepwise.checking.fits import ItemFit
 from stepwise.checking.items import LISTS, written_in
@@ -26,10 +32,12 @@ MOST_COMPARED_ITEMS = 8
 class Checker:
     """Build one for each problem: it remembers what the works before had it compute."""
 
-    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]] = {}) -> None:
+    def __init__(
+        self, problem: Problem, solved: Mapping[str, Step[Any]] = {}, kind: type[Run] = Run
+    ) -> None:
         """`solved` is the log of a solution at hand, which spares solving the problem again."""
         self.problem = problem
-        self._replayer = Replayer(problem, solved)
+        self._replayer = Replayer(problem, solved, kind)
         self.keys = tuple(key for key in self._replayer.order if key in RESULTS)
 
     @cached_property
@@ -44,25 +52,43 @@ class Checker:
     def _sensitivity(self) -> Sensitivity:
         return Sensitivity(self._replayer)
 
+    @cached_property
+    def _along_direction(self) -> "Checker":
+        solved = {key: step for key, step in self._replayer.right.log.items() if key not in SCORES}
+        return Checker(self.problem, solved, DirectionRun)
+
     def check(self, work: Work) -> tuple[Finding, ...]:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
-        order = self._replayer.order
-        claims = sorted(
-            map(self._at_its_word, work.claims),
-            key=lambda claim: (order[claim.key], claim.number or 0, claim.line),
-        )
-        examination = Examination(
-            self._replayer, self._sensitivity, claims, self._mistakes, self._detours
-        )
+        findings = self._examine(map(self._at_its_word, work.claims))
+        # Without an inverse, the solution's w is the unit eigenvector.
+        is_solved = "direction" in self.keys and "within_inverse" in self.keys
+        has_direction = is_solved or any(claim.key == "direction" for claim in work.claims)
+        if has_direction and any(map(_are_doubtful_scores, findings)):
+            findings = self._with_scores_along_direction(findings)
         unreadable = (
             Finding(line.line, line.text, line.key, "unreadable", reason=line.reason)
             for line in work.unreadable
         )
-        return (*map(examination.judge, claims), *unreadable)
+        return (*findings, *unreadable)
+
+    def _examine(self, claims: Iterable[Claim]) -> list[Finding]:
+        order = self._replayer.order
+        claims = sorted(claims, key=lambda claim: (order[claim.key], claim.number or 0, claim.line))
+        examination = Examination(
+            self._replayer, self._sensitivity, claims, self._mistakes, self._detours
+        )
+        return list(map(examination.judge, claims))
+
+    def _with_scores_along_direction(self, findings: Sequence[Finding]) -> list[Finding]:
+        steps = self._replayer.leading_to("direction").union(SCORES, ["mean", "centered"])
+        claims = [f.claim for f in findings if f.claim and f.key in steps]
+        again = self._along_direction._examine(without_later_directions(claims))
+        return on_own_scale(findings, again)
 
     def forget(self) -> None:
         """Free the memory that only further works would profit from."""
         self._replayer.forget()
+        vars(self).pop("_along_direction", None)
 
     def _at_its_word(self, claim: Claim) -> Claim:
         """A coarse vector stands as it is only if it is the solution's own, rounded."""
@@ -100,6 +126,10 @@ class Checker:
             if later and not any(changes(key, departures) for key in later):
                 return False
         return True
+
+
+def _are_doubtful_scores(finding: Finding) -> bool:
+    return finding.key in SCORES and finding.verdict in ("wrong", "unchecked")
 
 
 def _is_as_solved(item: ItemFit) -> bool:

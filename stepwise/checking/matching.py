@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 from math import hypot
 
 from stepwise.arithmetic import ONE, Rational, Real
-from stepwise.checking.fits import NO_FIT, Fit, ItemFit
-from stepwise.checking.freedoms import ALONG_AXES, ANY_LENGTH, SIGNED
+from stepwise.checking.fits import NO_FIT, UNDEFINED, Fit, ItemFit
+from stepwise.checking.freedoms import ALONG_AXES, ANY_LENGTH, BY_AXIS, SIGNED
 from stepwise.checking.items import Entries, Item, Reading, readings
 from stepwise.checking.mixtures import families, fit_mixture, is_defective
+from stepwise.checking.orders import MOST_REORDERED
 from stepwise.checking.replay import Run
 from stepwise.checking.tolerance import (
     at_any_scale,
@@ -27,20 +29,36 @@ EITHER_SIGN = (ONE, -ONE)
 
 
 def fit_if_defined(claim: Claim, run: Run) -> Fit:
-    """For a run that only tries a mistake out, whose later steps may then make no sense."""
+    """For a run with a mistake in it, whose later steps may then make no sense."""
     with suppress(Exception):
         return fit(claim, run)
-    return NO_FIT
+    return UNDEFINED
 
 
 def fit(claim: Claim, run: Run) -> Fit:
     """The reading of the claim that agrees best with the run."""
-    known_as = claim.key, claim.number, claim.entry, claim.text
+    known_as = claim.key, claim.number, claim.entry, claim.samples, claim.text
     rows, found = run.fits.get(known_as, (None, NO_FIT))
     if rows != claim.rows:
         found = _best_fit(claim, run)
         run.fits[known_as] = claim.rows, found
     return found
+
+
+def true_part(key: str, found: Fit, run: Run) -> Fit:
+    """The items of a line that hold in another run, each under the number that it has there."""
+    others = range(MOST_REORDERED if key in BY_AXIS else 0)
+    kept: list[ItemFit] = []
+    for item in found.items:
+        numbers = dict.fromkeys((item.number, *others))
+        with suppress(Exception):  # after a mistake, the run may have no such step
+            fits = (
+                _fit_item(key, run, number, item.written, 0.0)
+                for number in numbers
+                if number < len(run.items(key))
+            )
+            kept += islice((one for one in fits if not one.wrong), 1)
+    return Fit(kept)
 
 
 def _best_fit(claim: Claim, run: Run) -> Fit:

@@ -17,9 +17,9 @@ MOST_ENTRIES_BY_HAND = 40
 class Replayer:
     """A class makes the same few mistakes, so they are remembered."""
 
-    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]]) -> None:
-        self.problem, self._memo = problem, Memo(solved)
-        self.right = Run(problem, self._memo)
+    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]], kind: type[Run]) -> None:
+        self.problem, self._memo, self._kind = problem, Memo(solved), kind
+        self.right = kind(problem, self._memo)
         self.order = {key: place for place, key in enumerate(self.right.values)}
         self._ancestors: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
         self._runs: dict[tuple[Scenario, str], Run] = {}
@@ -38,7 +38,7 @@ class Replayer:
         if run is None:
             if len(self._runs) == MOST_REMEMBERED_RUNS:
                 self.forget()
-            run = Run(self.problem, self._memo, scenario, last, self.right)
+            run = self._kind(self.problem, self._memo, scenario, last, self.right)
             self._runs[scenario, last] = run
         return run
 

@@ -67,7 +67,8 @@ class Remark:
         claim = self.claim
         if self.verdict != "correct" or claim is None:
             return None
-        return claim.key, claim.number, claim.entry, claim.rows, claim.labels, self.notes
+        place = claim.key, claim.number, claim.entry, claim.samples
+        return place, claim.rows, claim.labels, self.notes
 
     @property
     def in_decimals(self) -> bool:
@@ -112,7 +113,7 @@ class Remark:
     def _expected(self, comparison: Comparison) -> Expected:
         index, (_, width), written, numbers, _ = comparison
         shape = RESULTS[self.quantity or ""].shape
-        if not all(written):
+        if not all(written) and not (self.claim and self.claim.samples):
             at = next(at for at, entry in enumerate(written) if entry)
             return Expected(index, divmod(at, width), numbers[at])
         if shape in ("number", "numbers"):

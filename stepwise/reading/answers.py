@@ -24,6 +24,7 @@ from stepwise.work import Written
 Rows = tuple[tuple[Written, ...], ...]
 
 _MAY_BE_UNBOUNDED = ("eigenvalues", "criterion", "separability")
+_OF_FIXED_SIGN = ("mean", "class_means", "deviations")
 _FLOAT_DIGITS = 300
 _INFINITY = re.compile(r"\+?(?:∞|\\infty|\b(?:[iI]nf(?:inity)?|oo)\b|[无無][穷窮]大?)")
 _AND = re.compile(r",? (?:and|or) |[和或]")
@@ -69,16 +70,33 @@ def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
     upper = _BOTH_SIGNS.sub(lambda sign: "+" if sign[1] else "-", text)
     lower = _BOTH_SIGNS.sub(lambda sign: "-" if sign[1] else "+", text)
     first = targets[0]
+    shape = RESULTS[first.key].shape
+    is_axis = shape in ("vector", "vectors", "scores") and first.key not in _OF_FIXED_SIGN
+    if is_axis and _turns_whole_vectors(text, len(targets)):
+        return values_of(upper, targets)
     if len(targets) == 2:
         return [_value(upper, first), _value(lower, targets[1])]
-    shape = RESULTS[first.key].shape
     if len(targets) == 1 and shape == "numbers" and not first.is_part:
         both = zip(_listed(upper), _listed(lower), strict=True)
         return [Array(tuple(parse_number(each) for pair in both for each in dict.fromkeys(pair)))]
-    is_free_sign = _BOTH_SIGNS.match(text) and len(_BOTH_SIGNS.findall(text)) == 1
-    if len(targets) == 1 and is_free_sign and shape in ("vector", "vectors", "scores"):
-        return [_value(upper, first)]
     raise InputError("The ± gives two values here. Write each on a line of its own.")
+
+
+def _turns_whole_vectors(text: str, count: int) -> bool:
+    """As in ±(1, 2), ±(2, -1), for `count` names."""
+    parts = [part.strip() for part in _listed(text)]
+    signed = [part for part in parts if _BOTH_SIGNS.match(part)]
+    if len(parts) < count or len(signed) < len(_BOTH_SIGNS.findall(text)):
+        return False
+    return all(isinstance(parse_value(_BOTH_SIGNS.sub("", part)), Array) for part in signed)
+
+
+def parted(text: str, targets: tuple[Target, ...]) -> str:
+    """0,5 as two entries, where a vector is due and a single number cannot be meant."""
+    shape = RESULTS[targets[0].key].shape
+    is_vector = shape == "vectors" or (shape == "vector" and not targets[0].is_part)
+    is_pair = is_vector and len(targets) == 1 and re.fullmatch(r"0,(?:0|[1-9]\d*)", text)
+    return text.replace(",", ", ") if is_pair else text
 
 
 @lru_cache(maxsize=2048)  # a class writes the same values again and again

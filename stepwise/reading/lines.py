@@ -21,8 +21,16 @@ _MARKUP = re.compile(
 _BULLET = re.compile(
     r"(?i)(?:(?:[-*+>]\s|[•◦▪‣●①-⑳∴]|\\item|\(?(?:\d{1,2}[a-z]?|[a-z]|[ivx]{2,4})\)(?!\s*[=:^])"
     r"|\d{1,2}(?:\.\d{1,2})*[.,](?!\d)|[a-h]\.\s|(?:step|question|part)\s*\d+[.:)]?(?!\s*=)"
-    r"|q\d+[.)]|步[骤驟]\s*\d+[.:,]?|第.步[.:,]?)\s*){1,3}"
+    r"|q\d+[.)]|步[骤驟]\s*\d+[.:,]?|第.步[.:,]?"
+    r"|(?:解答?|答案?|solution|answer|ans)\s*:(?=\s*\S))\s*){1,3}"
 )
+# A verb that stands for a sign of equality: before a value, or before a name and its value.
+_VERB = re.compile(
+    r"(?:\b(?:is|are|equals)\b(\s+(?:about|approximately|roughly))?"
+    r"|(?<![因作认認称稱于於但])(?:分[别別])?(大?[约約])?(?:[为為是]|等[于於]))"
+    r"\s*[:=]?(?=\s*(?:[-+±(\[{\d√\\]|\.\d|$|\w{1,8}\s?[=≈]))"
+)
+_LONGEST_SUBJECT = 100
 _VALUE_WORDS = re.compile(
     r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|sqrt|(?:np\.)?(?:array|float|int(?=64))|(?<=[\d.])[eE]|T|ᵀ"
 )
@@ -61,7 +69,17 @@ def too_long() -> InputError:
 
 
 def content_of(line: str) -> str:
-    return _MARKUP.sub("", re.sub(r"[^\S\n]{2,}|\t", "  ", plain(line))).strip()
+    content = _MARKUP.sub("", re.sub(r"[^\S\n]{2,}|\t", "  ", plain(line))).strip()
+    return _VERB.sub(_as_sign, content)
+
+
+def _as_sign(verb: re.Match[str]) -> str:
+    subject = RELATION.split(verb.string[max(verb.start() - _LONGEST_SUBJECT, 0) : verb.start()])[
+        -1
+    ]
+    if is_value(subject):
+        return verb[0]  # a remark on a value, as in λ1 = 2 is 83%
+    return " ≈ " if verb[1] or verb[2] else " = "
 
 
 def without_bullet(content: str) -> str:
@@ -105,7 +123,9 @@ def _end(contents: list[str], start: int) -> int:
             continue
         before, *after = RELATION.split(content)
         if depth > 0:
-            continues = is_value(content) or (_depth(before) < 0 and is_value(before))
+            continues = is_value(content) or (
+                _depth(before) < 0 and is_value(before.partition("]")[0])
+            )
         elif not before:
             continues = bool(after[-1].strip())
         elif not (tail := RELATION.split(previous)[-1].strip()):

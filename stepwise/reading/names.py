@@ -57,6 +57,8 @@ class Scope(NamedTuple):
     classes: tuple[str, ...] = ()
     method: str = ""
     renamed: tuple[tuple[str, str], ...] = ()  # the course's symbols, spelled, and their quantities
+    members: tuple[tuple[int, ...], ...] = ()  # each class's samples
+    has_one_feature: bool = False
 
     @classmethod
     def of(cls, problem: Problem, keys: Collection[str]) -> "Scope":
@@ -65,7 +67,10 @@ class Scope(NamedTuple):
             (spelled(symbol), aliases.GATHERED.get(name, name))
             for name, symbol in Notation(problem).renamed().items()
         )
-        return cls(frozenset(keys), problem.classes if has_classes else (), problem.method, renamed)
+        classes = problem.classes if has_classes else ()
+        members = tuple(map(tuple, problem.members.values())) if has_classes else ()
+        has_one_feature = problem.data is not None and problem.data.width == 1
+        return cls(frozenset(keys), classes, problem.method, renamed, members, has_one_feature)
 
 
 class Target(NamedTuple):
@@ -76,6 +81,7 @@ class Target(NamedTuple):
     item: int | None = None  # from 0, where the name leaves no doubt
     entry: tuple[int, int] | None = None
     transposed: bool = False
+    of_class: int | None = None  # from 0, for scores that are named after their class
 
     @property
     def is_part(self) -> bool:
@@ -192,19 +198,18 @@ def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
 def _labelled(text: str, scope: Scope) -> list[Meaning]:
     """m_A, or "mean of class 1". A bare number may be a position, so it is left to `_numbered`."""
     found: list[Meaning] = []
+    same_case: list[Meaning] = []
     for index, label in enumerate(map(_spelled_label, scope.classes)):
-        stems = []
+        stems, count = [], len(found)
         if label and text.casefold().endswith(label.casefold()) and not label.isdecimal():
             stems.append(text[: -len(label)])
         if match := re.fullmatch(_OF_CLASS.format(label=re.escape(label)), text):
             stems.append(match[1] + match[2])
         for stem in stems:
             found += [(Target(key, item=index),) for key in _keys(stem, "class", scope, True)]
-    same_case = [
-        meaning
-        for meaning in found
-        if text.endswith(_spelled_label(scope.classes[meaning[0].item or 0]))
-    ]
+            if scope.members and "projection" in _keys(stem, "whole", scope, True):
+                found.append((Target("projection", of_class=index),))
+        same_case += found[count:] if text.endswith(label) else []
     return same_case or found
 
 

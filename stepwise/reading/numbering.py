@@ -26,7 +26,19 @@ class Numbering:
             return self._class_index(target.number, used)
         return target.number - (0 not in used)
 
-    def _class_index(self, number: int, used: set[int]) -> int:
+    def classes_for(self, target: Target) -> set[int]:
+        """The classes that a name such as y2 may mean, if its number is that of a class."""
+        if target.number is None:
+            named = (target.of_class, target.item)
+            return {index for index in range(len(self._classes)) if index in named}
+        used = self._used[target.key]
+        if len(used) < len(self._classes):
+            used = used | self._used.get("classes", set())
+        elif len(used) > len(self._classes):
+            return set()
+        return self._class_indices(target.number, used)
+
+    def _class_indices(self, number: int, used: set[int]) -> set[int]:
         first = int(0 not in used)
         by_position = {index + first: index for index in range(len(self._classes))}
         by_label = {
@@ -37,7 +49,10 @@ class Numbering:
         habits = [by_label] if 0 in used and 0 in by_label else [by_position, by_label]
         best = max(len(used & habit.keys()) for habit in habits)
         fitting = [habit for habit in habits if len(used & habit.keys()) == best]
-        indices = {habit[number] for habit in fitting if number in habit}
+        return {habit[number] for habit in fitting if number in habit}
+
+    def _class_index(self, number: int, used: set[int]) -> int:
+        indices = self._class_indices(number, used)
         if not indices:
             raise InputError(
                 "There is no class %(number)s. The classes are: %(classes)s.",

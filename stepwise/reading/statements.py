@@ -7,7 +7,15 @@ from typing import NamedTuple
 from stepwise.quantities import RESULTS
 from stepwise.reading.answers import is_one_number
 from stepwise.reading.lines import RELATION, ROUGHLY, is_value, masked
-from stepwise.reading.names import LONGEST_NAME, Meaning, Scope, Target, meanings, targets_of
+from stepwise.reading.names import (
+    LONGEST_NAME,
+    Meaning,
+    Scope,
+    Target,
+    meanings,
+    spelled,
+    targets_of,
+)
 from stepwise.reading.polynomials import UNKNOWN
 
 _LINKS = (
@@ -22,6 +30,7 @@ _SEPARATOR = re.compile(
 _GAP = re.compile(r"(?:(?<=[\d)\]}%ᵀT'])|(?<=[a-z]{3}))\s+")
 _GLUE = re.compile(r"(?<=[\d)\]%])\s*(?=[^\W\d_ᵀT²³]|\\(?:lambda|mu|sigma))(?![eE][-+]\d|sqrt)")
 _WORDS = re.compile(r"(?!sum\b)(?:[A-Z]?[a-z]{3,}|[一-鿿]+)(?:\s[\w\s]*)?")
+_SEVERAL = re.compile(r"[\d)][,;&\s]+[-+]?[\d.√]")
 _ROUGHLY = re.compile(ROUGHLY)
 _LONE_TILDE = re.compile("~")
 _ORDER = list(RESULTS)
@@ -137,6 +146,8 @@ def _bare(name: str) -> str:
 
 def _statement(chain: list[Side], scope: Scope) -> Statement:
     names = [_bare(side.text) for side in chain[:-1]] or [chain[0].text]
+    if scope.members and spelled(names[0]) == "y0" and _SEVERAL.search(chain[-1].text):
+        names[0] = "Y0"  # the scores of class 0, and no threshold
     found = [targets_of(name, scope) for name in names]
     if len(chain) > 2 and chain[1].relation == ":":
         # A caption gives way to the name after it, unless the caption says which item is meant.
@@ -157,6 +168,7 @@ def _nameless(name: str, chain: list[Side], scope: Scope) -> Statement:
     """An equation such as λ² - 37λ + 201 = 0 needs no name."""
     left = _bare(chain[0].text)
     is_polynomial = UNKNOWN.search(left) and is_value(UNKNOWN.sub("", left))
-    if is_polynomial and chain[-1].text.rstrip(".,;。") == "0" and re.search(r"[-+^²³]", left):
+    is_zero = re.fullmatch(r"0[.,;。]*(?:\s+\([^\W\d].*\))?", chain[-1].text)
+    if is_polynomial and is_zero and re.search(r"[-+^²³]", left):
         return Statement("p", targets_of("p", scope), (), (Side(left), *chain[1:]))
     return Statement(name, (), (), tuple(chain[1:]))

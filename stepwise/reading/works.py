@@ -7,7 +7,18 @@ from contextlib import suppress
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
-from stepwise.reading.answers import Rows, diagonal_of, labels_of, matrices_of, trimmed, values_of
+from stepwise.reading.answers import (
+    Rows,
+    diagonal_of,
+    is_one_number,
+    labels_of,
+    matrices_of,
+    parted,
+    trimmed,
+    values_of,
+)
+from stepwise.reading.asides import without_asides
+from stepwise.reading.class_scores import in_sample_order, samples_scored
 from stepwise.reading.details import details_in
 from stepwise.reading.lines import Line, lines_of
 from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal
@@ -67,6 +78,19 @@ class _Reader:
                 '"%(text)s" is neither a value nor a formula. Give each name a line of its own.',
                 text=excerpt(side),
             )
+        try:
+            claims = self._chain(line, statement)
+        except InputError:
+            if (bare := without_asides(sides[-1].text)) == sides[-1].text:
+                raise
+            shortened = statement._replace(sides=(*sides[:-1], sides[-1]._replace(text=bare)))
+            claims = self._chain(line, shortened)
+            if len(_entries(claims)) == 1 and not is_one_number(targets[0]):
+                raise  # a factor, as in C = 1/5 (scatter matrix)
+        return self._numbered(claims, statement)
+
+    def _chain(self, line: Line, statement: Statement) -> list[Claim]:
+        _, targets, _, sides = statement
         last = len(sides) - 1
         if targets[0].key == "characteristic_polynomial" and trimmed(sides[last].text) == "0":
             if not last:
@@ -75,7 +99,7 @@ class _Reader:
         claims = self._side(line, statement, last)
         if any(map(_may_be_rounded, _entries(claims))):
             claims = self._exact_before(line, statement, last, claims) + claims
-        return self._numbered(claims, statement)
+        return claims
 
     def _exact_before(
         self, line: Line, statement: Statement, last: int, rounded: list[Claim]
@@ -94,10 +118,12 @@ class _Reader:
             return [Claim(line.number, line.text, "new_class", number=index, labels=labels)]
         if any(target.key == "new_class" for target in targets):
             raise InputError("Write the classes as one list, as in new_class = 1, 2.")
-        values = values_of(text, targets)
+        values = values_of(text if self._scope.has_one_feature else parted(text, targets), targets)
         pairs = [*zip(targets, values, strict=True), *((t, values[0]) for t in statement.alike)]
         claims = []
         for target, value in pairs:
+            if target.key == "projection" and target.of_class is None:
+                value = in_sample_order(value, self._scope)
             matrices = matrices_of(value, target, statement.is_rough(side))
             if len(matrices) == 1:
                 claims.append(self._claim(line, target, matrices[0]))
@@ -113,6 +139,10 @@ class _Reader:
         shape = RESULTS[key].shape
         if target.transposed:
             rows = tuple(zip(*rows, strict=True))
+        if key == "projection" and self._scope.members:
+            classes = self._numbering.classes_for(target)
+            if samples := samples_scored(rows, target, classes, self._scope):
+                return Claim(line.number, line.text, key, rows, samples=samples)
         if shape == "numbers" and index is None:
             rows = diagonal_of(rows)
         elif shape == "vector" and index is not None:

@@ -10,9 +10,13 @@ from stepwise.checking.judge import Checker
 FIVE = {"data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns", "components": 1}
 FOUR = {"method": "pca", "data": "(4, 11), (8, 4), (13, 5), (7, 14)", "components": 1}
 TEN = "(2.5,2.4),(.5,.7),(2.2,2.9),(1.9,2.2),(3.1,3),(2.3,2.7),(2,1.6),(1,1.1),(1.5,1.6),(1.1,.9)"
+MIXED = "[-1 2 -1 0 0; -2 1 0 1 0]"
 PROBLEMS = {
     "five": {"method": "pca", **FIVE},
     "classes": {"method": "lda", **FIVE, "labels": [1, 1, 1, 2, 2], "new": [[2, 2]]},
+    "mixed": {"method": "lda", "data": MIXED, "samples": "columns", "labels": list("ABABA")},
+    "halves": {"method": "lda", "data": "[-4 -1 2 | -2 -4 -3; 6 0 0 | 4 4 4]", "new": [[3, 0]]},
+    "tilted": {"method": "pca", **FIVE, "data": "[3 8 5 7 2; 2 2 8 -1 4]"},
     "four": FOUR,
     "four n-1": {**FOUR, "divisor": "n-1"},
     "six": {**FOUR, "data": "(2, 1), (3, 5), (4, 3), (5, 6), (6, 7), (7, 8)"},
@@ -134,6 +138,50 @@ classes: w = (1, 1) # correct other-sign other-length
 classes: w0 = √2/6 # correct other-route
 classes: new_class = 2 # correct
 classes: new_class = 1 # wrong
+tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
+    P = [0.8944 0.4472; -0.4472 0.8944] # follows earlier-error rounded
+    y = [0 -2.2360 4.4720 -4.4720 2.2360] # follows earlier-rounding
+tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
+    P = [0.9 0.4; -0.4 0.9] # follows earlier-error rounded
+    y = [-0.1 -2.1 4.5 -4.4 2.1] # follows earlier-rounding
+tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
+    P = [0.8944 0.4472; -0.4472 0.8944] # follows earlier-error rounded
+    y = [0 -2.2360 4.4750 -4.4720 2.2360] # wrong
+halves: y1 = [5.6921 0.9487 -1.8974] # correct rounded
+    Y2 = [3.1623 5.0596 4.1110] # correct rounded
+halves: y1 = [-5.69 -0.95 1.90] # correct other-sign rounded
+    y2 = [3.16 5.06 4.11] # wrong sign-slip
+halves: y1 = [3.16 5.06 4.11] # wrong
+halves: y = [5.69 0.95 -1.90; 3.16 5.06 4.11] # correct rounded
+halves: y = [5.69 3.16; 0.95 5.06; -1.90 4.11] # correct rounded
+halves: y = [3.16 5.06 4.11; 5.69 0.95 -1.90] # wrong
+mixed: y = (1/√2)[-3 -1 0; 3 1] # correct
+mixed: y = (1/√2)[-3 -1 0 | 3 1] # correct
+mixed: y_B = (1/√2)[3 1] # correct
+    scores of class A = (1/√2)[-3 0 -1] # wrong swapped-entries
+mixed: y0 = (1/√2)[-3 -1 0] # correct
+    y1 = (1/√2)[3 1] # correct
+mixed: y2 = (1/√2)[3 1 0] # wrong wrong-shape
+halves: y = 1/39 [-18 -3 6 -10 -16 -13] # correct along-direction
+    y' = 3/13 # correct along-direction
+halves: y = [-0.50 -0.08 0.16 -0.28 -0.44 -0.36] # follows along-direction earlier-rounding
+halves: w = (3, -1) # correct other-length
+    y1 = [-18 -3 6] # correct along-direction
+    y2 = [-10 -16 -13] # correct along-direction
+    w = (0.949, -0.316) # correct other-length rounded
+halves: w = (-3, 1) # correct other-sign other-length
+    y = [18 3 -6 10 16 13] # correct along-direction
+halves: w = (3, -1) # correct other-length
+    y = [18 3 -6 10 16 13] # wrong sign-slip along-direction
+halves: w = (3, -1) # correct other-length
+    y = [-18 -3 6 -10 -16 -14] # wrong along-direction
+halves: w = (3, -1) # correct other-length
+    y = [-36 -6 12 -20 -32 -26] # wrong
+halves: w = (3, 1) # wrong sign-slip
+    y = [-6 -3 6 -2 -8 -5] # follows along-direction earlier-error
+halves: w = (0.077, -0.026) # correct rounded
+    y = [-0.464 -0.077 0.154 -0.258 -0.412 -0.335] # follows along-direction earlier-rounding
+halves: y = [-18 -3 6 -10 -16 -13] # wrong not-normalized
 """
 
 

@@ -192,3 +192,37 @@ def test_a_mistake_is_named_even_where_its_step_is_left_out(code, key, kind, see
         wrong = work.given("wrong")
         work.require(all(f.key == wrong[0].key and code in f.mistakes for f in wrong))
         work.require(not work.given("unchecked"))
+
+
+@every_problem
+def test_right_rounded_work_after_a_slip_is_never_wrong(kind, seed):
+    random = Random(seed)
+    for key in slippable(kind, seed):
+        places = random.choice((2, 3, 4))
+        right = Student(homework(kind, seed)[0], random, places)
+        if key in right.values and key != "direction" and not right.has_free_basis:
+            change = random.choice((arbitrary, np.negative, lambda value: value * 10))
+            values = right.values | {key: Slip(key, change)(right.values[key].copy())}
+            lines = Hand(random, places, fixed=True).lines(values)
+            marked = Marked(kind, seed, some_of(lines, random))
+            marked.require(all(finding.key == key for finding in marked.given("wrong")))
+
+
+@pytest.mark.parametrize("seed", PROBLEMS)
+@pytest.mark.parametrize(
+    "code, key, kind", [(c, key, kind) for c, key, kinds in MISTAKES for kind in kinds.split()]
+)
+def test_a_student_may_return_to_the_right_path_after_a_mistake(code, key, kind, seed):
+    random, settings = Random(seed), homework(kind, seed)[0]
+    for places in (2, 3, 4):
+        right = Student(settings, Random(seed), places).values
+        mistaken = Student(settings, Random(seed), places, mistake=(code, key)).values
+        if key in right and key in mistaken:
+            start = list(right).index(key) + random.randint(1, 3)
+            values = {k: mistaken[k] for k in list(right)[:start] if k in mistaken}
+            later = {k: right[k] for k in list(right)[start:] if k != "threshold"}
+            lines = Hand(random, places, fixed=True).lines(values | later)
+            marked = Marked(kind, seed, some_of(lines, random))
+            # The two students may have chosen opposite signs, which one work cannot.
+            wrong = [f for f in marked.given("wrong") if f.mistakes != ["sign-slip"]]
+            marked.require(not any(finding.key in later for finding in wrong))

@@ -118,6 +118,19 @@ def test_every_quantity_is_read_by_its_name_and_by_its_printed_symbol(solution):
         ("det(C - λI) = 0", PCA, "missing"),
         ("p = λ^99", PCA, "from 1 to"),
         ("I ran out of time", PCA, "no step"),
+        ("mean = 0,05", PCA, "ambiguous"),
+        ("eigenvalues = 0,5", PCA, "ambiguous"),
+        ("mean = 0,5", stepwise.pca([[0], [1]], samples="rows"), "ambiguous"),
+        ("mean = ±(5, -1)", PCA, "two values"),
+        ("y = ±1, ±2", PCA, "two values"),
+        ("e1 = (1, 2) divided by √5", PCA, "may be a remark"),
+        ("e1 = (1, 2) normalized", PCA, "may be a remark"),
+        ("e1 = (1, 2) 除以5", PCA, "may be a remark"),
+        ("C = [6 4; 4 6] (times 1/5)", PCA, "may be a remark"),
+        ("C = 1/5 (scatter matrix)", PCA, "not a number"),
+        ("λ2 = 2.4 - largest eigenvalue", PCA, "may be a remark"),
+        ("λ1 = 2 is 83%", PCA, "may be a remark"),
+        ("y1 = [1 2]", stepwise.lda("(0, 1), (1, 0), (3, 3), (5, 4)", "2,2,1,1"), "unclear"),
         ("new_class = 3", LDA, "1, 2"),
     ],
 )
@@ -145,6 +158,9 @@ BOTH = [("eigenvalues", 0, [[2]]), ("eigenvalues", 1, [[0.4]])]
         "Step 3: λ1 = 2 # larger\n- λ2: 0.4",
         "1. λ1 = 2\n(b) λ2 = 12/5 - λ1 = 2/5",
         "λ1＝２，λ2＝0.4。",
+        "解：特征值为λ1=2，λ2=0.4。",
+        "λ1 is 2 and λ2 is 0.4",
+        "λ1 = 2 (largest), λ2 = 0.4 (17% of the variance)",
         "λ0 = 2\nλ1 = 0.4",
         "Name: A. B\nID: 7\nproblem = problems/007.toml\nC =\nλ1 = 2\ne1 = ___\nλ2 = 0.4",
         "\\begin{align*}\n\\lambda_1 &= 2 \\\\\n\\lambda_2 &= 0.4\n\\end{align*}",
@@ -166,6 +182,8 @@ def test_ways_to_state_two_values(text):
         "C = \\frac15 \\begin{bmatrix}\n6 & 4 \\\\\n4 & 6\n\\end{bmatrix}",
         "Covariance matrix:\n[[1.2, 0.8],\n [0.8, 1.2]]",
         "C = [1.2,0.8;0.8,1.2];",
+        "协方差矩阵为：\n[1.2 0.8\n0.8 1.2]（对称）",
+        "C = 1/5 [6 4; 4 6] (n = 5)",
     ],
 )
 def test_ways_to_state_a_matrix(text):
@@ -184,6 +202,13 @@ def test_ways_to_state_a_matrix(text):
         ("λ = 3 ± 1, 0", [("eigenvalues", None, [[4, 2, 0]])]),
         ("C = diag(2, 3)", [("covariance", None, [[2, 0], [0, 3]])]),
         ("e1 = ±(0.6, 0.8)", [("eigenvectors", 0, [[0.6, 0.8]])]),
+        ("P = ±(-3,4)/5, ±(4,3)/5", [("eigenvectors", None, [[-0.6, 0.8], [0.8, 0.6]])]),
+        (
+            "v1, v2 = ±(1, 2), ±(2, -1)",
+            [("raw_eigenvectors", 0, [[1, 2]]), ("raw_eigenvectors", 1, [[2, -1]])],
+        ),
+        ("λ = 2 (largest), 0.4 (smallest)", [("eigenvalues", None, [[2, 0.4]])]),
+        ("λ² - 3λ = 0 (expanded)", [("characteristic_polynomial", None, [[1, -3, 0]])]),
         ("P = e1ᵀ = [0.6 0.8]", [("eigenvectors", 0, [[0.6], [0.8]])]),
         ("Xcᵀ = [1 2 3]", [("centered", None, [[1], [2], [3]])]),
         ("v = [1; 1], [1; -1]", [("raw_eigenvectors", None, [[1, 1], [1, -1]])]),
@@ -199,6 +224,27 @@ def test_ways_to_state_a_matrix(text):
 )
 def test_values(text, expected):
     assert summary(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mean = 0,5",
+        "解：均值为(0,5)",
+        "答: 样本均值是 (0, 5)。",
+        "Solution: the mean is (0, 5).",
+        "mean = (0,5) (average of the columns)",
+        "mean = (0, 5), the average of the columns",
+        "mean = [0 5]^T <- by symmetry",
+        r"mean = (0, 5) \text{(average)}",
+        "mean = (0, 5) - the average",
+        "mean = 0, 5 as expected",
+        "均值 = (0, 5)（各列的平均）",
+        "均值 = (0, 5)，即各列的平均",
+    ],
+)
+def test_ways_to_state_a_vector(text):
+    assert summary(text) in ([("mean", None, [[0, 5]])], [("mean", None, [[0], [5]])])
 
 
 def test_a_list_of_matrices_is_a_claim_for_each():
