@@ -62,7 +62,7 @@ def write_class(
 
 def write_returned_set(folder: Path, count: int, generator: random.Random) -> tuple[Path, Path]:
     """A generated set, and the folder of a work for each of its variants."""
-    homework = stepwise.generate("pca", count=count, seed=generator.randrange(10**6))
+    homework = stepwise.generate("pca", count=count, size=8, seed=generator.randrange(10**6))
     homework.save(folder / "set")
     (folder / "works").mkdir()
     for task in homework:
