@@ -130,7 +130,7 @@ def main(words: list[str]) -> None:
                 print(f"| {title} | {time:.1f}× | {memory:.1f}× |", flush=True)
 
     print("\n| In one process | Whole derivation | Plain SymPy | Faster by |\n|---|---|---|---|")
-    for features, samples, count in ((2, 7, 60), (3, 6, 3)):
+    for features, samples, count in ((2, 7, 300), (3, 6, 3)):
         if is_wanted(title := f"Random {features}×{samples}"):
             print(f"| {title} | {speed_up(features, samples, count, generator)} |", flush=True)
 

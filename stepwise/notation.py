@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 from itertools import combinations
 
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.quantities import SYMBOLS
 
-_TOKEN = re.compile(r"@([A-Za-z]+)([_^]?)")
+_TOKEN = re.compile(r"@([A-Za-z]+)")
+_WITH_SCRIPT_MARK = re.compile(r"@([A-Za-z]+[_^]?)")
 _NAMES = {quantity.token: name for name, quantity in SYMBOLS.items()}
 
 # Letters that a step or a theory section uses for something with no name of its own.
@@ -39,21 +39,23 @@ class Notation:
 
     def resolve(self, markup: str) -> str:
         """Put its symbol in place of each @token."""
+        parts = _WITH_SCRIPT_MARK.split(markup)
+        spelled = {token: self._spelled(token) for token in dict.fromkeys(parts[1::2])}
+        parts[1::2] = [spelled[token] for token in parts[1::2]]
+        return "".join(parts)
 
-        @cache
-        def spelled(token: str, script: str) -> str:
-            if token not in _NAMES:
-                raise InputError(
-                    "A template writes @%(token)s, which stands for no quantity. Use one of: "
-                    "%(tokens)s.",
-                    token=token,
-                    tokens=", ".join(_NAMES),
-                )
-            symbol = self.of(_NAMES[token])
-            clashes = script and (script in symbol or (script == "^" and "'" in symbol))
-            return f"{{{symbol}}}{script}" if clashes else symbol + script
-
-        return _TOKEN.sub(lambda match: spelled(match[1], match[2]), markup)
+    def _spelled(self, written: str) -> str:
+        token = written.rstrip("_^")
+        if token not in _NAMES:
+            raise InputError(
+                "A template writes @%(token)s, which stands for no quantity. Use one of: "
+                "%(tokens)s.",
+                token=token,
+                tokens=", ".join(_NAMES),
+            )
+        symbol, script = self.of(_NAMES[token]), written[len(token) :]
+        clashes = script and (script in symbol or (script == "^" and "'" in symbol))
+        return f"{{{symbol}}}{script}" if clashes else symbol + script
 
     def of(self, name: str) -> str:
         symbol = self._symbols[name]
@@ -67,7 +69,7 @@ class Notation:
         """Refuse a symbol with two meanings among these steps or sections, and in the markup."""
         if not self._problem.symbols:
             return
-        used = {*parts, *(_NAMES.get(token, "") for token, _ in _TOKEN.findall(markup))}
+        used = {*parts, *(_NAMES.get(token, "") for token in _TOKEN.findall(markup))}
         names = [name for name in SYMBOLS if name in used]
         for first, second in combinations(names, 2):
             is_theirs = self._is_renamed(first) or self._is_renamed(second)
@@ -91,7 +93,7 @@ class Notation:
 
     def _is_renamed(self, name: str) -> bool:
         parts = _TOKEN.findall(self._symbols[name])
-        return name in self._problem.symbols or any(self._is_renamed(_NAMES[t]) for t, _ in parts)
+        return name in self._problem.symbols or any(self._is_renamed(_NAMES[t]) for t in parts)
 
     def _agree(self, first: str, second: str) -> bool:
         """Whether two quantities are the same, or are told apart by a class's number."""

@@ -44,14 +44,6 @@ class TallProduct(EntryMatrix):
     def _scaled(self, factor: Real) -> Matrix:
         return self._left @ (self._right * factor)
 
-    def dot(self, other: Matrix) -> Real:
-        if isinstance(other, TallProduct):
-            return self._right.dot(self._left.T @ other._left @ other._right)
-        return self._right.dot(self._left.T @ other)
-
-    def sum_of_squares(self) -> Real:
-        return (self._right.T @ (self._left.column_products() @ self._right)).trace()
-
     def enclose(self, bits: int) -> arb_mat:
         return self._left.enclose(bits) * self._right.enclose(bits)
 

@@ -241,6 +241,10 @@ class Matrix:
 
         return round_to_floats(self)
 
+    def in_balls(self) -> Matrix:
+        """For work that needs only digits, which come far sooner than closed forms."""
+        return _kind(max(self.exactness, Exactness.ENCLOSED))._convert(self)
+
     def __add__(self, other: Matrix) -> Matrix:
         kind = _kind(max(self.exactness, other.exactness))
         return kind._convert(self)._plus(kind._convert(other))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import starmap
 from typing import NamedTuple
 
-from stepwise.arithmetic import ONE, Ball, Exactness, Matrix, Real, dot
+from stepwise.arithmetic import ONE, Matrix, Real, dot
 from stepwise.arithmetic.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
@@ -78,7 +78,8 @@ def nearest_mean(
         return Contest(distances, [nearest[i] for i in second], len(second) < len(nearest))
 
     contests = OnDemand(points.height, lambda index: contest(points.row(index)))
-    scaled = [axis * _roughly(weight).sqrt() for axis, weight in zip(axes, weights, strict=True)]
+    lengths = Matrix.column_of(spreads).in_balls().map(lambda spread: spread.sqrt()).entries()
+    scaled = [axis / length for axis, length in zip(axes, lengths, strict=True)]
     centers = Matrix.stack(means)
     rivals = maybe_nearest([centers @ a for a in scaled], [points @ a for a in scaled], 1)
     close = {index: contests[index] for index, few in enumerate(rivals) if len(few) > 1}
@@ -92,10 +93,6 @@ def nearest_mean(
         spreads=spreads,
         projected_means=lambda: [Matrix.column_of(a.dot(m) for a in axes) for m in means],
     )
-
-
-def _roughly(value: Real) -> Real:
-    return Ball(value.enclose, max(value.exactness, Exactness.ENCLOSED))
 
 
 @rule

@@ -67,9 +67,10 @@ def score_covariance(
         score if centered else score.minus_from_rows(score.average_row())
         for score in scores[:LARGEST_CHECKED_COUNT]
     ]
+    balls = [spread.in_balls() for spread in spreads]
 
     def entry(i: int, j: int) -> Real:
-        products = spreads[i].sum_of_squares() if i == j else spreads[i].dot(spreads[j])
+        products = balls[i].sum_of_squares() if i == j else balls[i].dot(balls[j])
         return confirmed(products / divisor, eigenvalues[kept[i]] if i == j else ZERO)
 
     indices = range(len(spreads))
