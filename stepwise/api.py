@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from stepwise.handouts.handout import Handout
     from stepwise.homework.sets import Homework
     from stepwise.marking.assignment import ProblemSource
+    from stepwise.marking.keys import ClassKey, MarkingKey
     from stepwise.marking.report import Progress, Report
-    from stepwise.marking.sheets import AnswerSheet, ClassKey, ClassSheet, MarkingKey
+    from stepwise.marking.sheets import AnswerSheet, ClassSheet
 
 
 @rarely_collected()
@@ -98,20 +99,23 @@ def check(
     "value". `progress` wraps the list of works, as `tqdm` does.
     """
     from stepwise.marking.assignment import Assignment
+    from stepwise.marking.marker import mark
 
     works = [work] if isinstance(work, str | PathLike) else list(work)
-    return Assignment(problem, options).mark(works, hint, progress)
+    return mark(Assignment(problem, options), works, hint, progress)
 
 
 def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
     """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
     from stepwise.marking.assignment import Assignment
+    from stepwise.marking.sheets import sheet_for
 
-    return Assignment(problem, options).answer_sheet()
+    return sheet_for(Assignment(problem, options))
 
 
 def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
     """At each step its marks, the right value, and the values that common mistakes produce."""
     from stepwise.marking.assignment import Assignment
+    from stepwise.marking.keys import key_for
 
-    return Assignment(problem, options).marking_key()
+    return key_for(Assignment(problem, options))

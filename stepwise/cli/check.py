@@ -59,6 +59,8 @@ def command(
     """
     from stepwise import api
     from stepwise.marking.assignment import Assignment
+    from stepwise.marking.keys import key_for
+    from stepwise.marking.sheets import sheet_for
 
     if blank + key + bool(works) != 1:
         raise InputError("Give the work to check, or --blank, or --key: one of the three.")
@@ -74,7 +76,7 @@ def command(
 
     if not works:
         assignment = Assignment(problem, options)
-        document = assignment.answer_sheet() if blank else assignment.marking_key()
+        document = sheet_for(assignment) if blank else key_for(assignment)
         output.keep_apart(path, assignment.inputs)
         return deliver(lambda: document, path, format, fragment)
 
@@ -110,10 +112,10 @@ def _names_a_folder(path: Path) -> bool:
 def _source(work: str) -> str | Path:
     from stepwise.reading import data_argument
 
-    # With a line's end, the text cannot be taken for a file's name.
     if work != "-":
         return Path(work)
     with data_argument(work) as typed:
+        # With a line's end, the text cannot be taken for a file's name.
         return f"{typed['data']}\n"
 
 

@@ -7,9 +7,10 @@ from typing import Any
 from stepwise.document import Document, Writers
 from stepwise.folders import file_stems
 from stepwise.generating.search import Variant
+from stepwise.marking.assignment import Allotment
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.roster import NUMBER_WIDTH
-from stepwise.marking.sheets import Allotment, AnswerSheet
+from stepwise.marking.sheets import AnswerSheet
 from stepwise.quantities import RESULTS
 from stepwise.reading.rosters import Student
 from stepwise.rendering.json_output import Writer, dump

@@ -1,46 +1,23 @@
-"""What is handed out before any work comes in: the blank answer sheet, and the marking key."""
+"""The blank answer sheet of one problem, and the blank spreadsheet of a class."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from stepwise.arithmetic import ONE
 from stepwise.checking.judge import Checker
 from stepwise.document import Document, Writers
 from stepwise.errors import InputError
-from stepwise.marking.exercise import Exercise, joined
-from stepwise.marking.fingerprints import reference
+from stepwise.marking.assignment import Allotment, Assignment
+from stepwise.marking.exercise import Exercise
 from stepwise.marking.tables import ExcelDocument, as_csv
 from stepwise.problem import Problem
-from stepwise.quantities import RESULTS
-from stepwise.reading.rosters import Student
-from stepwise.rendering.json_output import Writer, dump
+from stepwise.rendering.json_output import dump
 from stepwise.rendering.narration import Narrator
 from stepwise.typesetting import Manuscript, typeset
-from stepwise.work import Cause
 
-_SHEET, _KEY = "check/answer_sheet.jinja", "check/marking_key.jinja"
-
-
-class Allotment(NamedTuple):
-    """One of a folder's problems, and whoever was given it."""
-
-    exercise: Exercise
-    student: Student | None
-
-    @property
-    def name(self) -> str:
-        return Path(self.exercise.name).stem
-
-    @property
-    def details(self) -> dict[str, str]:
-        """What a returned work must say to find its student and its problem."""
-        student, exercise = self.student or Student(), self.exercise
-        email = {"email": student.email} if student.email and not student.id else {}
-        problem = reference(exercise.name, exercise.problem)
-        return {"name": student.name, "ID": student.id, **email, "problem": problem}
+_SHEET = "check/answer_sheet.jinja"
 
 
 class AnswerSheet(Document):
@@ -110,54 +87,6 @@ class ClassSheet(ExcelDocument):
         return as_csv([header, *(map(row.get, header) for row in self._rows)])
 
 
-class MarkingKey(Document):
-    def __init__(self, exercise: Exercise) -> None:
-        self._exercise, self.lang = exercise, exercise.problem.lang
-
-    @cached_property
-    def _mistaken(self) -> dict[str, list[tuple[Cause, Any]]]:
-        found = self._exercise.checker.mistaken_values()
-        return {key: found.get(key, []) for key in self._exercise.keys}
-
-    def _manuscript(self, variant: Allotment | None = None) -> Manuscript:
-        return self._exercise.narrate(_KEY, mistaken=self._mistaken, variant=variant)
-
-    def _writers(self) -> Writers:
-        return {"json": lambda: dump({"steps": self._steps()})}
-
-    def _steps(self) -> list[dict[str, object]]:
-        return list(map(self._step, self._exercise.keys))
-
-    def _step(self, key: str) -> dict[str, object]:
-        exercise, shape = self._exercise, RESULTS[key].shape
-        writer = Writer(exercise.problem.digits, {})
-        return {
-            "quantity": key,
-            "marks": exercise.weights.get(key, 0),
-            "value": writer.quantity(exercise.values[key], shape),
-            "mistakes": [
-                {"mistake": cause.code, "step": cause.key, "value": writer.quantity(value, shape)}
-                for cause, value in self._mistaken[key]
-            ],
-        }
-
-
-class ClassKey(Document):
-    """The marking key of each student, or else of each problem, on a new page."""
-
-    def __init__(self, allotments: Sequence[Allotment]) -> None:
-        self.lang = allotments[0].exercise.problem.lang
-        self._keys = [(each, MarkingKey(each.exercise)) for each in allotments]
-
-    def _manuscript(self) -> Manuscript:
-        return joined([key._manuscript(each) for each, key in self._keys])
-
-    def _writers(self) -> Writers:
-        return {"json": self._json}
-
-    def _json(self) -> str:
-        variants = [
-            {"variant": to.name, "student": to.student and str(to.student), "steps": key._steps()}
-            for to, key in self._keys
-        ]
-        return dump({"variants": variants})
+def sheet_for(assignment: Assignment) -> AnswerSheet | ClassSheet:
+    common = assignment.common
+    return AnswerSheet(common) if common else ClassSheet(assignment.allotments())
