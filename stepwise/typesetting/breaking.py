@@ -5,6 +5,18 @@ from itertools import dropwhile, pairwise, zip_longest
 from textwrap import wrap as wrap_words
 from typing import NamedTuple
 
+from stepwise.typesetting.joints import (
+    BRACKETED,
+    FACTORS,
+    at_bracket,
+    at_factor,
+    at_gap,
+    at_pause,
+    at_relation,
+    at_term,
+    continuing,
+    split,
+)
 from stepwise.typesetting.nodes import (
     NOTHING,
     Arrow,
@@ -22,13 +34,9 @@ from stepwise.typesetting.nodes import (
 )
 from stepwise.typesetting.parser import parse
 from stepwise.typesetting.statements import Statement, joined
-from stepwise.typesetting.symbols import QQUAD, QUAD, SLASH, SYMBOLS, THIN_SPACE, TIMES, number
+from stepwise.typesetting.symbols import QUAD, SLASH, SYMBOLS, TIMES, number
 
 Measure = Callable[[Run], float]
-
-_FACTORS = frozenset(("number", "letter", "function", "fraction", "root", "group", "matrix"))
-_BRACKETED = ("group", "matrix")
-_OPERATORS = ("sum", "product", "slash")
 
 
 class Line(NamedTuple):
@@ -36,62 +44,6 @@ class Line(NamedTuple):
 
     head: Run
     body: Run
-
-
-def _at_relation(before: Node, after: Node) -> bool:
-    return after.kind == "relation"
-
-
-def _at_pause(before: Node, after: Node) -> bool:
-    is_pause = before.kind == "comma" or before is QUAD or before.tex == "\\ "
-    return is_pause and after.kind != "space"
-
-
-def _at_gap(before: Node, after: Node) -> bool:
-    return before in (QUAD, QQUAD) and after.kind != "space"
-
-
-def _at_term(before: Node, after: Node) -> bool:
-    return after.kind == "sum"
-
-
-def _at_bracket(before: Node, after: Node) -> bool:
-    return after.kind in _OPERATORS or (before.kind in _BRACKETED and after.kind in _BRACKETED)
-
-
-def _at_factor(before: Node, after: Node) -> bool:
-    # A bracket after a letter or a function may be an argument, and no factor.
-    is_argument = before.kind == "function" or (before.kind, after.kind) == ("letter", "group")
-    return before.kind in _FACTORS and after.kind in _FACTORS and not is_argument
-
-
-def _split(run: Run, *places: Callable[[Node, Node], bool]) -> list[Run]:
-    """Cut at these places, but never part an opening operator from its operand."""
-    cuts = [0]
-    before: Node = NOTHING
-    for index, node in enumerate(run):
-        if before is not NOTHING and before.kind not in (*_OPERATORS, "relation", "sign"):
-            neighbour = before if before.kind != "space" else _last_visible(run[:index])
-            if any(place(before, node) or place(neighbour, node) for place in places):
-                cuts.append(index)
-        before = node
-    return [run[start:stop] for start, stop in pairwise([*cuts, len(run)])]
-
-
-def _last_visible(run: Run) -> Node:
-    return (NOTHING, *trim(run))[-1]
-
-
-def _continuing(before: Run, part: Run) -> Run:
-    """`part` as it must be written to open a line."""
-    if part[0].kind == "product":
-        return (NOTHING, TIMES, *part[1:])
-    if part[0].kind in _OPERATORS:
-        return (NOTHING, *part)
-    is_listed = before[-1].kind == "space" and before[-1] is not THIN_SPACE
-    if not is_listed and _at_factor(_last_visible(before), part[0]):
-        return (NOTHING, TIMES, *part)
-    return part
 
 
 class Breaker:
@@ -125,8 +77,8 @@ class Breaker:
         if self.measure(run) <= room / 2:
             return [run]
         pieces: list[Run] = []
-        for clause in _split(run, _at_relation, _at_pause):
-            parts = [clause] if self.measure(clause) <= room / 2 else _split(clause, _at_term)
+        for clause in split(run, at_relation, at_pause):
+            parts = [clause] if self.measure(clause) <= room / 2 else split(clause, at_term)
             for part in parts:
                 term = (NOTHING, *part) if part[0].kind == "sum" else part
                 pieces += self._pack([trim(term)], room, self.measure((QUAD,)))
@@ -138,12 +90,12 @@ class Breaker:
         phrases = [
             [
                 (NOTHING, *piece) if piece[0].kind == "sum" else piece
-                for clause in _split(phrase, _at_relation)
+                for clause in split(phrase, at_relation)
                 for piece in (
-                    _split(clause, _at_pause, _at_term) if self.measure(clause) > room else [clause]
+                    split(clause, at_pause, at_term) if self.measure(clause) > room else [clause]
                 )
             ]
-            for phrase in _split(run[indent:], _at_gap)
+            for phrase in split(run[indent:], at_gap)
             if phrase
         ]
         if phrases:
@@ -180,8 +132,8 @@ class Breaker:
         """Lines no wider than `room`, broken at the loosest joints that will do."""
         if self.measure(run) <= room:
             return [trim(run)]
-        for place in (_at_relation, _at_pause, _at_term, _at_bracket):
-            if len(parts := _split(run, place)) > 1:
+        for place in (at_relation, at_pause, at_term, at_bracket):
+            if len(parts := split(run, place)) > 1:
                 return self._fill(parts, room)
         if len(run) > 1 and run[0].kind == "relation" and self.measure(run[:1]) > room / 3:
             # An arrow with a long label takes a line of its own.
@@ -191,9 +143,9 @@ class Breaker:
         before, after = run[:index], run[index + 1 :]
         around = self.measure((*before, number("0"), *after))
         fits_alone = self.measure((NOTHING, TIMES, run[index])) <= room
-        if (fits_alone or around > room / 3) and len(parts := _split(run, _at_factor)) > 1:
+        if (fits_alone or around > room / 3) and len(parts := split(run, at_factor)) > 1:
             return self._fill(parts, room)
-        is_factor = any(node.kind in _FACTORS for node in before + after)
+        is_factor = any(node.kind in FACTORS for node in before + after)
         lines = self._open(run[index], max(room - around, room / 3), is_factor)
         lines[0] = before + lines[0]
         lines[-1] += after
@@ -208,7 +160,7 @@ class Breaker:
             if self.measure(longer := trim(lines[-1] + gap + part)) <= room:
                 lines[-1] = longer
             else:
-                lines += self.wrap(_continuing(before, part), room)
+                lines += self.wrap(continuing(before, part), room)
         return lines
 
     def _open(self, node: Node, room: float, is_factor: bool) -> list[Run]:
@@ -222,8 +174,8 @@ class Breaker:
                 return [(Group(node.opener, first, node.closer),)]
             opening, closing = Group(node.opener, first, "."), Group(".", rest[-1], node.closer)
             return [(opening,), *rest[:-1], (closing,)]
-        if isinstance(node, Scripted) and node.base.kind in (*_BRACKETED, "fraction", "root"):
-            base = node.base if node.kind in _BRACKETED else Group("(", (node.base,), ")")
+        if isinstance(node, Scripted) and node.base.kind in (*BRACKETED, "fraction", "root"):
+            base = node.base if node.kind in BRACKETED else Group("(", (node.base,), ")")
             scripts = self.measure((Scripted(NOTHING, node.lower, node.upper),))
             *lines, (*last, end) = self._open(base, room - scripts, is_factor)
             return [*lines, (*last, Scripted(end, node.lower, node.upper))]
