@@ -14,7 +14,6 @@ from typing import Literal
 from stepwise.checking import scrap
 from stepwise.checking.accounts import Accounts, substitutions
 from stepwise.checking.alternatives import Alternative
-from stepwise.checking.doubts import COARSEST_UNIT
 from stepwise.checking.fits import Fit
 from stepwise.checking.freedoms import VECTORS, aligned
 from stepwise.checking.gaps import ROOT_STEPS
@@ -24,6 +23,7 @@ from stepwise.checking.replay import Scenario
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.slips import slips_in
 from stepwise.checking.tolerance import DIRECTIONS, coarseness, is_near, noise_in
+from stepwise.checking.uncertainties import COARSEST_UNIT
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Written
 

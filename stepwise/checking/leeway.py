@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from math import hypot
 
-from stepwise.checking.doubts import Doubt, Doubts
 from stepwise.checking.fits import NO_FIT, Fit, ItemFit
 from stepwise.checking.freedoms import ANY_LENGTH
 from stepwise.checking.replay import Scenario
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.tolerance import length_of
+from stepwise.checking.uncertainties import Uncertainties, Uncertainty
 
 
 class Leeway:
@@ -26,23 +26,23 @@ class Leeway:
         self._sensitivity, self._key, self._own = sensitivity, key, own
         self._base = replayer.bearing_on(key, base)
         self._run = replayer.run(self._base, key)
-        self._doubts = Doubts(replayer, self._run, earlier, key, own)
+        self._uncertainties = Uncertainties(replayer, self._run, earlier, key, own)
         self._direction = dict(earlier).get("direction", NO_FIT)
 
     def whole(self, hidden_unit: float) -> list[float]:
-        return list(self._moves(self._doubts.if_hidden_steps_have(hidden_unit)))
+        return list(self._moves(self._uncertainties.if_hidden_steps_have(hidden_unit)))
 
     def step_by_step(self, hidden_unit: float) -> Iterator[list[float]]:
         """From ever more steps, the nearest first. Each is costly, and a few are often enough."""
-        doubts = self._doubts.if_hidden_steps_have(hidden_unit)
-        for start in reversed(range(len(doubts))):
-            if not start or doubts[start - 1].entry.key != doubts[start].entry.key:
-                yield list(self._moves(doubts[start:]))
+        uncertainties = self._uncertainties.if_hidden_steps_have(hidden_unit)
+        for start in reversed(range(len(uncertainties))):
+            if not start or uncertainties[start - 1].entry.key != uncertainties[start].entry.key:
+                yield list(self._moves(uncertainties[start:]))
 
-    def _moves(self, doubts: Sequence[Doubt]) -> Iterator[float]:
+    def _moves(self, uncertainties: Sequence[Uncertainty]) -> Iterator[float]:
         for item in self._own.items:
             moves = [0.0] * len(item.written)
-            for entry, amount in doubts:
+            for entry, amount in uncertainties:
                 slopes = self._sensitivity.slopes(self._base, entry, self._key, item.number)
                 for place, slope in enumerate(slopes):
                     moves[place] += amount * slope

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from stepwise.reading.grids import name_key
-from stepwise.reading.tokens import plain
+from stepwise.reading.tokens import name_key, plain
 
 _LABELS = {
     "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",

@@ -8,14 +8,12 @@ from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 from stepwise import limits
 from stepwise.errors import InputError
 from stepwise.reading.cells import check_cell_count
 from stepwise.reading.files import decode, read_bytes
 from stepwise.reading.places import excerpt
-from stepwise.reading.tokens import plain
 
 SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
@@ -164,8 +162,3 @@ def _filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     for number, written in rows:
         if any(cells := list(map(stripped, written))):
             yield Row(number, cells)
-
-
-def name_key(name: str) -> str:
-    """What stays of a column's name when letter case, width and spacing are set aside."""
-    return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())

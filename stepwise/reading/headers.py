@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import is_missing, is_name, is_number, is_word, text_of
-from stepwise.reading.grids import Row, name_key
+from stepwise.reading.grids import Row
 from stepwise.reading.places import excerpt, left_out
 from stepwise.reading.separators import with_decimal_points
 from stepwise.reading.summaries import is_statistic, is_summary
 from stepwise.reading.tables import Table
+from stepwise.reading.tokens import name_key
 
 _INDEX_NAMES = (
     r"|#|unnamed: 0(\.\d+)?|index|idx|no\.?|nr\.?|s\.? ?no\.?|row|rownames|obs|observation"

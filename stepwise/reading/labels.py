@@ -6,9 +6,8 @@ from itertools import pairwise
 
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import check_cell_count, is_missing, number_of, text_of
-from stepwise.reading.grids import name_key
 from stepwise.reading.numbers import SIGNED_LITERAL
-from stepwise.reading.tokens import plain
+from stepwise.reading.tokens import name_key, plain
 
 _CODE_LENGTH = 2  # in labels this short, such as the genotypes Aa and aa, letter case matters
 

@@ -6,10 +6,10 @@ from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.files import Files
-from stepwise.reading.grids import name_key
 from stepwise.reading.images import holds_images, new_images
 from stepwise.reading.sources import read_table
 from stepwise.reading.tables import Table
+from stepwise.reading.tokens import name_key
 
 
 def read_new(value: object, problem: Problem, files: Files) -> tuple[Matrix, tuple[str, ...]]:

@@ -9,9 +9,10 @@ from stepwise.errors import InputError
 from stepwise.reading import grids
 from stepwise.reading.details import id_in, name_in, role_of, student_in
 from stepwise.reading.files import Files, naming
-from stepwise.reading.grids import Row, name_key
+from stepwise.reading.grids import Row
 from stepwise.reading.places import excerpt, located
 from stepwise.reading.summaries import is_summary
+from stepwise.reading.tokens import name_key
 
 _SURVEYED_ROWS = 20
 _IDENTIFYING = ("name", "first", "last", "id", "email")

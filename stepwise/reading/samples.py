@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import is_missing, is_name, text_of
-from stepwise.reading.grids import name_key
 from stepwise.reading.headers import name_column_note
 from stepwise.reading.labels import label_of, spelled_alike, with_bars
 from stepwise.reading.places import excerpt, listing, located
 from stepwise.reading.tables import Table
+from stepwise.reading.tokens import name_key
 
 Layout = Literal["rows", "columns"]
 

@@ -10,12 +10,12 @@ from stepwise.errors import InputError, Message
 from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
-from stepwise.reading.grids import name_key
 from stepwise.reading.labels import label_of, split_names
 from stepwise.reading.notation import parse_value
 from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
 from stepwise.reading.sources import entries_of
+from stepwise.reading.tokens import name_key
 
 KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

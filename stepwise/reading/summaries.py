@@ -2,7 +2,7 @@
 
 import re
 
-from stepwise.reading.grids import name_key
+from stepwise.reading.tokens import name_key
 
 _SUMMARY = (
     r"(?:(?:class|overall|grand|column|group|sample) )?"

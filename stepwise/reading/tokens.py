@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, cast
+from unicodedata import normalize
 
 from stepwise import limits
 from stepwise.errors import InputError
@@ -68,6 +69,11 @@ class Token(NamedTuple):
 def plain(text: str) -> str:
     """`text` with full-width forms, dashes and other look-alikes in their ASCII spelling."""
     return text if text.isascii() else text.translate(_PLAIN_FORMS)
+
+
+def name_key(name: str) -> str:
+    """What stays of a name when letter case, width and spacing are set aside."""
+    return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())
 
 
 def tokenize(text: str) -> list[Token]:

@@ -55,14 +55,14 @@ class Narrator:
 
     def narrate(self, template: str, **values: object) -> str:
         """The markup of a whole document."""
-        with self._speaking():
+        with self._as_current():
             markup = self._render(template, values)
         self._notation.require_distinct([template.removesuffix(".jinja")], markup)
         return self._notation.resolve(markup)
 
     def narrate_step(self, key: str) -> str:
         """The markup of one logged step, for `narrate` to finish."""
-        with self._speaking():
+        with self._as_current():
             return self.tell(self.log[key], key)
 
     def tell(self, step: Step[Any], key: str = "", **context: object) -> str:
@@ -79,7 +79,7 @@ class Narrator:
         return self._environment.get_template(template).render(self._shared, **values)
 
     @contextmanager
-    def _speaking(self) -> Iterator[None]:
+    def _as_current(self) -> Iterator[None]:
         token = _narrator.set(self)
         try:
             with locating_errors(self.problem.templates):

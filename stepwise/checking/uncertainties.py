@@ -16,12 +16,12 @@ from stepwise.checking.tolerance import length_of
 COARSEST_UNIT = 0.01
 
 
-class Doubt(NamedTuple):
+class Uncertainty(NamedTuple):
     entry: Entry
     amount: float
 
 
-class Doubts:
+class Uncertainties:
     """They are sought backwards from a claim, as far as the lines that the work shows."""
 
     def __init__(
@@ -37,9 +37,9 @@ class Doubts:
         elif key in ("reconstruction", "mean_squared_error"):
             self._axes = run.values.get("kept")
 
-    def if_hidden_steps_have(self, unit: float) -> list[Doubt]:
+    def if_hidden_steps_have(self, unit: float) -> list[Uncertainty]:
         """Where the steps that are left out are rounded to this unit."""
-        found: list[Doubt] = []
+        found: list[Uncertainty] = []
         is_rough: dict[str, bool] = {}
 
         def has_rough_source(key: str) -> bool:
@@ -53,7 +53,7 @@ class Doubts:
                 is_moved, count = not is_shown and has_rough_source(key), len(found)
                 is_moved |= self._has_own_basis and key in VECTORS
                 for (number, item), fit in zip(items.items(), shown, strict=True):
-                    found.extend(_doubts_in(key, number, item, fit, unit, is_moved))
+                    found.extend(_uncertainties_in(key, number, item, fit, unit, is_moved))
                 is_rough[key] = is_moved or len(found) > count
             return is_rough[key]
 
@@ -69,9 +69,9 @@ class Doubts:
         return {number: items[number] for number in numbers if number < len(items)}
 
 
-def _doubts_in(
+def _uncertainties_in(
     key: str, number: int, item: Item, fit: ItemFit | None, hidden_unit: float, is_moved: bool
-) -> Iterator[Doubt]:
+) -> Iterator[Uncertainty]:
     scale = _scale(key, item, fit)
     for positions in item.twins()[key == "characteristic_polynomial" :]:
         value, written = item.floats[positions[0]], fit and fit.written[positions[0]]
@@ -82,7 +82,7 @@ def _doubts_in(
             is_rough = is_moved or not _ends_within(value / scale, hidden_unit)
             unit = hidden_unit if is_rough else 0
         if 0 < unit <= COARSEST_UNIT * 1.001 and isfinite(value):
-            yield Doubt(Entry(key, number, positions), scale * unit / 2)
+            yield Uncertainty(Entry(key, number, positions), scale * unit / 2)
 
 
 def _ends_within(value: float, unit: float) -> bool:
