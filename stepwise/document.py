@@ -1,6 +1,7 @@
 """What everything that Stepwise writes can do: render itself in a format, and save itself."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 
@@ -23,10 +24,14 @@ class Document:
         """The formats that the document writes by itself, such as JSON."""
         raise NotImplementedError
 
+    def _speaking(self) -> AbstractContextManager[None]:
+        """Words any refusal raised inside in the document's language."""
+        return speaking({"lang": self.lang})
+
     @rarely_collected()
     def render(self, format: str = "text", *, fragment: bool = False) -> str:
         """The text of a format. With `fragment`, LaTeX or HTML comes ready to paste."""
-        with speaking({"lang": self.lang}):
+        with self._speaking():
             writers = self._writers()
             if format in writers:
                 return writers[format]()
@@ -41,7 +46,7 @@ class Document:
     @rarely_collected()
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
         """The content of a file in any format."""
-        with speaking({"lang": self.lang}):
+        with self._speaking():
             if format in FORMATS and format not in self._writers():
                 return typeset_files(self._manuscript(), format, fragment=fragment)[0]
             return self.render(format, fragment=fragment).encode(errors="replace")
@@ -49,17 +54,18 @@ class Document:
     @rarely_collected()
     def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
         """The content of a file at `path`, after that of the images which go beside it."""
-        if format != "markdown" or output.is_stream(path):
-            return {path: self.to_bytes(format, fragment=fragment)}
-        content, images = typeset_files(self._manuscript(), format, stem=path.stem)
+        with self._speaking():
+            if format != "markdown" or output.is_stream(path):
+                return {path: self.to_bytes(format, fragment=fragment)}
+            content, images = typeset_files(self._manuscript(), format, stem=path.stem)
         return {path.with_name(name): image for name, image in images.items()} | {path: content}
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
     ) -> None:
         """Write a file, in the format that its ending names unless one is given."""
-        with speaking({"lang": self.lang}):
-            path = Path(path)
+        with self._speaking():
+            path = output.expanded(path)
             files = self.to_files(path, format or output.format_of(path), fragment=fragment)
             for file, content in files.items():
                 output.write_file(file, content)

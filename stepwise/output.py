@@ -1,5 +1,6 @@
 """Which format a file's ending asks for, and writing a file whole or not at all."""
 
+import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -26,6 +27,11 @@ SET_FORMATS = tuple(name for name in FORMATS if name not in ("csv", "npy"))  # f
 EXPORTS = ("moodle",)
 EDITIONS = ("instructor", "student")
 HINTS = ("where", "why", "value")  # how much feedback gives away
+
+
+def expanded(name: str | os.PathLike[str]) -> Path:
+    """With ~ as the home folder. Unlike pathlib, os.path lets a name such as ~draft.md stand."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def format_of(path: Path) -> str:
@@ -55,7 +61,7 @@ def refuse_to_replace(path: Path) -> None:
 
 def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
     """Refuse to write over a file that one of the settings names."""
-    named = (folder / value for value in settings if isinstance(value, str | Path))
+    named = (folder / expanded(value) for value in settings if isinstance(value, str | Path))
     if path is not None and any(_is_same_file(path, other) for other in named):
         raise InputError("%(path)s is an input. Write the output to another file.", path=path)
 

@@ -78,7 +78,8 @@ class Solution(Document, Mapping[str, Any]):
         import numpy
 
         buffer = io.BytesIO()
-        numpy.save(buffer, self._reduced_data())
+        with self._speaking():
+            numpy.save(buffer, self._reduced_data())
         return buffer.getvalue()
 
     def _manuscript(self) -> Manuscript:

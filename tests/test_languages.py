@@ -180,6 +180,31 @@ def test_python_calls_are_refused_in_their_language(tmp_path):
         stepwise.solve(PCA, lang="zh-Hans").save(tmp_path / "no/a.md")
 
 
+@pytest.mark.parametrize(
+    "refused",
+    [
+        lambda report, work: report.save(work),
+        lambda report, work: report.save_folder(work.parent / "marks", "npy"),
+    ],
+)
+def test_a_report_is_refused_in_its_language(tmp_path, refused):
+    work = tmp_path / "work.txt"
+    work.write_text(WRONG_WORK, "utf-8")
+    with pytest.raises(stepwise.InputError, match="。"):
+        refused(stepwise.check(PCA, work, lang="zh-Hans"), work)
+
+
+def test_an_array_is_refused_in_the_problems_language():
+    with pytest.raises(stepwise.InputError, match="。"):
+        stepwise.eigen("[2 1; 1 2]", lang="zh-Hant").to_bytes("npy")
+
+
+def test_a_work_is_refused_in_the_language_of_the_problem_that_it_names(tmp_path):
+    name = problem_file(tmp_path, lang="zh-Hans").name
+    with pytest.raises(stepwise.InputError, match="。"):
+        stepwise.check(tmp_path, f"problem = {name}\n")
+
+
 def test_the_systems_reason_is_translated(tmp_path):
     result = run("solve", problem_file(tmp_path, lang="zh-Hans"), "-o", tmp_path / "no/a.md")
     assert result.stderr.endswith("：没有这个文件或文件夹。\n")

@@ -66,9 +66,9 @@ def command(
         raise InputError("Give the work to check, or --blank, or --key: one of the three.")
     is_folder = path is not None and bool(works) and _names_a_folder(path)
     if path is not None:
-        if not problem.is_dir():
+        if not output.expanded(problem).is_dir():
             protect_problem(path, problem, options.values())
-        output.keep_apart(path, map(Path, works))
+        output.keep_apart(path, map(output.expanded, works))
         if not is_folder:
             format = format or output.format_of(path)
             if not force and (blank or format == "csv" or _holds_work(path)):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from stepwise import output
-from stepwise.cli.shared import one_of, problem_options, progress_bar
+from stepwise.cli.shared import expanding, one_of, problem_options, progress_bar
 from stepwise.errors import Message
 from stepwise.generating.request import CASES, NUMBERS, Limits
 from stepwise.options import DATA_OPTIONS, METHODS
@@ -27,6 +27,7 @@ _LIMITED = {
     "--output",
     "folder",
     type=click.Path(file_okay=False, path_type=Path),
+    callback=expanding,
     required=True,
     help="The folder of the set.",
 )
@@ -66,7 +67,6 @@ def command(
     from stepwise.api import generate
     from stepwise.homework.folder import require_free
 
-    folder = folder.expanduser()
     require_free(folder, force)
     homework = generate(method, progress=progress_bar("Searching"), **options)
     homework.save(folder, format, export=export, force=force, progress=progress_bar("Writing"))

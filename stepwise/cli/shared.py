@@ -52,6 +52,11 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
     return pairs or None
 
 
+def expanding(_: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    """A shell leaves the ~ of --output=~/a.pdf, and the guards must see the file that is meant."""
+    return path and output.expanded(path)
+
+
 def output_options(
     formats: tuple[str, ...] = output.FORMATS, *, or_folder: bool = False
 ) -> list[click.Parameter]:
@@ -59,6 +64,7 @@ def output_options(
         click.Option(
             ["-o", "--output", "path"],
             type=click.Path(dir_okay=or_folder, path_type=Path),
+            callback=expanding,
             help="Write to this file, whose ending picks the format."
             + " Or to a folder." * or_folder,
         ),
@@ -106,4 +112,5 @@ def protect_problem(path: Path | None, problem: Path, options: Iterable[object])
 
     if path is not None:
         output.protect_inputs(path, [problem, *options])
-        output.protect_inputs(path, problem_file_settings(problem).values(), problem.parent)
+        folder = output.expanded(problem).parent
+        output.protect_inputs(path, problem_file_settings(problem).values(), folder)

@@ -96,7 +96,7 @@ class Homework(Sequence[Task]):
                 format = choice_of(format, output.SET_FORMATS)
             with located("export"):
                 export = export and choice_of(export, output.EXPORTS)
-            write_set(Path(folder).expanduser(), self._files(format, export, progress), force)
+            write_set(output.expanded(folder), self._files(format, export, progress), force)
 
     def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
         def made(document: Document, name: str) -> Files:

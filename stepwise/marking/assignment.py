@@ -10,6 +10,7 @@ from stepwise.language import asked_language
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.fingerprints import fingerprint, reference
 from stepwise.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
+from stepwise.output import expanded
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
 from stepwise.reading.problem_files import problem_from
@@ -59,7 +60,7 @@ class Assignment:
             self.common = Exercise(problem)
         elif isinstance(problem, Mapping):
             self.common = Exercise(Solution(read_problem({**problem, **self._options})))
-        elif (path := Path(problem).expanduser()).is_dir():
+        elif (path := expanded(problem)).is_dir():
             home = set_around(path)
             self.is_a_set = home is not None
             self.folder = home / PROBLEMS if home else path

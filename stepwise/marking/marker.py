@@ -26,29 +26,28 @@ def mark(
         if hint not in HINTS:
             raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
         submissions, paths = _gathered(sources)
-        roster = assignment.roster
-        is_class = len(submissions) > 1 or bool(
-            roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
-        )
-        works, authors = [], []
-        for submission in progress(submissions):
-            author = None
-            try:
-                author = roster.author_of(submission) if roster else None
-                works.append(_feedback(assignment, submission, author, hint))
-            except Exception as error:
-                if isinstance(error, InputError) and not is_class:
-                    with located(submission.name):
-                        raise
-                student = str(author) if author else submission.student
-                failure = failure_message(error)
-                works.append(
-                    Feedback(submission.name, student, failure=failure, lang=assignment.lang)
-                )
-            authors.append(author)
-        if roster and is_class:
-            works = _with_attendance(works, authors, roster, assignment.lang)
-        return Report(works, [*assignment.inputs, *paths], assignment.lang)
+    roster = assignment.roster
+    is_class = len(submissions) > 1 or bool(
+        roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
+    )
+    works, authors = [], []
+    for submission in progress(submissions):
+        author = None
+        try:
+            author = roster.author_of(submission) if roster else None
+            works.append(_feedback(assignment, submission, author, hint))
+        except Exception as error:
+            if isinstance(error, InputError) and not is_class:
+                # Of a folder's problems, the language is known only once one has been read.
+                with speaking({"lang": assignment.lang}), located(submission.name):
+                    raise
+            student = str(author) if author else submission.student
+            failure = failure_message(error)
+            works.append(Feedback(submission.name, student, failure=failure, lang=assignment.lang))
+        authors.append(author)
+    if roster and is_class:
+        works = _with_attendance(works, authors, roster, assignment.lang)
+    return Report(works, [*assignment.inputs, *paths], assignment.lang)
 
 
 def _gathered(sources: Sequence[str | PathLike[str]]) -> tuple[list[Submission], list[Path]]:

@@ -63,7 +63,8 @@ class Report(tables.ExcelDocument):
     def save(
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
     ) -> None:
-        output.keep_apart(Path(path), self.inputs)
+        with self._speaking():
+            output.keep_apart(output.expanded(path), self.inputs)
         super().save(path, format, fragment=fragment)
 
     def save_folder(
@@ -76,13 +77,7 @@ class Report(tables.ExcelDocument):
         progress: Progress = iter,
     ) -> None:
         """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
-        if format not in output.SET_FORMATS:
-            raise InputError(
-                "Feedback cannot be written as %(format)r. Use one of %(formats)s.",
-                format=format,
-                formats=", ".join(output.SET_FORMATS),
-            )
-        folder, protected = Path(path), {file.resolve().name for file in self.inputs}
+        folder, protected = output.expanded(path), {file.resolve().name for file in self.inputs}
 
         def guard(file: Path, _: bool) -> None:
             if file.name in protected:
@@ -90,8 +85,15 @@ class Report(tables.ExcelDocument):
             if not force:
                 output.refuse_to_replace(file)
 
-        output.keep_apart(folder, self.inputs)
-        write_folder(folder, self._files(format, fragment, progress), MANIFEST, guard)
+        with self._speaking():
+            if format not in output.SET_FORMATS:
+                raise InputError(
+                    "Feedback cannot be written as %(format)r. Use one of %(formats)s.",
+                    format=format,
+                    formats=", ".join(output.SET_FORMATS),
+                )
+            output.keep_apart(folder, self.inputs)
+            write_folder(folder, self._files(format, fragment, progress), MANIFEST, guard)
 
     def _files(
         self, format: str, fragment: bool, progress: Progress

@@ -11,6 +11,7 @@ from typing import BinaryIO, NamedTuple
 
 from stepwise import limits
 from stepwise.errors import InputError, Message
+from stepwise.output import expanded
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # The first one stands where nothing fits.
@@ -38,8 +39,8 @@ class Files(NamedTuple):
         """The file or folder that `value` names, if there is one."""
         if not self.allowed or not isinstance(value, str | os.PathLike) or not value:
             return None
-        # Unlike pathlib, os.path takes any text: too long, with a null, or ~ of no known user.
-        path = self.folder / os.path.expanduser(value)  # noqa: PTH111
+        path = self.folder / expanded(value)
+        # Unlike pathlib, os.path takes any text: too long, or with a null.
         return path if os.path.exists(path) else None  # noqa: PTH110
 
     def named(self, value: object) -> Path | None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from stepwise import limits
 from stepwise.errors import InputError
+from stepwise.output import expanded
 from stepwise.problem import Problem
 from stepwise.reading.consistency import RIVALS
 from stepwise.reading.expressions import too_deep
@@ -28,9 +29,7 @@ _FENCED = r"(?ms)([^`=]*^) *```\w* *$(.*?)^ *```[^`=]*"  # as copied from a page
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
     """`overrides` win over the file. Their paths start at the working folder, not at the file's."""
-    return problem_from(
-        problem_file_settings(path), Path(path).expanduser().parent, overrides or {}
-    )
+    return problem_from(problem_file_settings(path), expanded(path).parent, overrides or {})
 
 
 def problem_from(
