@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -61,9 +61,16 @@ def refuse_to_replace(path: Path) -> None:
 
 def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
     """Refuse to write over a file that one of the settings names."""
-    named = (folder / expanded(value) for value in settings if isinstance(value, str | Path))
-    if path is not None and any(_is_same_file(path, other) for other in named):
+    if path is not None and any(_is_same_file(path, folder / name) for name in _named(settings)):
         raise InputError("%(path)s is an input. Write the output to another file.", path=path)
+
+
+def _named(settings: Iterable[object]) -> Iterator[Path]:
+    for value in settings:
+        if isinstance(value, Mapping):  # each of the given statistics may be a file
+            yield from _named(value.values())
+        elif isinstance(value, str | Path):
+            yield expanded(value)
 
 
 def keep_apart(path: Path | None, inputs: Iterable[Path]) -> None:

@@ -1,4 +1,4 @@
-"""Where no shell has expanded it, ~ means the same in an output's name as in an input's."""
+"""An output never replaces an input, however that is named, and ~ means the same in both."""
 
 import pytest
 from click.testing import CliRunner
@@ -37,6 +37,22 @@ def test_a_file_beside_a_problem_at_home_is_not_replaced(home):
     (home / "problem.toml").write_text(PROBLEM.replace("~/", ""))
     CliRunner().invoke(command, ["solve", "~/problem.toml", "-o", "../data.csv"])
     assert (home / "data.csv").read_text() == DATA
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("pca", "--given", "covariance=../c.txt"),
+        ("solve", "../problem.toml"),
+        ("check", "../problem.toml", "--key"),
+    ],
+)
+def test_the_file_of_a_given_statistic_is_not_replaced(home, arguments):
+    (home / "c.txt").write_text("[2 1; 1 2]")
+    (home / "problem.toml").write_text('method = "pca"\ngiven.covariance = "c.txt"\n')
+    result = CliRunner().invoke(command, [*arguments, "-o", "../c.txt"])
+    assert "is an input" in result.stderr
+    assert (home / "c.txt").read_text() == "[2 1; 1 2]"
 
 
 def test_python_saves_at_home(home):
