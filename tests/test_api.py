@@ -126,3 +126,18 @@ def test_the_callers_garbage_collection_is_left_as_it_was():
     with pytest.raises(stepwise.InputError):
         stepwise.pca("(1, 2)")
     assert gc.get_threshold() == before
+
+
+def test_options_displace_their_rivals_in_a_mapping_as_in_a_file():
+    problem = {"method": "pca", "data": "(1, 2), (3, 5), (4, 4)", "components": 1}
+    assert len(stepwise.solve(problem, variance="100%")["projection"]) == 2
+    with pytest.raises(stepwise.InputError, match="cannot both be set"):
+        stepwise.pca(problem["data"], components=1, variance="100%")
+
+
+def test_a_factor_too_wide_for_a_line_is_shown_by_itself():
+    rows = [[f"0.{(37 * i * i) % 997:03}", f"0.{(53 * i**3) % 991:03}"] for i in range(1, 17)]
+    latex = stepwise.lda(rows, [1] * 8 + [2] * 8).render("latex")
+    scatters = latex[latex.index("Scatter of each") : latex.index("Within-class")]
+    assert "D_1 = " in scatters
+    assert r"\right." not in scatters

@@ -68,7 +68,7 @@ class NumberStyle:
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
             return None
         text = closed_form(value)
-        allowed = self.patience * (1 + text.count(r"\sqrt")) * 3 // 4 + 3
+        allowed = self.patience * (1 + text.count(r"\sqrt")) * 3 // 4 + self.patience // 4
         return text if digit_count(text) <= min(allowed, 2 * self.patience + 2) else None
 
     def _exact_fraction(self, value: Rational) -> str | None:

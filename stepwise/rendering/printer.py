@@ -7,15 +7,31 @@ from typing import Any, NamedTuple
 from stepwise.arithmetic import ONE, Factor, Matrix, Polynomial, Real
 from stepwise.arithmetic.elimination import Elimination, RowOperation
 from stepwise.rendering import matrices, polynomials
-from stepwise.rendering.matrices import Excerpt, Factored, environment, in_rows, visible
+from stepwise.rendering.matrices import (
+    LONGEST_SIDE,
+    Excerpt,
+    Factored,
+    environment,
+    in_rows,
+    visible,
+)
 from stepwise.rendering.numbers import NumberStyle, to_places
-from stepwise.rendering.terms import as_base, as_operand, combination, is_sum, join_terms, times
+from stepwise.rendering.terms import (
+    as_base,
+    as_operand,
+    combination,
+    digit_count,
+    is_sum,
+    join_terms,
+    times,
+)
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.steps import OnDemand
 from stepwise.typesetting import ROUNDED, marked_wrong
 from stepwise.work import Written
 
 MOST_EXACT_SQUARES = 4
+LINE_IN_DIGITS, GAP_IN_DIGITS = 64, 3
 
 _WHOLE_PART = re.compile(r"(?<![.\d])\d+")
 _LARGE_POWER = re.compile(r"10\^\{\d")
@@ -205,9 +221,16 @@ class Printer:
         shrunk = vector * scale
         # The unit vector would show the whole numbers, which must not come from nowhere.
         is_kept = self.is_tidy(vector) and not self.is_tidy(shrunk)
-        if is_kept and self.is_tidy(vector.sum_of_squares().sqrt()):
+        if is_kept and self.is_tidy(1 / vector.sum_of_squares().sqrt()):
             return ONE, vector
         return scale, shrunk
+
+    def fits_across(self, samples: Matrix) -> bool:
+        """Whether the samples, side by side, fit on a line. A factor in pieces is hard to read."""
+        if samples.height > LONGEST_SIDE or samples.width > LARGEST_HAND_ORDER:
+            return False
+        rows = in_rows(self._form(samples).best.entries, samples.width)
+        return sum(max(map(digit_count, row)) + GAP_IN_DIGITS for row in rows) <= LINE_IN_DIGITS
 
     def after(self, matrix: Matrix, before: object = True) -> str:
         """As a later factor of a product, where a number in front needs a multiplication sign."""
