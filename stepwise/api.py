@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from stepwise.errors import speaking
 from stepwise.garbage import rarely_collected
 from stepwise.reading import read_problem, read_problem_file
+from stepwise.reading.problem_files import with_options
 from stepwise.solution import Solution as Solution
 
 # Solving does not wait for the checker to load.
@@ -25,33 +26,33 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
     """Solve a problem file, or a mapping with the same keys. The options override it."""
     with speaking(options, problem):
         if isinstance(problem, Mapping):
-            return Solution(read_problem({**problem, **options}))
+            return Solution(read_problem(with_options(problem, options)))
         return Solution(read_problem_file(Path(problem), options))
 
 
 def pca(data: object = None, **options: object) -> Solution:
     """Principal component analysis."""
-    return solve(options, method="pca", data=data)
+    return solve({**options, "method": "pca", "data": data})
 
 
 def lda(data: object = None, labels: object = None, **options: object) -> Solution:
     """Fisher's linear discriminant analysis."""
-    return solve(options, method="lda", data=data, labels=labels)
+    return solve({**options, "method": "lda", "data": data, "labels": labels})
 
 
 def klt(data: object = None, **options: object) -> Solution:
     """The Karhunen-Loève transform."""
-    return solve(options, method="klt", data=data)
+    return solve({**options, "method": "klt", "data": data})
 
 
 def kpca(data: object = None, **options: object) -> Solution:
     """Kernel principal component analysis."""
-    return solve(options, method="kpca", data=data)
+    return solve({**options, "method": "kpca", "data": data})
 
 
 def eigen(data: object, **options: object) -> Solution:
     """The eigenvalues and eigenvectors of a square matrix."""
-    return solve(options, method="eigen", data=data)
+    return solve({**options, "method": "eigen", "data": data})
 
 
 def handout(

@@ -61,14 +61,15 @@ def refuse_to_replace(path: Path) -> None:
 
 def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
     """Refuse to write over a file that one of the settings names."""
-    if path is not None and any(_is_same_file(path, folder / name) for name in _named(settings)):
+    if path is not None and any(_is_same_file(path, folder / name) for name in named_in(settings)):
         raise InputError("%(path)s is an input. Write the output to another file.", path=path)
 
 
-def _named(settings: Iterable[object]) -> Iterator[Path]:
+def named_in(settings: Iterable[object]) -> Iterator[Path]:
+    """Each setting that may be the name of a file."""
     for value in settings:
         if isinstance(value, Mapping):  # each of the given statistics may be a file
-            yield from _named(value.values())
+            yield from named_in(value.values())
         elif isinstance(value, str | Path):
             yield expanded(value)
 

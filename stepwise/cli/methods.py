@@ -49,7 +49,7 @@ def _method_command(method: str) -> click.Command:
 
         output.protect_inputs(path, [data, *options.values()])
         with data_argument(data) as source:
-            deliver(lambda: solve(source, method=method, **options), path, format, fragment)
+            deliver(lambda: solve({**source, **options, "method": method}), path, format, fragment)
 
     data = click.Argument(["data"], required=method == "eigen", shell_complete=FILES)
     return click.Command(

@@ -10,10 +10,10 @@ from stepwise.language import asked_language
 from stepwise.marking.exercise import Exercise
 from stepwise.marking.fingerprints import fingerprint, reference
 from stepwise.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
-from stepwise.output import expanded
+from stepwise.output import expanded, named_in
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
-from stepwise.reading.problem_files import problem_from
+from stepwise.reading.problem_files import problem_from, with_options
 from stepwise.reading.rosters import Student
 from stepwise.reading.submissions import Submission
 from stepwise.solution import Solution
@@ -45,7 +45,7 @@ class Assignment:
         """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
         self._options = {name: value for name, value in options.items() if value is not None}
         self._from_files: dict[Path, Exercise] = {}
-        self._inputs = list(map(Files().existing, self._options.values()))
+        self._inputs = list(map(Files().existing, named_in(self._options.values())))
         self.folder: Path | None = None
         self.common: Exercise | None = None  # for everyone who names no problem of their own
         self.is_a_set = False
@@ -59,7 +59,7 @@ class Assignment:
                 raise InputError("A solved problem takes no options. Give them when it is solved.")
             self.common = Exercise(problem)
         elif isinstance(problem, Mapping):
-            self.common = Exercise(Solution(read_problem({**problem, **self._options})))
+            self.common = Exercise(Solution(read_problem(with_options(problem, self._options))))
         elif (path := expanded(problem)).is_dir():
             home = set_around(path)
             self.is_a_set = home is not None
@@ -141,6 +141,9 @@ class Assignment:
         if known_as not in self._from_files:
             settings = problem_file_settings(path)
             solution = Solution(problem_from(settings, path.parent, self._options))
-            self._inputs += [known_as, *map(Files(known_as.parent).existing, settings.values())]
+            self._inputs += [
+                known_as,
+                *map(Files(known_as.parent).existing, named_in(settings.values())),
+            ]
             self._from_files[known_as] = Exercise(solution, path.name)
         return self._from_files[known_as]

@@ -115,7 +115,7 @@ def _grey_image(path: Path, count: int) -> Any:
         from PIL import Image, ImageOps
     except ImportError:
         raise InputError(
-            'Reading images needs Pillow. Install it with: pip install "stepwise-tutor[images]"'
+            'Reading images needs Pillow. In the Stepwise folder, run: pip install ".[images]"'
         ) from None
     try:
         with warnings.catch_warnings():  # our own limit, checked next, is far below Pillow's

@@ -39,6 +39,13 @@ def problem_from(
     return read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
 
 
+def with_options(
+    settings: Mapping[str, object], options: Mapping[str, object]
+) -> Mapping[str, object]:
+    """Options override settings from Python as they do a file's."""
+    return overridden(known_settings(settings), known_settings(options)) if options else settings
+
+
 def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:
     """The settings with an absolute path for each file, so that they can move to another folder."""
 
