@@ -60,7 +60,7 @@ def test_given_statistics_lead_where_the_data_does(seed):
     from_data = stepwise.solve(problem, project="raw")
     given = {name: from_data[name] for name in ("class_means", "class_scatter")}
     given["class_sizes"] = class_statistics(problem).sizes.tolist()
-    from_given = stepwise.solve(problem, data=None, labels=None, project=None, given=given)
+    from_given = stepwise.solve(problem | dict.fromkeys(["data", "labels", "project"]), given=given)
     for name in ("eigenvalues", "eigenvectors", "new_projection"):
         assert_close(from_given.to_numpy(name), from_data.to_numpy(name), 1e-14)
 

@@ -67,5 +67,5 @@ def test_an_image_outside_the_subfolders_is_refused(read, tmp_path):
 
 def test_without_pillow_the_message_says_how_to_install_it(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(InputError, match=r"pip install .stepwise-tutor\[images\]"):
+    with pytest.raises(InputError, match=r'pip install "\.\[images\]"'):
         read()
