@@ -23,6 +23,8 @@ GIVEN = {
     "between_scatter": ("lda", "klt"),
     "kernel_matrix": ("kpca",),
 }
+# With those that have no field on the browser page.
+STATISTICS = GIVEN | {"correlation": ("pca",), "autocorrelation": ("klt",)}
 
 Kind = Literal[
     "choice",

@@ -13,6 +13,8 @@ Sign = Literal["last", "first", "largest"]
 Within = Literal["scatter", "covariance", "sample-covariance", "prior", "pooled"]
 Between = Literal["difference", "size", "prior", "plain"]
 
+_ALWAYS_SHOWN = 7  # of the fields of Given
+
 
 @dataclass(frozen=True)
 class Given:
@@ -25,6 +27,17 @@ class Given:
     within_scatter: Matrix | None = None
     between_scatter: Matrix | None = None
     kernel_matrix: Matrix | None = None
+    correlation: Matrix | None = None
+    autocorrelation: Matrix | None = None
+
+    def __repr__(self) -> str:
+        """The code on an answer sheet is a hash of this, so new fields go last, and show if set."""
+        shown = (
+            f"{name}={value!r}"
+            for position, (name, value) in enumerate(vars(self).items())
+            if position < _ALWAYS_SHOWN or value is not None
+        )
+        return f"Given({', '.join(shown)})"
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ def klt(sheet: Worksheet, problem: Problem) -> None:
         centered = sheet.apply("centered", statistics.center(data, mean))
         frame = Frame(mean if problem.centers else None)
 
-    if problem.given.covariance is not None:
-        matrix = sheet.apply("covariance", stated(problem.given.covariance))
-    elif problem.matrix == "within":
+    if problem.matrix == "within":
         means, matrix = scatter.find_means_and_within(sheet, problem, data, "prior")
+    elif data is None:
+        matrix = sheet.apply(problem.matrix, stated(getattr(problem.given, problem.matrix)))
     else:
         samples = centered if problem.matrix == "covariance" else data
         assert samples is not None

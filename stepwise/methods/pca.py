@@ -19,8 +19,8 @@ from stepwise.steps import Worksheet, stated
 
 
 def pca(sheet: Worksheet, problem: Problem) -> None:
-    if problem.given.covariance is not None:
-        return _from_covariance(sheet, problem, problem.given.covariance)
+    if problem.data is None:
+        return _from_given(sheet, problem)
 
     data, divisor = reduction.state_data(sheet, problem), problem.divisor_value
     mean = sheet.apply("mean", statistics.mean(data))
@@ -64,9 +64,10 @@ def pca(sheet: Worksheet, problem: Problem) -> None:
     return None
 
 
-def _from_covariance(sheet: Worksheet, problem: Problem, given: Matrix) -> None:
-    matrix, deviations = sheet.apply("covariance", stated(given)), None
-    if problem.standardize:
+def _from_given(sheet: Worksheet, problem: Problem) -> None:
+    key = "covariance" if problem.given.correlation is None else "correlation"
+    matrix, deviations = sheet.apply(key, stated(getattr(problem.given, key))), None
+    if problem.standardize and key == "covariance":
         deviations = sheet.apply("deviations", statistics.diagonal_deviations(matrix))
         matrix = sheet.apply("correlation", statistics.correlation(matrix, deviations))
     system = _axes_of(sheet, problem, matrix, deviations)

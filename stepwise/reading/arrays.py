@@ -15,6 +15,7 @@ class Array(NamedTuple):
     bars: tuple[int, ...] = ()  # for each class bar, the number of items before it
     is_point: bool = False  # written as (1, 2)
     lists_points: bool = False
+    names: tuple[str, ...] = ()  # written before the items of a list, as in x1 = (1, 2)
 
     @property
     def is_vector(self) -> bool:

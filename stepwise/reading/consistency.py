@@ -1,7 +1,7 @@
 """Checks that the options of a problem suit each other and its data."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from stepwise.arithmetic import ZERO
 from stepwise.errors import InputError
@@ -26,13 +26,17 @@ _KERNEL_PARAMETERS = {
 
 def check_keys(stated: Collection[str]) -> None:
     """`stated` holds the keys that the user has set."""
-    for first, second in (*RIVALS, ("data", "given"), ("data_file", "given")):
+    check_rivals(stated, (*RIVALS, ("data", "given"), ("data_file", "given")))
+    if not any(key in stated for key in ("data", "data_file", "given")):
+        raise InputError("There is no data. Give data, data_file or given.")
+
+
+def check_rivals(stated: Collection[str], rivals: Iterable[tuple[str, str]]) -> None:
+    for first, second in rivals:
         if first in stated and second in stated:
             raise InputError(
                 "%(first)s and %(second)s cannot both be set. Keep one.", first=first, second=second
             )
-    if not any(key in stated for key in ("data", "data_file", "given")):
-        raise InputError("There is no data. Give data, data_file or given.")
 
 
 def check_problem(problem: Problem, stated: Collection[str]) -> None:
@@ -54,7 +58,7 @@ def _data(problem: Problem, stated: Collection[str]) -> Iterator[InputError]:
             yield _needs_data(name)
     if problem.route in ("gram", "svd"):
         yield _needs_data(f"route = {problem.route}")
-    if problem.matrix == "autocorrelation":
+    if problem.matrix == "autocorrelation" and problem.given.autocorrelation is None:
         yield _needs_data("matrix = autocorrelation")
 
 
@@ -107,6 +111,11 @@ def _transform(problem: Problem, stated: Collection[str]) -> Iterator[InputError
 def _given_transform(problem: Problem) -> Iterator[InputError]:
     given = problem.given
     has_within = given.within_scatter is not None or given.class_scatter is not None
+    if given.autocorrelation is not None and problem.matrix != "autocorrelation":
+        yield InputError(
+            "matrix = %(matrix)s does not use the autocorrelation. Take one of them out.",
+            matrix=problem.matrix,
+        )
     if problem.matrix == "within":
         if given.covariance is not None:
             yield InputError("matrix = within does not use the covariance. Take one of them out.")
@@ -117,7 +126,7 @@ def _given_transform(problem: Problem) -> Iterator[InputError]:
                 "matrix = within divides each class's scatter by its size. "
                 "Give class_sizes as well, or give within_scatter."
             )
-    elif has_within or given.covariance is None:
+    elif has_within or getattr(given, problem.matrix) is None:
         yield InputError("klt starts from the statistics of classes only with matrix = within.")
     if problem.rank == "separability" and given.between_scatter is None:
         if given.class_means is None:

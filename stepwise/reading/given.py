@@ -1,13 +1,15 @@
 """The statistics that an exercise states in place of data."""
 
 from collections.abc import Callable, Mapping
+from itertools import combinations
 from typing import Any
 
 from stepwise import limits
-from stepwise.arithmetic import Matrix
+from stepwise.arithmetic import Matrix, Rational
 from stepwise.errors import InputError
-from stepwise.options import GIVEN
+from stepwise.options import STATISTICS
 from stepwise.problem import Given
+from stepwise.reading.consistency import check_rivals
 from stepwise.reading.files import Files
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import listing, located
@@ -19,21 +21,23 @@ from stepwise.reading.tables import Table
 
 def read_given(values: Mapping[str, object], method: str, files: Files) -> tuple[Given, bool]:
     """The statistics, and whether any was written in decimals."""
+    check_rivals(values, combinations(("covariance", "correlation", "autocorrelation"), 2))
     reader = _Reader(files)
     readers: dict[str, Callable[[object], object]] = {
         "class_means": reader.means,
         "class_sizes": reader.sizes,
         "class_scatter": reader.scatter_matrices,
         "kernel_matrix": reader.symmetric,
+        "correlation": reader.correlation,
     }
     fields: dict[str, Any] = {}
     for name, value in values.items():
-        if method not in GIVEN[name]:
+        if method not in STATISTICS[name]:
             raise InputError(
                 "%(method)s cannot start from %(name)s. It can start from: %(usable)s.",
                 method=method,
                 name=name,
-                usable=listing(key for key, methods in GIVEN.items() if method in methods),
+                usable=listing(key for key, methods in STATISTICS.items() if method in methods),
             )
         with located(name):
             fields[name] = readers.get(name, reader.scatter)(value)
@@ -95,6 +99,16 @@ class _Reader:
             )
         return matrix
 
+    def correlation(self, value: object) -> Matrix:
+        matrix = self.scatter(value)
+        # Worked out in floats, a diagonal may end in 0.9999999999999998.
+        if any(abs(entry - 1) > Rational(1, 10**12) for entry in matrix.diagonal()):
+            raise InputError(
+                "A correlation matrix has ones on its diagonal. Check its entries, or give it as "
+                "covariance."
+            )
+        return matrix
+
     def scatter_matrices(self, value: object) -> tuple[Matrix, ...]:
         matrices = []
         for number, item in enumerate(
@@ -129,6 +143,7 @@ def _check_sizes_match(given: Given) -> None:
         "class_means": given.class_means[0] if given.class_means else None,
         **{f"S{number}": matrix for number, matrix in enumerate(given.class_scatter or (), 1)},
         "covariance": given.covariance,
+        "autocorrelation": given.autocorrelation,
         "within_scatter": given.within_scatter,
         "between_scatter": given.between_scatter,
     }

@@ -30,6 +30,10 @@ class Row(NamedTuple):
     number: int  # from 1, as an editor or a spreadsheet shows it
     cells: list[str]  # stripped
 
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
 
 def grid_of_text(text: str) -> list[Row]:
     """The rows that are not empty."""

@@ -51,13 +51,13 @@ def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]
 
 
 def with_bars(
-    labels: tuple[str, ...] | None, bars: tuple[int, ...], count: int
+    labels: tuple[str, ...] | None, bars: tuple[int, ...], count: int, names: Sequence[str] = ()
 ) -> tuple[str, ...] | None:
     """The labels of `count` samples, checked against the class bars or else taken from them."""
     if labels is None:
-        spans = enumerate(pairwise([0, *bars, count]), start=1)
-        numbered = (str(number) for number, (start, end) in spans for _ in range(start, end))
-        return tuple(numbered) if bars else None
+        names = names or [str(number) for number in range(1, len(bars) + 2)]
+        spans = zip(names, pairwise([0, *bars, count]), strict=True)
+        return tuple(name for name, span in spans for _ in range(*span)) if bars else None
     if len(labels) != count:
         raise InputError(
             "The number of labels, %(labels)s, is not the number of samples, %(samples)s. "

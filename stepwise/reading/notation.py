@@ -3,6 +3,7 @@
 It extends the grammar of a number: a bracket holds rows of entries, in place of one sum.
 """
 
+import re
 from itertools import accumulate, pairwise
 
 from stepwise.errors import InputError
@@ -11,6 +12,7 @@ from stepwise.reading.expressions import CLOSERS, ExpressionParser, multiplied
 from stepwise.reading.numbers import Number
 
 _ROW_ENDS = (";", "\n", "\\\\")
+_NAME = r"(\\?[^\W\d][\w.]*(?:\{\d+\})?)[^\S\n]*(?:=|:(?=\s*\\?[({]))"
 _CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c", "float64", "float32", "int64"}
 
 
@@ -29,7 +31,7 @@ class _Rows:
         self.rules: set[int] = set()  # the same for LaTeX's horizontal lines
         self.count = 0
         self.has_comma = False
-        self.has_names = False
+        self.names: dict[int, str] = {}  # by the number of entries before each
 
     def add(self, entry: Value) -> None:
         self.rows[-1].append(entry)
@@ -43,7 +45,7 @@ class _Rows:
         if any(isinstance(entry, Array) for entry in entries):
             return self._list(entries)
         if len(rows) <= 1:
-            is_point = self.opener == "(" and not self.has_names
+            is_point = self.opener == "(" and not self.names
             return Array(tuple(entries), _inner(self.bars, len(entries)), is_point)
         return self._matrix(rows)
 
@@ -56,13 +58,14 @@ class _Rows:
     def _list(self, entries: list[Value]) -> Array:
         bars = _inner(self.bars, len(entries))
         arrays = [entry for entry in entries if isinstance(entry, Array)]
-        if len(arrays) == len(entries) and not self.has_names:
+        if len(arrays) == len(entries) and not self.names:
             if self.opener != "(" and all(array.is_point for array in arrays):
                 return Array(tuple(arrays), bars, lists_points=True)
             if self.opener in ("", "{") and all(array.is_column for array in arrays):
                 points = tuple(array.transposed().items[0] for array in arrays)
                 return Array(points, bars, lists_points=True)
-        return Array(tuple(entries), bars)
+        names = tuple(self.names.get(at, "") for at in range(len(entries))) if self.names else ()
+        return Array(tuple(entries), bars, names=names)
 
     def _matrix(self, rows: list[list[Value]]) -> Array:
         ends = list(accumulate(map(len, rows)))
@@ -196,8 +199,8 @@ class _NotationParser(ExpressionParser):
             )
 
     def _entry(self, rows: _Rows) -> Value:
-        if self._accept_name():
-            rows.has_names = True
+        if name := self._accept_name():
+            rows.names[rows.count] = name
         if self.token.kind == "word" and not self._at_constructor():
             if self.peek(1).text == "(":
                 raise not_a_number(self.token.text)
@@ -207,12 +210,16 @@ class _NotationParser(ExpressionParser):
             return multiplied(entry, self.sum())
         return entry
 
-    def _accept_name(self) -> bool:
-        found = self.token.kind == "word" and self.peek(1).text == "="
-        self.position += 2 * found
-        while found and self.accept("\n"):
-            pass
-        return found
+    def _accept_name(self) -> str:
+        r"""A name before an entry, as in x1 = (1, 2) or \omega_{1}: {(1, 2), (3, 4)}."""
+        if self.token.kind != "word" and not self.token.text.startswith("\\"):
+            return ""
+        found = re.compile(_NAME).match(self.text, self.token.start)
+        if not found:
+            return ""
+        while self.token.start < found.end() or self.token.text == "\n":
+            self.take()
+        return re.sub(r"[\\{}]", "", found[1])
 
     def _array_follows(self) -> bool:
         """Whether the next entry is an array, of which the last one is then a factor."""

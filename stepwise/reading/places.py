@@ -7,6 +7,7 @@ from stepwise.errors import InputError, Message
 
 _EXCERPT_LENGTH = 40
 _LISTED_NAMES = 12
+_NEAR = 0.7
 
 
 @contextmanager
@@ -33,10 +34,19 @@ def listing(names: Iterable[str]) -> str:
 def unknown_key(key: str, known: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
+    known = list(known)
+    close = get_close_matches(excerpt(key), known, n=1, cutoff=_NEAR)
+    completed = [name for name in known if len(key) > 2 and name.startswith(key)]
+    for nearest in known if len(known) == 1 else close + completed:
+        return InputError(
+            'The key "%(key)s" is unknown. The nearest known one is "%(nearest)s".',
+            key=excerpt(key),
+            nearest=nearest,
+        )
     return InputError(
-        'The key "%(key)s" is unknown. The nearest known one is "%(nearest)s".',
+        'The key "%(key)s" is unknown. The known ones are: %(known)s.',
         key=excerpt(key),
-        nearest=get_close_matches(excerpt(key), list(known), n=1, cutoff=0)[0],
+        known=", ".join(known),
     )
 
 

@@ -7,7 +7,9 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.files import Files
 from stepwise.reading.images import holds_images, new_images
-from stepwise.reading.sources import read_table
+from stepwise.reading.indexes import index_of
+from stepwise.reading.places import excerpt, listing
+from stepwise.reading.sources import items_of, read_table
 from stepwise.reading.tables import Table
 from stepwise.reading.tokens import name_key
 
@@ -18,8 +20,8 @@ def read_new(value: object, problem: Problem, files: Files) -> tuple[Matrix, tup
     if paths := _image_paths(value, files):
         points, names = new_images(paths, problem.image_shape)
     else:
-        with read_table(value, files) as table:
-            points, names = _points(table, problem.feature_names, features), table.row_names
+        with read_table(_by_name(value, problem.feature_names), files) as table:
+            points, names = _points(table, problem.feature_names, features)
     if points.shape[1] != features:
         raise InputError(
             "The points have length %(length)s, but the samples have length %(features)s. "
@@ -30,15 +32,44 @@ def read_new(value: object, problem: Problem, files: Files) -> tuple[Matrix, tup
     return points, names
 
 
-def _points(table: Table, feature_names: tuple[str, ...], features: int) -> Matrix:
-    columns = {name_key(name): at for at, name in enumerate(table.column_names)}
-    wanted = dict.fromkeys(map(name_key, feature_names))
-    if len(wanted) == features and all(name in columns for name in wanted):
-        return table.numbers(columns=[columns[name] for name in wanted]).matrix
+def _by_name(value: object, feature_names: tuple[str, ...]) -> object:
+    """A series whose index names features as a mapping, also in a list."""
+    if isinstance(value, list | tuple) and value and index_of(value[0]):
+        return [_by_name(item, feature_names) for item in value]
+    names = list(map(str, index_of(value))) if getattr(value, "ndim", None) == 1 else []
+    if not names or {*map(name_key, names)}.isdisjoint(map(name_key, feature_names)):
+        return value
+    return dict(zip(names, items_of(value), strict=True))
+
+
+def _points(
+    table: Table, feature_names: tuple[str, ...], features: int
+) -> tuple[Matrix, tuple[str, ...]]:
+    if columns := _positions(feature_names, table.column_names):
+        return table.numbers(columns=columns).matrix, table.row_names
+    if rows := _positions(feature_names, table.row_names):
+        return table.numbers(rows=rows).matrix.T, ()
     points = table.numbers().matrix
     # One point written as a column, or several points of one feature written as a row.
     across = points.shape == (features, 1) or points.shape[0] == features == 1
-    return points.T if across and not table.by_rows and not table.row_names else points
+    is_turned = across and not table.by_rows and not table.row_names
+    return points.T if is_turned else points, table.row_names
+
+
+def _positions(feature_names: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
+    """Where each feature is among `names`. If they name none, only the order can tell."""
+    places = {name_key(name): at for at, name in enumerate(names)}
+    wanted = {name_key(name): name for name in feature_names}
+    missing = [name for key, name in wanted.items() if key not in places]
+    if len(wanted) < len(feature_names) or len(missing) == len(wanted):
+        return []
+    if missing:
+        raise InputError(
+            'The feature "%(name)s" is missing. Give the points these features: %(names)s.',
+            name=excerpt(missing[0]),
+            names=listing(feature_names),
+        )
+    return [places[key] for key in wanted]
 
 
 def _feature_count(problem: Problem) -> int:

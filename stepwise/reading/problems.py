@@ -15,6 +15,7 @@ from stepwise.reading.conventions import taken_by, with_conventions
 from stepwise.reading.files import Files, decode, naming, read_stream
 from stepwise.reading.given import check_square, read_given
 from stepwise.reading.images import holds_images, samples_of_images
+from stepwise.reading.indexes import check_in_class_order, check_paired, index_of
 from stepwise.reading.places import located
 from stepwise.reading.points import read_new
 from stepwise.reading.samples import Selection, samples_of
@@ -56,10 +57,17 @@ def read_problem(
     if "given" in stated:
         fields["given"], fields["written_in_decimals"] = read_given(stated["given"], method, files)
         fields["samples"] = selection.samples or "columns"
+        if "correlation" in stated["given"]:
+            fields["standardize"] = True
+        if "autocorrelation" in stated["given"]:
+            fields.setdefault("matrix", "autocorrelation")
     else:
         data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
         route = (common | fields).get("route")
         fields |= _data_fields(data, method, route, selection, files)
+        if "labels" in stated:
+            axis = "index" if fields["samples"] == "rows" else "columns"
+            check_paired("labels", stated["labels"], index_of(data, axis))
 
     if "weights" in stated:
         from stepwise.reading.weights import read_weights  # solving needs no table of names
@@ -70,6 +78,7 @@ def read_problem(
     fields["method"] = method
     problem = with_conventions(Problem(**fields), common)
     check_problem(problem, stated)
+    check_in_class_order("priors", stated.get("priors"), problem.classes)
     if new is not None:
         with located("new"):
             points, names = read_new(new, problem, files)

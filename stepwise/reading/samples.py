@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import is_missing, is_name, text_of
-from stepwise.reading.headers import name_column_note
 from stepwise.reading.labels import label_of, spelled_alike, with_bars
+from stepwise.reading.name_columns import identifier_columns, name_column_note
+from stepwise.reading.non_samples import only_samples
 from stepwise.reading.places import excerpt, listing, located
 from stepwise.reading.tables import Table
 from stepwise.reading.tokens import name_key
@@ -40,6 +41,8 @@ class Selection(NamedTuple):
 def samples_of(
     table: Table, selection: Selection, check_size: Callable[[int, int], None]
 ) -> Samples:
+    if _rows_may_be_samples(table, selection):
+        table = only_samples(table, selection.label_column)
     layout = _layout(table, selection)
     by_rows = layout == "rows"
     # A line is a column or a row of the table, whichever holds one feature.
@@ -59,10 +62,12 @@ def samples_of(
         features = [line for line in range(first, count) if line != label_line]
     else:
         features = _chosen(selection.columns, names, count, label_line)
-    text_columns = []
+    text_columns, identifiers = [], []
     if by_rows and names and selection.columns is None:
         text_columns = [column for column in features if _holds_text(table, column)]
         features = sorted({*features} - {*text_columns})
+        identifiers = identifier_columns(table, features)
+        features = sorted({*features} - {*identifiers})
     if not features:
         raise InputError("No feature is left. Add a column of numbers.")
     check_size(len(members), len(features))
@@ -71,7 +76,7 @@ def samples_of(
     numbers = table.numbers(members, features) if by_rows else table.numbers(features, members)
     used = {*features, label_line} if by_rows else set()
     unused = [column for column in range(table.name_columns) if column not in used]
-    notes = [*table.notes, *(name_column_note(table, column) for column in unused)]
+    notes = [*table.notes, *(name_column_note(table, column) for column in unused + identifiers)]
     notes += [
         Message('The column "%(name)s" holds no numbers and is left out.', name=names[column])
         for column in text_columns
@@ -79,7 +84,7 @@ def samples_of(
     if labels is not None:
         labels, spelling_notes = spelled_alike(labels)
         notes += spelling_notes
-    labels = with_bars(labels, table.row_bars or table.column_bars, len(members))
+    labels = with_bars(labels, table.row_bars or table.column_bars, len(members), table.class_names)
     return Samples(
         numbers.matrix if by_rows else numbers.matrix.T,
         layout,
@@ -89,6 +94,18 @@ def samples_of(
         written_in_decimals=numbers.has_decimals,
         reading_notes=tuple(notes),
     )
+
+
+def _rows_may_be_samples(table: Table, selection: Selection) -> bool:
+    """Whether it is a table with names, and nothing says that its rows are features."""
+    if selection.samples == "columns" or not (table.column_names or table.row_numbers):
+        return False
+    return selection.label_column is None or not _names_a_row(selection.label_column, table)
+
+
+def _names_a_row(name: str, table: Table) -> bool:
+    key = name_key(name)
+    return key not in map(name_key, table.column_names) and key in map(name_key, table.row_names)
 
 
 def _layout(table: Table, selection: Selection) -> Layout:
@@ -108,9 +125,7 @@ def _layout(table: Table, selection: Selection) -> Layout:
     if selection.samples is not None:
         return selection.samples
     if selection.label_column is not None:
-        in_rows = name_key(selection.label_column) in map(name_key, table.row_names)
-        in_header = name_key(selection.label_column) in map(name_key, table.column_names)
-        return "columns" if in_rows and not in_header else "rows"
+        return "columns" if _names_a_row(selection.label_column, table) else "rows"
     if table.by_rows and not (table.row_names and width > height):
         return "rows"
     if selection.labels is not None:

@@ -14,9 +14,12 @@ from stepwise.reading import grids, printouts
 from stepwise.reading.arrays import Array, check_rectangular
 from stepwise.reading.cells import check_cell_count, is_list, is_word, text_of
 from stepwise.reading.files import Files, read_text, within_limit
-from stepwise.reading.headers import no_data, table_of_grid, with_name_columns
+from stepwise.reading.headers import no_data, table_of_grid
+from stepwise.reading.indexes import check_paired, index_of
+from stepwise.reading.name_columns import with_name_columns
 from stepwise.reading.notation import parse_value
-from stepwise.reading.places import located
+from stepwise.reading.places import excerpt, located
+from stepwise.reading.point_lists import table_of_points
 from stepwise.reading.tables import Table, is_whole_array
 from stepwise.reading.tokens import plain
 
@@ -25,7 +28,7 @@ _OPENING_LENGTH = 2_000
 # Text of several lines is a table unless it begins as one of these does.
 _NOTATION = "|".join(
     [
-        r"(?!sep=)\w+\s*=",
+        r"(?!sep=)\$?\\?\w+(?:\{\d+\})?\s*(?:=|:[\s\\{]*\([-\d./ ]+,)",
         r"[\w.]*(?:array|[mM]atrix|tensor)\(",
         r"(?:sqrt|[^\w\"]|\d)*\\(?:begin|left|frac|\{)",
         # A bracket before any word, but not R's [,1] or a heading such as (cm).
@@ -148,6 +151,8 @@ def _opening(text: str) -> str:
 def _of_typed(value: object) -> Table:
     if not isinstance(value, Array):
         return Table([[value]])
+    if points := table_of_points(value):
+        return points
     if all(isinstance(entry, str) for row in value.rows() for entry in row.items):
         raise no_data()
     return Table(
@@ -193,12 +198,16 @@ def _of_columns(frame: Any) -> Table:
         raise InputError("The columns differ in length. Give each one a value for every sample.")
     rows = list(zip(*columns, strict=True))
     _check_shape(rows)
-    index = items_of(getattr(frame, "index", None))
-    row_names = (
-        tuple(map(str, index)) if all(isinstance(i, str) and is_word(i) for i in index) else ()
-    )
+    index = index_of(frame)
+    if isinstance(frame, Mapping):
+        shared = next(filter(None, map(index_of, frame.values())), [])
+        for name, column in named:
+            check_paired(excerpt(str(name)), column, shared)
+    row_names = tuple(index) if all(isinstance(i, str) and is_word(i) for i in index) else ()
     names = tuple(str(name).strip() if is_list(name) else text_of(name) for name, _ in named)
-    return with_name_columns(Table(rows, names, row_names, by_rows=True))
+    return with_name_columns(
+        Table(rows, names, row_names, by_rows=True, frame_index=index or range(len(rows)))
+    )
 
 
 def _check_shape(rows: list[Any]) -> None:

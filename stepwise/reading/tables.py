@@ -33,6 +33,8 @@ class Table(NamedTuple):
     row_bars: tuple[int, ...] = ()
     column_bars: tuple[int, ...] = ()
     row_numbers: Sequence[int] = ()  # in the file
+    frame_index: Sequence[object] = ()  # of a data frame
+    class_names: tuple[str, ...] = ()  # of the parts between the bars
     notes: tuple[Message, ...] = ()
 
     @property
@@ -47,8 +49,14 @@ class Table(NamedTuple):
     def value_columns(self) -> range:
         return range(self.name_columns, self.width)
 
+    def column(self, column: int) -> list[Any]:
+        return [row[column] for row in self.rows]
+
+    def row_number(self, row: int) -> int:
+        return self.row_numbers[row] if self.row_numbers else row + 1
+
     def place(self, row: int, column: int) -> Message:
-        number = self.row_numbers[row] if self.row_numbers else row + 1
+        number = self.row_number(row)
         name = self.column_names[column] if self.column_names else ""
         if not name:
             return Message("Row %(row)s, column %(column)s", row=number, column=column + 1)

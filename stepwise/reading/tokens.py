@@ -76,6 +76,12 @@ def name_key(name: str) -> str:
     return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())
 
 
+def heading_key(name: str) -> str:
+    """`name_key`, without the spaces that stretch a Chinese word across its cell."""
+    key = name_key(name)
+    return key if key.isascii() else re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", key)
+
+
 def tokenize(text: str) -> list[Token]:
     """The tokens of `text`, which is `plain` already. The last one is of the kind `end`."""
     if len(text) > limits.TYPED_CHARACTERS:

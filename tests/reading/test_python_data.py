@@ -98,3 +98,49 @@ def test_iris_as_a_frame_and_as_arrays():
 def test_refusals(data, reason):
     with pytest.raises(InputError, match=reason):
         read(data, samples="rows")
+
+
+FRUIT = pd.DataFrame({"size": [3, 1, 2, 5], "sugar": [4, 4, 1, 2], "kind": list("aabb")})
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"sugar": 1, "size": 7},
+        pd.Series({"sugar": 1, "size": 7}),
+        pd.Series({"kind": "a", "Sugar": 1, "size": 7}),
+        [pd.Series({"sugar": 1, "size": 7})],
+        pd.Series({"sugar": 1, "size": 7}).to_frame("melon"),
+        pd.Series([7, 1]),
+    ],
+)
+def test_new_points_are_matched_by_name(new):
+    assert read(FRUIT, new=new).new == Matrix.of([[7, 1]])
+
+
+@pytest.mark.parametrize("form", [dict, pd.Series])
+def test_new_points_that_name_only_some_features_are_refused(form):
+    with pytest.raises(InputError, match='"size" is missing'):
+        read(FRUIT, new=form({"sugar": 1, "weight": 7}))
+
+
+def test_indexes_that_disagree_are_refused():
+    data = FRUIT[["size", "sugar"]].sort_values("size")
+    for settings in (
+        {"data": data, "labels": FRUIT.kind},
+        {"data": data.T, "labels": FRUIT.kind, "samples": "columns"},
+        {"data": {"size": data["size"], "sugar": FRUIT.sugar}},
+    ):
+        with pytest.raises(InputError, match=r"disagrees.*\.loc\[data.index\]"):
+            read(**settings)
+    assert read(data, labels=FRUIT.kind.loc[data.index]).labels == tuple("abab")
+    assert read(data, labels=FRUIT.kind.to_numpy()).labels == tuple("aabb")
+    assert read(data.set_axis(list("pqrs")), labels=FRUIT.kind).labels == tuple("aabb")
+
+
+def test_priors_in_another_order_are_refused():
+    priors = pd.Series({"b": 0.25, "a": 0.75})
+    settings = {"method": "lda", "label_column": "kind"}
+    with pytest.raises(InputError, match="index of priors"):
+        read(FRUIT, priors=priors, **settings)
+    assert read(FRUIT, priors=priors.sort_index(), **settings).priors[0] == Rational(3, 4)

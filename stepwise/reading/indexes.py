@@ -1,0 +1,37 @@
+"""pandas pairs values by their index, and most other libraries by position."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from stepwise.errors import InputError
+from stepwise.reading.labels import label_of
+
+
+def index_of(value: object, axis: str = "index") -> list[Any]:
+    """The index of a series or of a data frame, and nothing for any other value."""
+    return list(getattr(value, axis, ())) if hasattr(value, "iloc") else []
+
+
+def check_paired(name: str, value: object, index: Sequence[object]) -> None:
+    """`value` has an item for each row of the data, whose index is `index`."""
+    if _disagree(index_of(value), list(index)):
+        raise InputError(
+            "The index of %(name)s disagrees with that of the data, so they may be paired in two "
+            "ways. Add .loc[data.index] to pair them by index, or .to_numpy() to pair them by "
+            "position.",
+            name=name,
+        )
+
+
+def check_in_class_order(name: str, value: object, classes: Sequence[str]) -> None:
+    if _disagree(list(map(label_of, index_of(value))), list(classes)):
+        raise InputError(
+            "The index of %(name)s disagrees with the order in which the classes first appear. "
+            "Give a list in that order.",
+            name=name,
+        )
+
+
+def _disagree(first: list[Any], second: list[Any]) -> bool:
+    """Indexes with nothing in common can only be paired by position."""
+    return len(first) == len(second) and first != second and not set(first).isdisjoint(second)
