@@ -37,6 +37,9 @@ class Claim(NamedTuple):
     samples: tuple[int, ...] = ()  # from 0: whose scores these are, if they are one class's
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
     is_vague: bool = False  # too coarsely written to tell one cause from another
+    other_key: str | None = None  # what a short name may stand for instead
+    multiplicity: int | None = None  # as stated, of an eigenvalue
+    discord: float = 0.0  # the share of its size by which an earlier side of the line differs
 
 
 class Unreadable(NamedTuple):
@@ -69,6 +72,8 @@ Note = Literal[
     "undefined",
     "open-basis",
     "sensitive",
+    "sides-differ",
+    "multiplicity",
     "failure",
 ]
 

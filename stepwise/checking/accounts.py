@@ -144,6 +144,10 @@ class Accounts:
         self._prefer([*(match.scenario for match in explanations), *carried])
         self.record(claim.key, found, bool(explanations) and explanations[0].fit.is_rounded)
 
+    def keep_in_mind(self, guesses: Sequence[Match]) -> None:
+        """They may fit by chance, so they come last. A later line may yet bear one out."""
+        self._prefer([*self.flawed, *(match.scenario for match in guesses)])
+
     def _prefer(self, scenarios: Sequence[Scenario]) -> None:
         self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
 

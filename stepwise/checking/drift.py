@@ -17,12 +17,13 @@ from stepwise.checking.alternatives import Alternative
 from stepwise.checking.fits import Fit
 from stepwise.checking.freedoms import VECTORS, aligned
 from stepwise.checking.gaps import ROOT_STEPS
+from stepwise.checking.items import written_in
 from stepwise.checking.leeway import Leeway
 from stepwise.checking.matching import fit_if_defined
 from stepwise.checking.replay import Scenario
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.slips import slips_in
-from stepwise.checking.tolerance import DIRECTIONS, coarseness, is_near, noise_in
+from stepwise.checking.tolerance import DIRECTIONS, coarseness, is_near, length_of, noise_in
 from stepwise.checking.uncertainties import COARSEST_UNIT
 from stepwise.quantities import QUANTITIES
 from stepwise.work import Claim, Written
@@ -66,6 +67,16 @@ class Drift:
         self._hidden_unit = min(max(self._habit, self._unit), COARSEST_UNIT)
 
     def explanation(self, detours: Sequence[Alternative]) -> Explanation:
+        found = self._explanation(detours)
+        return "perhaps" if found == "rounding" and self._may_be_chance() else found
+
+    def _may_be_chance(self) -> bool:
+        """Some unseen rounding gives almost any coarse direction, so it is no evidence."""
+        if self._claim.key not in DIRECTIONS or self._habit or self._accounts.flawed:
+            return False
+        return self._unit > MOST_DRIFT * length_of(written_in(self._claim))
+
+    def _explanation(self, detours: Sequence[Alternative]) -> Explanation:
         if not self._unit or not self._own.items or self._is_a_plain_slip():
             return "none"
         key, written = self._claim.key, self._as_written()

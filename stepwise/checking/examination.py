@@ -15,7 +15,7 @@ from stepwise.checking.findings import finding, values_up_to, why_fine
 from stepwise.checking.fits import UNDEFINED, Fit
 from stepwise.checking.freedoms import VECTORS
 from stepwise.checking.gaps import why_undefined
-from stepwise.checking.hidden_slips import hidden_slips
+from stepwise.checking.hidden_slips import hidden_slips, is_telling
 from stepwise.checking.matching import fit, fit_if_defined
 from stepwise.checking.replay import Run
 from stepwise.checking.replayer import Replayer
@@ -109,6 +109,10 @@ class Examination:
                 claim, run, self._replayer.leading_to(claim.key, frozenset(shown)), left_out
             )
             explanations = list(accounts.reproducing(claim, accounts.likeliest, guesses))
+            if not is_telling(claim):
+                wrong = self._wrong(claim, right, own, (), ())
+                accounts.keep_in_mind(explanations)
+                return wrong
         causes = [match.cause for match in explanations if match.cause]
         causes += [Cause(code, claim.key) for code in slips]
         return self._wrong(claim, right, own, causes, explanations)

@@ -8,6 +8,7 @@ from stepwise.arithmetic import Rational, Real
 from stepwise.checking.alternatives import Alternative, at
 from stepwise.checking.items import items_of, with_item, written_in
 from stepwise.checking.replay import Run
+from stepwise.checking.tolerance import DIRECTIONS
 from stepwise.quantities import QUANTITIES
 from stepwise.steps import Step
 from stepwise.work import Claim, Written
@@ -26,18 +27,26 @@ def hidden_slips(
     claim: Claim, run: Run, sources: Collection[str], left_out: Sequence[str]
 ) -> Iterator[Alternative]:
     """None for a claim so short that one of these many guesses would give it by chance."""
-    if sum(_digit_count(entry) for entry in written_in(claim)) >= FEWEST_DIGITS:
+    if sum(map(_digit_count, written_in(claim))) >= FEWEST_DIGITS:
         keys = [key for key in left_out if key in sources and key != "raw_eigenvectors"]
         for key in keys[-MOST_STEPS_BACK:]:
             if key in run.computed and run.has_at_most(MOST_ENTRIES, key):
                 yield from _slips_at(run, key)
 
 
+def is_telling(claim: Claim) -> bool:
+    """Whether a guess that fits may be named. One number of a direction only sets its length."""
+    counts = sorted(map(_digit_count, written_in(claim)), reverse=True)
+    is_direction = claim.key in DIRECTIONS and claim.entry is None
+    vectors = min(len(claim.rows), len(claim.rows[0])) if is_direction else 0
+    return sum(counts[vectors:]) >= FEWEST_DIGITS
+
+
 def _digit_count(entry: Written) -> int:
     if entry.is_rounded and entry.unit:
         return len(str(round(abs(float(entry.value)) / entry.unit)))
     # A fraction or a root claims every digit, so that a short one is telling.
-    return len(repr(entry.value))
+    return len(repr(abs(entry.value)))
 
 
 def _slips_at(run: Run, key: str) -> Iterator[Alternative]:

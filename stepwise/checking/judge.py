@@ -12,6 +12,7 @@ from stepwise.checking.direction_scores import (
     on_own_scale,
     without_later_directions,
 )
+from stepwise.checking.drift import MOST_DRIFT
 from stepwise.checking.examination import Examination
 from stepwise.checking.fits import ItemFit
 from stepwise.checking.items import LISTS, written_in
@@ -19,6 +20,7 @@ from stepwise.checking.matching import fit, fit_if_defined
 from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Run, Scenario
 from stepwise.checking.replayer import Replayer
+from stepwise.checking.second_meanings import as_meant
 from stepwise.checking.sensitivity import Sensitivity
 from stepwise.checking.tolerance import SOFTWARE_ERROR, is_near, sharpened
 from stepwise.problem import Problem
@@ -59,17 +61,22 @@ class Checker:
 
     def check(self, work: Work) -> tuple[Finding, ...]:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
-        findings = self._examine(map(self._at_its_word, work.claims))
-        # Without an inverse, the solution's w is the unit eigenvector.
-        is_solved = "direction" in self.keys and "within_inverse" in self.keys
-        has_direction = is_solved or any(claim.key == "direction" for claim in work.claims)
-        if has_direction and any(map(_are_doubtful_scores, findings)):
-            findings = self._with_scores_along_direction(findings)
+        claims = list(map(self._at_its_word, work.claims))
+        findings = as_meant(claims, self._examine_at_either_scale, self._replayer.right)
         unreadable = (
             Finding(line.line, line.text, line.key, "unreadable", reason=line.reason)
             for line in work.unreadable
         )
-        return (*findings, *unreadable)
+        return (*map(self._unless_in_doubt, findings), *unreadable)
+
+    def _examine_at_either_scale(self, claims: Sequence[Claim]) -> list[Finding]:
+        findings = self._examine(claims)
+        # Without an inverse, the solution's w is the unit eigenvector.
+        is_solved = "direction" in self.keys and "within_inverse" in self.keys
+        has_direction = is_solved or any(claim.key == "direction" for claim in claims)
+        if has_direction and any(map(_are_doubtful_scores, findings)):
+            return self._with_scores_along_direction(findings)
+        return findings
 
     def _examine(self, claims: Iterable[Claim]) -> list[Finding]:
         order = self._replayer.order
@@ -84,6 +91,20 @@ class Checker:
         claims = [f.claim for f in findings if f.claim and f.key in steps]
         again = self._along_direction._examine(without_later_directions(claims))
         return on_own_scale(findings, again)
+
+    def _unless_in_doubt(self, found: Finding) -> Finding:
+        """A value that is fine goes to review if the rest of its line is false."""
+        claim = found.claim
+        if claim is None or found.verdict not in ("correct", "follows"):
+            return found
+        if claim.discord > (MOST_DRIFT if "earlier-rounding" in found.notes else 0):
+            return found._replace(verdict="unchecked", notes=("sides-differ",))
+        if claim.multiplicity and found.verdict == "correct":
+            value = found.against_right[0].expected[0]
+            eigenvalues = self._replayer.right.items(claim.key)
+            if sum(item.entries[0] == value for item in eigenvalues) > claim.multiplicity:
+                return found._replace(verdict="unchecked", notes=("multiplicity",))
+        return found
 
     def forget(self) -> None:
         """Free the memory that only further works would profit from."""

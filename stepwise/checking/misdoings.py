@@ -75,6 +75,10 @@ def transposed(_: Run, matrix: Matrix) -> Matrix:
     return matrix.T
 
 
+def identity(_: Run, matrix: Matrix) -> Matrix:
+    return Matrix.identity(matrix.height)
+
+
 def nothing(_: Run, __: object) -> None:
     return None
 

@@ -45,6 +45,7 @@ _AT_A_STEP: tuple[tuple[Any, ...], ...] = (
     ("not-inverted", "within_inverse", skipped, "matrix"),
     ("not-inverted", "fisher_matrix", with_input, "inverse", "within_scatter"),
     ("not-inverted", "direction", with_input, "inverse", "within_scatter"),
+    ("no-inverse", "direction", derived, "inverse", misdoings.identity),
     ("no-determinant", "within_inverse", misdoings.times_determinant, 1),
     ("reciprocal", "within_inverse", misdoings.times_determinant, 2),
     ("gram-not-lifted", "raw_eigenvectors", value_of, "gram_eigenvectors"),

@@ -25,6 +25,10 @@ _UNCHECKED = {
         "The rounding of earlier values can move this step so far that an error cannot be told "
         "from it."
     ),
+    "sides-differ": Message("The last value is fine, but an earlier side of the line differs."),
+    "multiplicity": Message(
+        "The value is right, but it is repeated more often than the line says."
+    ),
     "failure": Message("Stepwise failed to judge this step."),
 }
 

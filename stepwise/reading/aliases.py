@@ -50,6 +50,18 @@ CLASS_SYMBOLS = {"class_means": "m mu u xbar", "class_scatter": "S Sw"}
 # The axes of the other methods. In LDA u is a mean and w has any length.
 AXIS_SYMBOLS = "u U w W"
 
+# What else a symbol may stand for. It is tried before a line is called wrong.
+SECOND_MEANINGS = {
+    "raw_eigenvectors": "u w phi",
+    "eigenvectors": "eta",
+    "eigenvalues": "l",
+    "deviations": "sigma",
+    "projection": "Z z",
+    "new_projection": "y Y y0",
+}
+
+LARGEST_EIGENVALUE = ("lambdamax", "largesteigenvalue", "最大特征值")
+
 # These name data or a size, which another letter case must not turn into a result.
 NOT_RESULTS = ("k", "d", "r", "f")
 

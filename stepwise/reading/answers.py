@@ -12,7 +12,7 @@ from stepwise.quantities import RESULTS
 from stepwise.reading.arrays import Array, Value, as_number
 from stepwise.reading.expressions import parse_number
 from stepwise.reading.labels import split_names
-from stepwise.reading.lines import masked
+from stepwise.reading.lines import is_value, masked
 from stepwise.reading.names import Target
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import excerpt, listing
@@ -26,6 +26,7 @@ Rows = tuple[tuple[Written, ...], ...]
 _MAY_BE_UNBOUNDED = ("eigenvalues", "criterion", "separability")
 _OF_FIXED_SIGN = ("mean", "class_means", "deviations")
 _FLOAT_DIGITS = 300
+_LARGEST_IDENTITY = 10
 _INFINITY = re.compile(r"\+?(?:∞|\\infty|\b(?:[iI]nf(?:inity)?|oo)\b|[无無][穷窮]大?)")
 _AND = re.compile(r",? (?:and|or) |[和或]")
 _BOTH_SIGNS = re.compile(r"(±|\\pm(?![a-zA-Z])|\+/-)|∓|\\mp(?![a-zA-Z])")
@@ -34,6 +35,7 @@ _TIGHT_COMMA = re.compile(r"\d(?:,|\{,\})\d")
 _DECIMAL_COMMAS = re.compile(r"\d,\d+%?, +-?\d|\d%?, +-?\d+,\d|\d,0\d|\d\{,\}\d")
 _COMMA_COLUMN = re.compile(r"[(\[]?-?\d+(?:,\d+)?%?(?: ?; *-?\d+(?:,\d+)?%?)+[)\]]?")
 _COMMA_PAIR = re.compile(r"-?(\d+),\d+%?")
+_IDENTITY = r"(-?[^-+]*?)\s?[*·×]?\s?(?:[IE]|\\math[a-z]+\{[IE]\})"
 _TIES = ("tie", "tied", "none", "null", "平局", "平手", "无法判定", "無法判定")
 
 
@@ -50,7 +52,7 @@ def values_of(text: str, targets: tuple[Target, ...]) -> list[Value]:
         return _with_both_signs(text, targets)
     if len(targets) == 1:
         return [_value(text, targets[0])]
-    if len(parts := _listed(text)) == len(targets):
+    if len(parts := listed(text)) == len(targets):
         return list(map(_value, parts, targets))
     value = parse_value(text)
     if isinstance(value, Array) and value.is_vector and len(value.items) == len(targets):
@@ -61,7 +63,7 @@ def values_of(text: str, targets: tuple[Target, ...]) -> list[Value]:
     )
 
 
-def _listed(text: str) -> list[str]:
+def listed(text: str) -> list[str]:
     cuts = [-1, *(comma.start() for comma in re.finditer("[,;]", masked(text))), len(text)]
     return [text[start + 1 : end] for start, end in pairwise(cuts)]
 
@@ -77,14 +79,14 @@ def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
     if len(targets) == 2:
         return [_value(upper, first), _value(lower, targets[1])]
     if len(targets) == 1 and shape == "numbers" and not first.is_part:
-        both = zip(_listed(upper), _listed(lower), strict=True)
+        both = zip(listed(upper), listed(lower), strict=True)
         return [Array(tuple(parse_number(each) for pair in both for each in dict.fromkeys(pair)))]
     raise InputError("The ± gives two values here. Write each on a line of its own.")
 
 
 def _turns_whole_vectors(text: str, count: int) -> bool:
     """As in ±(1, 2), ±(2, -1), for `count` names."""
-    parts = [part.strip() for part in _listed(text)]
+    parts = [part.strip() for part in listed(text)]
     signed = [part for part in parts if _BOTH_SIGNS.match(part)]
     if len(parts) < count or len(signed) < len(_BOTH_SIGNS.findall(text)):
         return False
@@ -97,6 +99,16 @@ def parted(text: str, targets: tuple[Target, ...]) -> str:
     is_vector = shape == "vectors" or (shape == "vector" and not targets[0].is_part)
     is_pair = is_vector and len(targets) == 1 and re.fullmatch(r"0,(?:0|[1-9]\d*)", text)
     return text.replace(",", ", ") if is_pair else text
+
+
+def without_identity(text: str, target: Target, order: int) -> str:
+    """0.5I as a diagonal matrix."""
+    is_square = RESULTS[target.key].shape in ("matrix", "matrices") and not target.entry
+    match = is_square and target.key != "gram" and re.fullmatch(_IDENTITY, text)
+    if not match or not is_value(match[1]) or order > _LARGEST_IDENTITY:
+        return text
+    factor = match[1] if match[1].strip("-") else f"{match[1]}1"
+    return f"diag({', '.join([factor] * order)})"
 
 
 @lru_cache(maxsize=2048)  # a class writes the same values again and again
@@ -217,6 +229,8 @@ def labels_of(text: str, classes: tuple[str, ...]) -> tuple[str | None, ...]:
     known: dict[str, str | None] = dict.fromkeys(_TIES)
     known |= {name_key(label).rstrip("."): label for label in classes}
     known |= {label: label for label in classes}
+    if all(label == str(place) for place, label in enumerate(classes, start=1)):
+        known |= dict(zip("一二三四五六", classes, strict=False))
     bare = re.sub(r"(?i)(?:\bclass|\\omega|ω|[类類][别別]?|第)[\s_]*", "", text)
     bare = re.sub(r"\{(\w+)\}", r"\1", bare.translate(str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")))
     for names in ([text], split_names(text), [bare], split_names(_AND.sub(", ", bare))):

@@ -30,7 +30,7 @@ def without_asides(text: str) -> str:
     words = text[trailing.start(2) :]
     may_subtract = trailing[1] and text[trailing.start() - 1].isdigit()
     if may_subtract or re.search(_OPERATION, words) or re.search(r"[\d(\[/*+^√]", words):
-        raise _unclear(words)
+        raise unclear_remark(words)
     return text[: trailing.start()]
 
 
@@ -40,11 +40,11 @@ def _unless_aside(bracketed: re.Match[str]) -> str:
     if not is_prose and "=" not in words:
         return bracketed[0]
     if re.match(_OPERATION, words) and re.search(r"[\d√]", words):
-        raise _unclear(words)
+        raise unclear_remark(words)
     return ""
 
 
-def _unclear(words: str) -> InputError:
+def unclear_remark(words: str) -> InputError:
     return InputError(
         '"%(words)s" may be a remark or part of the value. Write the value in numbers, and put # '
         "in front of a remark.",

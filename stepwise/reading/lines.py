@@ -30,6 +30,16 @@ _VERB = re.compile(
     r"|(?<![因作认認称稱于於但])(?:分[别別])?(大?[约約])?(?:[为為是]|等[于於]))"
     r"\s*[:=]?(?=\s*(?:[-+±(\[{\d√\\]|\.\d|$|\w{1,8}\s?[=≈]))"
 )
+# Only as a whole line: after a condition, x ∈ ω1 states the rule and no result.
+_MEMBERSHIP = (
+    r"(?i)(?:so|thus|hence|therefore|所以|因此|[故∴])?[\s,]*"
+    r"(?:x[*']?|the new point|[新该該]?[样樣]本点?\s*x?)?\s*(?:∈|\\in|[属屬][于於]|belongs to)\s*"
+    r"((?:ω|\\omega|class|[类類][别別]?)[\s_]*\{?\w+\}?|第?\s*\w+\s*[类類])[.。]?"
+)
+_ITS_VECTOR = (
+    r"^(λ_?([\d₁-₉])\s*[=≈][^=]{1,60}?)[,\s]*所?[对對][应應]的?((?:[单單]位)?特[征徵]向量)"
+    r"(?=\s*[为為是:=]+\s*[-(\[\d√])"
+)
 _LONGEST_SUBJECT = 100
 _VALUE_WORDS = re.compile(
     r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|sqrt|(?:np\.)?(?:array|float|int(?=64))|(?<=[\d.])[eE]|T|ᵀ"
@@ -70,6 +80,10 @@ def too_long() -> InputError:
 
 def content_of(line: str) -> str:
     content = _MARKUP.sub("", re.sub(r"[^\S\n]{2,}|\t", "  ", plain(line))).strip()
+    if "=" in content or "≈" in content:
+        content = re.sub(_ITS_VECTOR, r"\1, \3\2", content)
+    elif member := re.fullmatch(_MEMBERSHIP, without_bullet(content)):
+        return f"class = {member[1]}"
     return _VERB.sub(_as_sign, content)
 
 

@@ -35,6 +35,7 @@ _REWRITES = [
         (r"\^-1([wW])", r"\1^-1"),
         (r"^\((\w+)\)(?=\^|\d)", r"\1"),
         (r"^([yY])(\d+)'$", r"\1'\2"),
+        (r"(?i)^cov\(x(\d+),x(\d+)\)$", r"cov(\1,\2)"),
         (r"^J\([a-z](\d+)\)$", r"J\1"),
     )
 ]
@@ -59,18 +60,27 @@ class Scope(NamedTuple):
     renamed: tuple[tuple[str, str], ...] = ()  # the course's symbols, spelled, and their quantities
     members: tuple[tuple[int, ...], ...] = ()  # each class's samples
     has_one_feature: bool = False
+    order: int = 0  # of the matrix whose eigenvalues are sought
 
     @classmethod
     def of(cls, problem: Problem, keys: Collection[str]) -> "Scope":
-        has_classes = any(key in keys for key in (*CLASS_KEYS, "new_class"))
         renamed = tuple(
             (spelled(symbol), aliases.GATHERED.get(name, name))
             for name, symbol in Notation(problem).renamed().items()
         )
-        classes = problem.classes if has_classes else ()
-        members = tuple(map(tuple, problem.members.values())) if has_classes else ()
+        members = tuple(map(tuple, problem.members.values()))
         has_one_feature = problem.data is not None and problem.data.width == 1
-        return cls(frozenset(keys), classes, problem.method, renamed, members, has_one_feature)
+        classes, method, order = problem.classes, problem.method, _order(problem)
+        return cls(frozenset(keys), classes, method, renamed, members, has_one_feature, order)
+
+
+def _order(problem: Problem) -> int:
+    if problem.data is not None:
+        return problem.data.height if problem.method == "kpca" else problem.data.width
+    given = problem.given
+    stated = (given.covariance, given.within_scatter, given.kernel_matrix)
+    matrices = (*stated, *(given.class_scatter or ()), *(given.class_means or ()))
+    return next(matrix.height for matrix in matrices if matrix is not None)
 
 
 class Target(NamedTuple):
@@ -103,6 +113,18 @@ def meanings(name: str, scope: Scope) -> tuple[Meaning, ...]:
         return ()
     text = spelled(name)
     return tuple(dict.fromkeys(_single(text, scope) or _several(text, scope)))
+
+
+@lru_cache(maxsize=4096)
+def second_meaning(name: str, scope: Scope) -> str | None:
+    """The quantity that a bare symbol may stand for, besides its usual one."""
+    symbol = spelled(name[:LONGEST_NAME]).removesuffix("^T")
+    stems = {symbol, symbol.rstrip("0123456789")}
+    if stems.isdisjoint(dict(scope.renamed)):
+        for key, symbols in aliases.SECOND_MEANINGS.items():
+            if key in scope.keys and not stems.isdisjoint(symbols.split()):
+                return key
+    return None
 
 
 @lru_cache(maxsize=256)
@@ -152,6 +174,11 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
         return [tuple(target._replace(transposed=True) for target in each) for each in found]
     if _POLYNOMIAL.fullmatch(text):
         text = "p"
+    # `eigen` takes the eigenvalues in any order, so that its first need not be the largest.
+    if text.casefold() in aliases.LARGEST_EIGENVALUE and scope.method != "eigen":
+        text = "firsteigenvalue"
+    if text.casefold() in ("cov(x,y)", "cov(y,x)") and scope.order == 2:
+        text = "cov(1,2)"
     if text in aliases.NOT_RESULTS and text not in dict(scope.renamed):
         return []
     for fold in (False, True):
@@ -276,6 +303,8 @@ def _table(role: Role, fold: bool, method: str, has_gram: bool) -> dict[str, lis
         sources = [{key: key.replace("_", "") for key in RESULTS}, aliases.SYMBOLS, aliases.WORDS]
         if role == "whole":
             sources.append(aliases.WHOLE_SYMBOLS)
+        if method not in ("", "kpca"):
+            sources.append({"raw_eigenvectors": "alpha"})
         if method == "lda":
             sources.append({"raw_eigenvectors": "W"})
         elif method:

@@ -50,6 +50,9 @@ class Statement(NamedTuple):
     def is_rough(self, side: int) -> bool:
         return any(_ROUGHLY.match(relation) for _, relation in self.sides[: side + 1])
 
+    def ending_in(self, text: str) -> "Statement":
+        return self._replace(sides=(*self.sides[:-1], self.sides[-1]._replace(text=text)))
+
 
 def statements_of(content: str, scope: Scope) -> Iterator[Statement]:
     first, *sides = _sides(content)
@@ -154,6 +157,7 @@ def _statement(chain: list[Side], scope: Scope) -> Statement:
         is_exact = found[0] and found[0][0].is_part and not (found[1] and found[1][0].is_part)
         together = targets_of(f"{names[0]} {names[1]}", scope)
         if together or (meanings(names[1], scope) and not is_exact) or not found[0]:
+            names[1] = f"{names[0]} {names[1]}" if together else names[1]
             names, found, chain = names[1:], [together or found[1], *found[2:]], chain[1:]
     named = [targets for targets in found if targets]
     if not named or len(chain) == 1:

@@ -1,10 +1,10 @@
 """A hand calculation as claims. What cannot be read is set aside with the reason."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 from stepwise.problem import Problem
 from stepwise.quantities import RESULTS
 from stepwise.reading.answers import (
@@ -16,16 +16,19 @@ from stepwise.reading.answers import (
     parted,
     trimmed,
     values_of,
+    without_identity,
 )
 from stepwise.reading.asides import without_asides
+from stepwise.reading.chains import discord, entries_in, rounds_to
 from stepwise.reading.class_scores import in_sample_order, samples_scored
 from stepwise.reading.details import details_in
 from stepwise.reading.lines import Line, lines_of
-from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal
+from stepwise.reading.multiplicities import with_repeats, without_multiplicities
+from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal, second_meaning
 from stepwise.reading.numbering import Numbering
 from stepwise.reading.places import excerpt
 from stepwise.reading.statements import Statement, run_on_side, statements_of
-from stepwise.work import Claim, Unreadable, Work, Written
+from stepwise.work import Claim, Unreadable, Work
 
 _BLANK = re.compile(r"[\s_?.…]*")
 _SIDES_LOOKED_BACK = 3  # as in 5/6 ≈ 0.8333 ≈ 0.83 = 83%
@@ -44,13 +47,28 @@ def work_of(lines: Iterable[Line], name: str, scope: Scope) -> Work:
     named = (target for _, each in stated for target in (*each.targets, *each.alike))
     reader = _Reader(scope, Numbering(named, scope.classes))
     claims, unreadable = [], []
+    scatter = _scatter_beside_covariance([each for _, each in stated])
     for line, statement in stated:
+        if statement in scatter:
+            reason = Message(
+                "Beside the covariance, S may be the scatter matrix, which is no step."
+            )
+            unreadable.append(Unreadable(line.number, line.text, None, reason))
+            continue
         try:
             claims += reader.claims(line, statement)
         except InputError as error:
             key = statement.targets[0].key if statement.targets else None
             unreadable.append(Unreadable(line.number, line.text, key, error.message))
-    return Work(name, tuple(claims), tuple(unreadable))
+    return Work(name, tuple(with_repeats(claims, scope.order)), tuple(unreadable))
+
+
+def _scatter_beside_covariance(statements: list[Statement]) -> set[Statement]:
+    """The S of S = …, C = S/3 = …"""
+    stated = [each for each in statements if each.targets == (Target("covariance"),)]
+    scatter = {each for each in stated if each.name == "S"}
+    others = (each for each in stated if each not in scatter)
+    return scatter if any(re.search(r"\d", each.sides[-1].text) for each in others) else set()
 
 
 def _is_about_the_work(line: Line, scope: Scope) -> bool:
@@ -78,16 +96,42 @@ class _Reader:
                 '"%(text)s" is neither a value nor a formula. Give each name a line of its own.',
                 text=excerpt(side),
             )
+        if targets[0].key == "eigenvalues":
+            text, counts = without_multiplicities(trimmed(sides[-1].text), self._scope.order)
+            if counts:
+                return self._repeated(line, statement.ending_in(text), counts)
+        claims = self._numbered(self._chain_before_asides(line, statement), statement)
+        if other_key := second_meaning(name, self._scope):
+            return [
+                claim if claim.entry or claim.samples else claim._replace(other_key=other_key)
+                for claim in claims
+            ]
+        return claims
+
+    def _repeated(self, line: Line, statement: Statement, counts: list[int | None]) -> list[Claim]:
+        """A claim for each eigenvalue, with the multiplicity that the line gives it."""
+        claims = self._numbered(self._chain_before_asides(line, statement), statement)
+        targets = statement.targets
+        if len(counts) == 1 and len(entries_in(claims[:1])) == len(targets) == 1:
+            return [claim._replace(multiplicity=counts[0]) for claim in claims]
+        if targets[0].is_part or len(entries := entries_in(claims[-1:])) != len(counts):
+            raise InputError("Give each eigenvalue with a multiplicity a line of its own.")
+        return [
+            claims[-1]._replace(rows=((entry,),), number=number, multiplicity=count)
+            for number, (entry, count) in enumerate(zip(entries, counts, strict=True))
+        ]
+
+    def _chain_before_asides(self, line: Line, statement: Statement) -> list[Claim]:
         try:
-            claims = self._chain(line, statement)
+            return self._chain(line, statement)
         except InputError:
-            if (bare := without_asides(sides[-1].text)) == sides[-1].text:
+            text = statement.sides[-1].text
+            if (bare := without_asides(text)) == text:
                 raise
-            shortened = statement._replace(sides=(*sides[:-1], sides[-1]._replace(text=bare)))
-            claims = self._chain(line, shortened)
-            if len(_entries(claims)) == 1 and not is_one_number(targets[0]):
+            claims = self._chain(line, statement.ending_in(bare))
+            if len(entries_in(claims)) == 1 and not is_one_number(statement.targets[0]):
                 raise  # a factor, as in C = 1/5 (scatter matrix)
-        return self._numbered(claims, statement)
+            return claims
 
     def _chain(self, line: Line, statement: Statement) -> list[Claim]:
         _, targets, _, sides = statement
@@ -97,19 +141,25 @@ class _Reader:
                 raise InputError("The polynomial itself is missing. Write it out, in powers of λ.")
             last -= 1
         claims = self._side(line, statement, last)
-        if any(map(_may_be_rounded, _entries(claims))):
-            claims = self._exact_before(line, statement, last, claims) + claims
-        return claims
+        earlier = list(self._sides_like(claims, line, statement, last))
+        exact = next((side for side in earlier if rounds_to(side, claims)), [])
+        if earlier and claims[0].rows:
+            claims = [
+                claim._replace(discord=max(discord(other, claim) for other in others))
+                for claim, *others in zip(claims, *earlier, strict=True)
+            ]
+        return exact + claims
 
-    def _exact_before(
-        self, line: Line, statement: Statement, last: int, rounded: list[Claim]
-    ) -> list[Claim]:
+    def _sides_like(
+        self, claims: list[Claim], line: Line, statement: Statement, last: int
+    ) -> Iterator[list[Claim]]:
+        """The sides before the last that are values of its size, the nearest first."""
+        sizes = [len(entries_in([claim])) for claim in claims]
         for side in range(last)[::-1][:_SIDES_LOOKED_BACK]:
             with suppress(InputError):
-                exact = self._side(line, statement, side)
-                if _rounds_to(exact, rounded):
-                    return exact
-        return []
+                found = self._side(line, statement, side)
+                if [len(entries_in([claim])) for claim in found] == sizes:
+                    yield found
 
     def _side(self, line: Line, statement: Statement, side: int) -> list[Claim]:
         text, targets = trimmed(statement.sides[side].text), statement.targets
@@ -118,6 +168,7 @@ class _Reader:
             return [Claim(line.number, line.text, "new_class", number=index, labels=labels)]
         if any(target.key == "new_class" for target in targets):
             raise InputError("Write the classes as one list, as in new_class = 1, 2.")
+        text = without_identity(text, targets[0], self._scope.order)
         values = values_of(text if self._scope.has_one_feature else parted(text, targets), targets)
         pairs = [*zip(targets, values, strict=True), *((t, values[0]) for t in statement.alike)]
         claims = []
@@ -164,7 +215,7 @@ class _Reader:
         if claim.key not in _EIGEN_KEYS or statement.targets[0].is_part:
             return claims
         is_value = claim.key == "eigenvalues"
-        if not _is_lone(claim.rows) or (is_value and len(_entries([claim])) > 1):
+        if not _is_lone(claim.rows) or (is_value and len(entries_in([claim])) > 1):
             return claims
         earlier = self._unnumbered.setdefault(claim.key, [])
         if earlier and earlier[0] != claim.line:
@@ -178,25 +229,3 @@ class _Reader:
 
 def _is_lone(rows: Rows) -> bool:
     return len(rows) == 1 or len(rows[0]) == 1
-
-
-def _entries(claims: list[Claim]) -> list[Written]:
-    return [entry for claim in claims for row in claim.rows for entry in row]
-
-
-def _may_be_rounded(entry: Written) -> bool:
-    return entry.form in ("decimal", "computed") or 0 < entry.unit < 1
-
-
-def _rounds_to(exact: list[Claim], rounded: list[Claim]) -> bool:
-    precise, rough = _entries(exact), _entries(rounded)
-    if (
-        len(exact) != len(rounded)
-        or len(precise) != len(rough)
-        or any(map(_may_be_rounded, precise))
-    ):
-        return False
-    return all(
-        one.value == other.value or abs(float(one.value) - float(other.value)) <= other.unit
-        for one, other in zip(precise, rough, strict=True)
-    )

@@ -32,6 +32,14 @@ PROBLEMS = {
     "raw": {"method": "klt", "data": "(1, 2), (3, 0)", "matrix": "autocorrelation"},
     "parabola": {"method": "kpca", "data": "(-1, 1), (0, 0), (1, 1)", "kernel": "poly"},
     "repeated": {"method": "eigen", "data": "[2 1 1; 1 2 1; 1 1 2]"},
+    "twice": {"method": "pca", "given": {"covariance": "[2 1 1; 1 2 1; 1 1 2]"}},
+    "twice first": {"method": "pca", "given": {"covariance": "[3 -1 -1; -1 3 -1; -1 -1 3]"}},
+    "labelled": {"method": "klt", "data": "(-5, -5), (-5, -4), (-4, -5) | (5, 5), (5, 4), (4, 5)"},
+    "fisher": {
+        "method": "lda",
+        "data": "(4,1), (2,4), (2,3), (3,6), (4,4) | (9,10), (6,8), (9,5), (8,7), (10,8)",
+        "new": "(5, 5)",
+    },
     "plain": {"method": "eigen", "data": "[2.4 0; 0 1]"},
 }
 
@@ -182,6 +190,42 @@ halves: w = (3, 1) # wrong sign-slip
 halves: w = (0.077, -0.026) # correct rounded
     y = [-0.464 -0.077 0.154 -0.258 -0.412 -0.335] # follows along-direction earlier-rounding
 halves: y = [-18 -3 6 -10 -16 -13] # wrong not-normalized
+labelled: y1 = (-10/√2, -9/√2, -9/√2) # correct
+    y2 = (10/√2, 9/√2, 8/√2) # wrong
+fisher: w = (-0.4405, -0.1882) # correct rounded
+    y = w^T x = -3.143 # correct along-direction rounded
+    x ∈ ω1 # correct
+fisher: y = -3.9 # wrong
+fisher: 所以x属于第二类。 # wrong
+fisher: 若y>y0则x∈ω1 # unreadable
+fisher: w = (0.9, 0.5) # unchecked sensitive
+fisher: w = (0.9, 0.4) # correct other-sign other-length rounded
+fisher: w = (0.87, 0.49) # wrong
+fisher: Sw = [13.2 -2.2; -2.2 26.4] # correct
+    w = (-5.4, -4) # wrong no-inverse
+four n-1: u1 = (-11, 16.3849) # correct other-length rounded
+    e1 = (-0.5574, 0.8303) # correct rounded
+five: u1 = (0.5, 0.5) # wrong not-normalized
+five: u1 = (0.5, 0.5) # correct other-length
+    e1 = (1, 1)/√2 # correct
+five: e1 = (1, 1) # wrong not-normalized
+five: Unit eigenvector: u1 = (1, 1) # wrong not-normalized
+five: η1 = (1, 1)/√2 # correct
+five: α1 = (2, 2) # correct other-length
+five: λmax = 2 # correct
+    cov(x, y) = 4/5 # correct
+square: C = 0.5I # correct
+square: C = 2/3 I # wrong divisor
+four n-1: S = [42 -33; -33 69] # wrong divisor
+four n-1: S = [42 -33; -33 69] # unreadable
+    C = S/3 = [14 -11; -11 23] # correct
+four n-1: λ1 = (37 + √500)/2 = 30.38 # unchecked sides-differ
+four n-1: λ1 = (37 + 23.8)/2 = 30.38 # correct rounded
+four n-1: λ1 = (37 + √565)/2 = 30.9 # wrong
+four n-1: C = [14 11; 11 23] = [14 -11; -11 23] # unchecked sides-differ
+four n-1: p = (14 - λ)(23 - λ) + 121 = λ² - 37λ + 201 # unchecked sides-differ
+four n-1: η1 = 30.38/37 × 100 = 82.1% # correct rounded
+five: e1 = (1, 1) = (0.707, 0.707) # correct rounded
 """
 
 
@@ -201,6 +245,31 @@ def test_case(name, lines):
     texts, expected = zip(*(line.split(" # ") for line in lines), strict=True)
     findings = check(checker, "\n".join(texts))
     assert tuple(" ".join([f.verdict, *f.mistakes, *f.notes]) for f in findings) == expected
+
+
+@pytest.mark.parametrize(
+    "name, text, verdicts",
+    [
+        ("twice", "λ = 4 and 1 (twice)", "correct correct correct"),
+        ("twice", "λ = 4, 1 二重根", "correct correct correct"),
+        ("twice", "λ1 = 4\nλ3 = 1 with multiplicity 2", "correct correct correct"),
+        ("twice", "λ1 = 4 (单根), λ2 = λ3 = 1 (二重)", "correct correct correct"),
+        ("twice", "λ2 = 1, a double root", "correct correct"),
+        ("twice", "λ = 4(二重), 1", "correct wrong correct"),
+        ("twice", "λ1 = 4 (double root)\nλ3 = 1", "correct wrong correct"),
+        ("twice", "λ2 = 1 (三重)", "wrong correct correct"),
+        ("twice", "λ = 4, 1 (simple)", "correct unchecked"),
+        ("twice", "λ2 = 1 (not repeated)", "unreadable"),
+        ("twice", "λ2 = 12重", "unreadable"),
+        ("twice first", "λ1 = 4 (twice), λ2 = 1", "correct correct correct"),
+        ("twice first", "λ1 = 4 (twice), λ2 = 4, λ3 = 1", "correct correct correct"),
+        ("twice first", "λ = 4, 1 (repeated)", "correct wrong correct"),
+        ("five", "λ2 = 0.4 对应的特征向量为 (1, -1)T", "correct correct"),
+    ],
+)
+def test_what_is_said_of_an_eigenvalue(name, text, verdicts):
+    findings = stepwise.check(PROBLEMS[name], f"{text}\n").findings
+    assert " ".join(finding.verdict for finding in findings) == verdicts
 
 
 @pytest.mark.parametrize("name", ["iris", "wine"])
