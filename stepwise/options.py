@@ -16,6 +16,8 @@ DATA_OPTIONS = ("labels", "label_column", "columns", "given")  # about data that
 # The statistics that may stand in for data, and the methods that can start from each.
 GIVEN = {
     "covariance": ("pca", "klt"),
+    "correlation": ("pca",),
+    "autocorrelation": ("klt",),
     "class_means": ("lda", "klt"),
     "class_sizes": ("lda", "klt"),
     "class_scatter": ("lda", "klt"),
@@ -23,8 +25,6 @@ GIVEN = {
     "between_scatter": ("lda", "klt"),
     "kernel_matrix": ("kpca",),
 }
-# With those that have no field on the browser page.
-STATISTICS = GIVEN | {"correlation": ("pca",), "autocorrelation": ("klt",)}
 
 Kind = Literal[
     "choice",

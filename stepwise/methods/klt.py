@@ -39,7 +39,7 @@ def klt(sheet: Worksheet, problem: Problem) -> None:
 
     if data is not None and points is not None:
         _truncate(sheet, problem, data, points, frame, system, kept)
-    elif problem.matrix == "covariance":
+    elif problem.matrix != "within":
         dropped = reduction.dropped_eigenvalues(system, kept)
         sheet.apply("mean_squared_error", components.expected_error(dropped))
     if data is None and problem.new is not None:

@@ -7,7 +7,7 @@ from typing import Any
 from stepwise import limits
 from stepwise.arithmetic import Matrix, Rational
 from stepwise.errors import InputError
-from stepwise.options import STATISTICS
+from stepwise.options import GIVEN
 from stepwise.problem import Given
 from stepwise.reading.consistency import check_rivals
 from stepwise.reading.files import Files
@@ -32,12 +32,12 @@ def read_given(values: Mapping[str, object], method: str, files: Files) -> tuple
     }
     fields: dict[str, Any] = {}
     for name, value in values.items():
-        if method not in STATISTICS[name]:
+        if method not in GIVEN[name]:
             raise InputError(
                 "%(method)s cannot start from %(name)s. It can start from: %(usable)s.",
                 method=method,
                 name=name,
-                usable=listing(key for key, methods in STATISTICS.items() if method in methods),
+                usable=listing(key for key, methods in GIVEN.items() if method in methods),
             )
         with located(name):
             fields[name] = readers.get(name, reader.scatter)(value)

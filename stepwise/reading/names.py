@@ -78,8 +78,9 @@ def _order(problem: Problem) -> int:
     if problem.data is not None:
         return problem.data.height if problem.method == "kpca" else problem.data.width
     given = problem.given
-    stated = (given.covariance, given.within_scatter, given.kernel_matrix)
-    matrices = (*stated, *(given.class_scatter or ()), *(given.class_means or ()))
+    stated = (given.covariance, given.correlation, given.autocorrelation)
+    per_class = (*(given.class_scatter or ()), *(given.class_means or ()))
+    matrices = (*stated, given.within_scatter, given.kernel_matrix, *per_class)
     return next(matrix.height for matrix in matrices if matrix is not None)
 
 

@@ -35,9 +35,11 @@ def unknown_key(key: str, known: Iterable[str]) -> InputError:
     from difflib import get_close_matches
 
     known = list(known)
+    are_few = 1 < len(known) <= _LISTED_NAMES
     close = get_close_matches(excerpt(key), known, n=1, cutoff=_NEAR)
     completed = [name for name in known if len(key) > 2 and name.startswith(key)]
-    for nearest in known if len(known) == 1 else close + completed:
+    distant = [] if are_few else get_close_matches(excerpt(key), known, n=1, cutoff=0)
+    for nearest in close + completed + distant:
         return InputError(
             'The key "%(key)s" is unknown. The nearest known one is "%(nearest)s".',
             key=excerpt(key),

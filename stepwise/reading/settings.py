@@ -7,7 +7,7 @@ from typing import Any
 from stepwise import limits
 from stepwise.arithmetic import Real
 from stepwise.errors import InputError, Message
-from stepwise.options import METHODS, OPTIONS, STATISTICS, Option
+from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.labels import label_of, split_names
@@ -27,7 +27,7 @@ def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     given = known.pop("given", {})
     if not isinstance(given, Mapping):
         raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
-    if statistics := known_keys(given, STATISTICS):
+    if statistics := known_keys(given, GIVEN):
         known["given"] = statistics
     return known
 
@@ -90,7 +90,7 @@ def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str,
 
 
 def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
-    if "method" not in keys and keys is not STATISTICS:
+    if "method" not in keys and keys is not GIVEN:
         return None
     if key in ("class_covariance", "class_covariances"):
         return InputError(
@@ -98,7 +98,7 @@ def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
             "give the sum as within_scatter. For lda with their plain sum, give them as "
             "class_scatter."
         )
-    if key in STATISTICS:
+    if key in GIVEN:
         return InputError("%(key)s belongs under given. Move it there.", key=key)
     if key in KEYS:
         return InputError("%(key)s does not belong under given. Move it above [given].", key=key)

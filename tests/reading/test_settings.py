@@ -9,7 +9,7 @@ import pytest
 from stepwise import limits
 from stepwise.arithmetic import Matrix, Rational
 from stepwise.errors import InputError
-from stepwise.options import OPTIONS, STATISTICS
+from stepwise.options import GIVEN, OPTIONS
 from stepwise.problem import Given, Problem
 from stepwise.reading import read_problem, read_problem_file
 
@@ -175,10 +175,10 @@ def test_faulty_problem_files(tmp_path, text, reason):
 def test_every_option_reaches_the_problem_and_the_docs():
     fields = {field.name for field in dataclasses.fields(Problem)}
     assert set(OPTIONS) - fields == {"label_column", "columns", "sigma"}
-    assert set(STATISTICS) == {field.name for field in dataclasses.fields(Given)}
+    assert set(GIVEN) == {field.name for field in dataclasses.fields(Given)}
     page = (DOCS / "options.md").read_text(encoding="utf-8")
     choices = [choice for option in OPTIONS.values() for choice in option.choices]
-    assert [name for name in (*OPTIONS, *STATISTICS, *choices) if f"`{name}`" not in page] == []
+    assert [name for name in (*OPTIONS, *GIVEN, *choices) if f"`{name}`" not in page] == []
 
 
 def test_the_docs_state_every_limit():

@@ -70,8 +70,17 @@ def test_a_given_matrix_keeps_its_name(method, name):
     assert list(solution["eigenvalues"]) == [sympy.Rational(3, 2), sympy.Rational(1, 2)]
     assert "R = " in solution.render("markdown")
     assert "covariance" not in solution.render("markdown").lower()
+    work = "R = [1 .5; .5 1]\nλ1 = 1.5\nλ2 = 0.5\ne1 = (1, 1)"
+    verdicts = [finding.verdict for finding in stepwise.check(solution, work).findings]
+    assert verdicts == ["correct", "correct", "correct", "wrong"]
     other = solve(given={name: "[1 .4; .4 1]"}, components=1)
     assert fingerprint(solution.problem) != fingerprint(other.problem)
+
+
+def test_the_error_of_a_given_autocorrelation():
+    solution = stepwise.klt(given={"autocorrelation": "[2 1; 1 2]"}, components=1)
+    assert solution["mean_squared_error"] == 1
+    assert "by zero" in solution.render("markdown")
 
 
 def test_the_code_of_given_statistics_stays_valid():
