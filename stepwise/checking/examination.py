@@ -169,11 +169,11 @@ class Examination:
         causes: Sequence[Cause],
         explanations: Sequence[Match],
     ) -> Finding:
-        own = own if own.items else right
         accounts, order = self._accounts, self._replayer.order
         values = values_up_to(
             claim.key, own, self._replayer.run(accounts.likeliest, claim.key), order
         )
+        own = own if own.items else right
         accounts.carry(claim, own, explanations)
         accounts.faulted.add(claim.key)
         nearest = {cause.code: cause for cause in sorted(causes, key=lambda c: order[c.key])}

@@ -221,7 +221,10 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
         return None
     of_step = [c for finding in work if finding.key == key for c in _whole_items(finding)]
     items = _whole_items(wrong)
-    own = _put(wrong.values[key], key, [*of_step, *items], mended=False)
+    value = wrong.values[key]
+    if not all(_has_room_for(value, comparison) for comparison in (*of_step, *items)):
+        return None
+    own = _put(value, key, [*of_step, *items], mended=False)
     eigenvalues = own if key == "eigenvalues" else wrong.values.get("eigenvalues", ())
     if any(value is UNBOUNDED for value in eigenvalues) and key in _OF_EIGENVALUES:
         return None
@@ -237,6 +240,14 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
                 if theirs.fails() and not ours.fails():
                     return [*rule(line)][number]
     return None
+
+
+def _has_room_for(value: Any, comparison: Comparison) -> bool:
+    """Not for an item that the method drops, nor for a polynomial that has lost its degree."""
+    if isinstance(value, Polynomial):
+        leading = comparison.written[0]
+        return bool(leading and leading.value) and value.degree + 1 == len(comparison.written)
+    return not isinstance(value, Sequence) or comparison.number < len(value)
 
 
 def _whole_items(finding: Finding) -> list[Comparison]:

@@ -193,3 +193,8 @@ def test_infinity_where_the_solution_has_none(work, verdicts):
     report = stepwise.check(PCA, work)
     assert [finding["verdict"] for finding in findings(report)] == verdicts
     assert "Line 1" in prose(report)
+
+
+@pytest.mark.parametrize("work", ["y2 = [1 2 3 4 5]", "λ = 1, 1\ne1 = (0, 0)", "p = (0, 1, 0)"])
+def test_feedback_goes_without_a_self_check_that_does_not_fit(work):
+    assert "wrong" in prose(stepwise.check(PCA, work))
