@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -22,8 +23,10 @@ Guard = Callable[[Path, bool], None]
 def file_stems(names: Iterable[str]) -> list[str]:
     """A name for each that is safe on any system, and unique even where case is ignored."""
     stems: dict[str, str] = {}
+    encoding = sys.getfilesystemencoding()  # which in some locales lacks most letters
     for name in names:
-        base = re.sub(r"[^\w-]+", "_", normalize("NFC", name))[:LONGEST_NAME].strip("_-") or "work"
+        spelled = normalize("NFC", name).encode(encoding, "replace").decode(encoding)
+        base = re.sub(r"[^\w-]+", "_", spelled)[:LONGEST_NAME].strip("_-") or "work"
         stem, number = base, 1
         while stem.casefold() in stems or re.fullmatch(_WINDOWS_DEVICE, stem):
             number += 1

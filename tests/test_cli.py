@@ -198,3 +198,14 @@ def test_bash_completes(typed, offered):
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     output = subprocess.check_output(["bash", "-c", script], env=os.environ | {"PATH": path})
     assert output.decode().split() == offered
+
+
+def test_students_names_make_file_names_in_an_ascii_locale(tmp_path):
+    (tmp_path / "class.csv").write_text("name\nZoë\n学生甲\n", encoding="utf-8")
+    locale = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for force in ([], ["--force"]):
+        arguments = ["generate", "pca", "--roster", "class.csv", "-o", "week", *force]
+        process = start(*arguments, env=locale, cwd=tmp_path)
+        assert b"Variants: 2" in process.communicate()[1]
+    sheets = sorted(tmp_path.glob("week/students/answers/*"))
+    assert "学生甲" in sheets[1].read_text(encoding="utf-8")
