@@ -84,7 +84,8 @@ def _places_to_show(numerator: int, denominator: int, places: int) -> int:
 def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, bool]:
     """Round (middle ± radius)/scale, halves away from zero, and say whether both ends agree."""
     up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
-    offsets = (-radius, radius if radius * up * VANISHING < down else 0, radius)
-    low, units, high = ((up * (abs(middle) + e) + down) // (2 * down) for e in offsets)
+    center, reach, unit = up * abs(middle) + down, up * radius, 2 * down
+    low, high = (center - reach) // unit, (center + reach) // unit
+    units = high if low == high or reach * VANISHING < down else center // unit
     digits = str(fmpz(units))  # Python refuses to write a long number, and Decimal is slow at it
     return Decimal(f"{'-' * (middle < 0 < units)}{digits}E{-places}"), low == high

@@ -133,7 +133,7 @@ def eigenspace(
         solved=lambda: _solved_for_pivots(shifted),
         basis=basis,
         orthogonalized=orthogonalized if len(basis) > 1 else None,
-        image=lambda: problem.matrix @ orthogonalized.value[0],
+        images=for_each(problem.matrix.__matmul__, orthogonalized.value),
     )
 
 
