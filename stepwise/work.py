@@ -41,6 +41,10 @@ class Claim(NamedTuple):
     multiplicity: int | None = None  # as stated, of an eigenvalue
     discord: float = 0.0  # the share of its size by which an earlier side of the line differs
 
+    @property
+    def entries(self) -> list[Written]:
+        return [entry for row in self.rows for entry in row]
+
 
 class Unreadable(NamedTuple):
     line: int

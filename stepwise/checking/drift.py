@@ -17,7 +17,6 @@ from stepwise.checking.alternatives import Alternative
 from stepwise.checking.fits import Fit
 from stepwise.checking.freedoms import VECTORS, aligned
 from stepwise.checking.gaps import ROOT_STEPS
-from stepwise.checking.items import written_in
 from stepwise.checking.leeway import Leeway
 from stepwise.checking.matching import fit_if_defined
 from stepwise.checking.replay import Scenario
@@ -74,7 +73,7 @@ class Drift:
         """Some unseen rounding gives almost any coarse direction, so it is no evidence."""
         if self._claim.key not in DIRECTIONS or self._habit or self._accounts.flawed:
             return False
-        return self._unit > MOST_DRIFT * length_of(written_in(self._claim))
+        return self._unit > MOST_DRIFT * length_of(self._claim.entries)
 
     def _explanation(self, detours: Sequence[Alternative]) -> Explanation:
         if not self._unit or not self._own.items or self._is_a_plain_slip():

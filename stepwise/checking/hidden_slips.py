@@ -6,7 +6,7 @@ from typing import Any
 
 from stepwise.arithmetic import Rational, Real
 from stepwise.checking.alternatives import Alternative, at
-from stepwise.checking.items import items_of, with_item, written_in
+from stepwise.checking.items import items_of, with_item
 from stepwise.checking.replay import Run
 from stepwise.checking.tolerance import DIRECTIONS
 from stepwise.quantities import QUANTITIES
@@ -27,7 +27,7 @@ def hidden_slips(
     claim: Claim, run: Run, sources: Collection[str], left_out: Sequence[str]
 ) -> Iterator[Alternative]:
     """None for a claim so short that one of these many guesses would give it by chance."""
-    if sum(map(_digit_count, written_in(claim))) >= FEWEST_DIGITS:
+    if sum(map(_digit_count, claim.entries)) >= FEWEST_DIGITS:
         keys = [key for key in left_out if key in sources and key != "raw_eigenvectors"]
         for key in keys[-MOST_STEPS_BACK:]:
             if key in run.computed and run.has_at_most(MOST_ENTRIES, key):
@@ -36,7 +36,7 @@ def hidden_slips(
 
 def is_telling(claim: Claim) -> bool:
     """Whether a guess that fits may be named. One number of a direction only sets its length."""
-    counts = sorted(map(_digit_count, written_in(claim)), reverse=True)
+    counts = sorted(map(_digit_count, claim.entries), reverse=True)
     is_direction = claim.key in DIRECTIONS and claim.entry is None
     vectors = min(len(claim.rows), len(claim.rows[0])) if is_direction else 0
     return sum(counts[vectors:]) >= FEWEST_DIGITS

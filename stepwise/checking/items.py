@@ -62,10 +62,6 @@ def merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> o
     return Polynomial(mixed) if isinstance(old, Polynomial) else mixed[0]
 
 
-def written_in(claim: Claim) -> list[Written]:
-    return [entry for row in claim.rows for entry in row]
-
-
 def readings(
     claim: Claim, shape: Shape, size: tuple[int, int], samples_in_rows: bool
 ) -> Iterator[Reading]:

@@ -15,7 +15,7 @@ from stepwise.checking.direction_scores import (
 from stepwise.checking.drift import MOST_DRIFT
 from stepwise.checking.examination import Examination
 from stepwise.checking.fits import ItemFit
-from stepwise.checking.items import LISTS, written_in
+from stepwise.checking.items import LISTS
 from stepwise.checking.matching import fit, fit_if_defined
 from stepwise.checking.mistakes import common, mistakes
 from stepwise.checking.replay import Run, Scenario
@@ -114,7 +114,7 @@ class Checker:
     def _at_its_word(self, claim: Claim) -> Claim:
         """A coarse vector stands as it is only if it is the solution's own, rounded."""
         sharp = sharpened(claim)
-        if not sharp.is_vague or not any(entry.value for entry in written_in(claim)):
+        if not sharp.is_vague or not any(entry.value for entry in claim.entries):
             return sharp
         found = fit_if_defined(claim, self._replayer.right)
         is_own = found.holds and all(map(_is_as_solved, found.items))

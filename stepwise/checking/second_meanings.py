@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from stepwise.checking.items import written_in
 from stepwise.checking.matching import fit_if_defined
 from stepwise.checking.replay import Run
 from stepwise.work import Claim, Finding
@@ -47,7 +46,7 @@ def _is_unnormalized(claim: Claim) -> bool:
 
 def _is_meant_so(claim: Claim, claims: Sequence[Claim]) -> bool:
     """No attempt at a unit vector: it has an entry of 1 or more, or the unit vector comes later."""
-    return any(abs(float(entry.value)) >= 1 for entry in written_in(claim)) or any(
+    return any(abs(float(entry.value)) >= 1 for entry in claim.entries) or any(
         other.key == claim.key and other.number in (claim.number, None) and other.line > claim.line
         for other in claims
     )

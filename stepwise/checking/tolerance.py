@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import floor, hypot, inf, isinf, log10, sqrt
 
 from stepwise.arithmetic import ONE, Real
-from stepwise.checking.items import Entries, written_in
+from stepwise.checking.items import Entries
 from stepwise.work import Claim, Written
 
 # Digits pasted from software are off by about this much of the largest entry.
@@ -91,7 +91,7 @@ def length_of(written: Iterable[Written | None]) -> float:
 
 def sharpened(claim: Claim) -> Claim:
     """A direction is taken at its word where its rounding could make it point anywhere."""
-    entries = written_in(claim)
+    entries = claim.entries
     if claim.key not in DIRECTIONS or claim.entry is not None or len(entries) < 2:
         return claim
     vectors = min(len(claim.rows), len(claim.rows[0]))

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix, Polynomial, Real
-from stepwise.checking.items import written_in
 from stepwise.checking.self_checks import SelfCheck, failed_check
 from stepwise.errors import Message
 from stepwise.problem import Problem
@@ -77,7 +76,7 @@ class Remark:
     @property
     def in_decimals(self) -> bool:
         """Whether the student wrote decimals, beside which long exact forms would not help."""
-        return self.claim is not None and any(x.is_rounded for x in written_in(self.claim))
+        return self.claim is not None and any(x.is_rounded for x in self.claim.entries)
 
     @property
     def faults(self) -> list[Fault]:

@@ -12,7 +12,7 @@ _FLOAT_ERROR = 1e-12
 
 
 def entries_in(claims: Sequence[Claim]) -> list[Written]:
-    return [entry for claim in claims for row in claim.rows for entry in row]
+    return [entry for claim in claims for entry in claim.entries]
 
 
 def may_be_rounded(entry: Written) -> bool:
@@ -31,7 +31,7 @@ def rounds_to(exact: Sequence[Claim], rounded: Sequence[Claim]) -> bool:
 
 def discord(earlier: Claim, last: Claim) -> float:
     """How far apart two sides are, as a share of their size. It is 0 within their rounding."""
-    pairs = list(zip(entries_in([earlier]), entries_in([last]), strict=True))
+    pairs = list(zip(earlier.entries, last.entries, strict=True))
     values = [(float(one.value), float(other.value)) for one, other in pairs]
     if not all(isfinite(x) for pair in values for x in pair):
         return 0

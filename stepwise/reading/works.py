@@ -112,9 +112,9 @@ class _Reader:
         """A claim for each eigenvalue, with the multiplicity that the line gives it."""
         claims = self._numbered(self._chain_before_asides(line, statement), statement)
         targets = statement.targets
-        if len(counts) == 1 and len(entries_in(claims[:1])) == len(targets) == 1:
+        if len(counts) == 1 and len(claims[0].entries) == len(targets) == 1:
             return [claim._replace(multiplicity=counts[0]) for claim in claims]
-        if targets[0].is_part or len(entries := entries_in(claims[-1:])) != len(counts):
+        if targets[0].is_part or len(entries := claims[-1].entries) != len(counts):
             raise InputError("Give each eigenvalue with a multiplicity a line of its own.")
         return [
             claims[-1]._replace(rows=((entry,),), number=number, multiplicity=count)
@@ -154,11 +154,11 @@ class _Reader:
         self, claims: list[Claim], line: Line, statement: Statement, last: int
     ) -> Iterator[list[Claim]]:
         """The sides before the last that are values of its size, the nearest first."""
-        sizes = [len(entries_in([claim])) for claim in claims]
+        sizes = [len(claim.entries) for claim in claims]
         for side in range(last)[::-1][:_SIDES_LOOKED_BACK]:
             with suppress(InputError):
                 found = self._side(line, statement, side)
-                if [len(entries_in([claim])) for claim in found] == sizes:
+                if [len(claim.entries) for claim in found] == sizes:
                     yield found
 
     def _side(self, line: Line, statement: Statement, side: int) -> list[Claim]:
@@ -215,7 +215,7 @@ class _Reader:
         if claim.key not in _EIGEN_KEYS or statement.targets[0].is_part:
             return claims
         is_value = claim.key == "eigenvalues"
-        if not _is_lone(claim.rows) or (is_value and len(entries_in([claim])) > 1):
+        if not _is_lone(claim.rows) or (is_value and len(claim.entries) > 1):
             return claims
         earlier = self._unnumbered.setdefault(claim.key, [])
         if earlier and earlier[0] != claim.line:

@@ -78,8 +78,8 @@ def nearest_mean(
         return Contest(distances, [nearest[i] for i in second], len(second) < len(nearest))
 
     contests = OnDemand(points.height, lambda index: contest(points.row(index)))
-    lengths = Matrix.column_of(spreads).in_balls().map(lambda spread: spread.sqrt()).entries()
-    scaled = [axis / length for axis, length in zip(axes, lengths, strict=True)]
+    balls = Matrix.column_of(spreads).in_balls().entries()
+    scaled = [axis / spread.sqrt() for axis, spread in zip(axes, balls, strict=True)]
     centers = Matrix.stack(means)
     rivals = maybe_nearest([centers @ a for a in scaled], [points @ a for a in scaled], 1)
     close = {index: contests[index] for index, few in enumerate(rivals) if len(few) > 1}
