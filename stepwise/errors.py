@@ -1,6 +1,6 @@
 """The one exception that users meet, and the translatable text that it carries."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from stepwise.language import asked_language, catalog
@@ -55,6 +55,14 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.message.in_language(self.lang)
+
+
+def print_notes(notes: Iterable[Message], lang: str) -> None:
+    """Log notes that the output has no room for. Unless logging is set up, they go to stderr."""
+    import logging
+
+    for note in notes:
+        logging.getLogger("stepwise.notes").warning(note.in_language(lang))
 
 
 @contextmanager

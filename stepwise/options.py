@@ -11,7 +11,9 @@ from stepwise.language import LANGUAGES
 
 METHODS = ("pca", "lda", "klt", "kpca", "eigen")
 _ON_SAMPLES = ("pca", "lda", "klt", "kpca")
-DATA_OPTIONS = ("labels", "label_column", "columns", "given")  # about data that the user brings
+TABLE_OPTIONS = ("header", "skip_rows", "keep_rows", "decimal", "sheet", "hidden", "encoding")
+# These are about data that the user brings.
+DATA_OPTIONS = ("labels", "label_column", "columns", "given", *TABLE_OPTIONS)
 
 # The statistics that may stand in for data, and the methods that can start from each.
 GIVEN = {
@@ -32,6 +34,7 @@ Kind = Literal[
     "integer",
     "number",
     "numbers",
+    "rows",
     "share",
     "text",
     "names",
@@ -65,6 +68,17 @@ _TABLE = (
         "label_column", "text", _ON_SAMPLES, "The column of labels, by name or by number from 1."
     ),
     Option("columns", "names", _ON_SAMPLES, "The feature columns, by name or by number from 1."),
+    Option("header", "flag", METHODS, "Whether the first row of the table names the columns."),
+    Option("skip_rows", "rows", METHODS, "Rows of the file that are not samples, such as 2,9-11."),
+    Option(
+        "keep_rows", "rows", METHODS, "Rows of the file that are samples, whatever they look like."
+    ),
+    Option("decimal", "choice", METHODS, "The table's decimal mark.", ("point", "comma")),
+    Option("sheet", "text", METHODS, "The sheet of a workbook, or the variable of a .mat file."),
+    Option(
+        "hidden", "choice", METHODS, "What to do with a sheet's hidden cells.", ("read", "skip")
+    ),
+    Option("encoding", "text", METHODS, "The encoding of a text file, such as gbk or cp1252."),
     Option(
         "given",
         "mapping",

@@ -9,7 +9,7 @@ import sympy
 from stepwise.arithmetic import to_sympy
 from stepwise.derivation import Derivation
 from stepwise.document import Document, Writers
-from stepwise.errors import InputError
+from stepwise.errors import InputError, print_notes
 from stepwise.methods import RECIPES
 from stepwise.notation import Notation
 from stepwise.problem import Problem
@@ -99,6 +99,7 @@ class Solution(Document, Mapping[str, Any]):
     def _reduced_data(self) -> "NDArray[Any]":
         for name in ("projection", "new_projection"):
             if name in self:
+                print_notes(self.problem.reading_notes, self.lang)
                 return self.to_numpy(name).T.copy()
         raise InputError("This problem has no samples, so there is no reduced data to save.")
 

@@ -110,13 +110,16 @@ def _names_a_folder(path: Path) -> bool:
 
 
 def _source(work: str) -> str | Path:
+    from typing import cast
+
     from stepwise.reading import data_argument
+    from stepwise.reading.files import decode
 
     if work != "-":
         return Path(work)
     with data_argument(work) as typed:
         # With a line's end, the text cannot be taken for a file's name.
-        return f"{typed['data']}\n"
+        return decode(cast(bytes, typed["data"]))[0] + "\n"
 
 
 def _outcome(report: "Report", path: Path) -> str:

@@ -20,7 +20,7 @@ from stepwise.reading.settings import (
     read_options,
     whole_number,
 )
-from stepwise.reading.sources import entries_of
+from stepwise.reading.tables.sources import entries_of
 
 DEFAULT_SEED = 1
 

@@ -4,11 +4,11 @@ from stepwise.derivation import Derivation
 from stepwise.errors import InputError
 from stepwise.quantities import RESULTS
 from stepwise.reading.cells import is_list, text_of
-from stepwise.reading.labels import split_names
 from stepwise.reading.names import Scope, meanings
 from stepwise.reading.places import excerpt
 from stepwise.reading.settings import choice_of
-from stepwise.reading.sources import entries_of
+from stepwise.reading.tables.labels import split_names
+from stepwise.reading.tables.sources import entries_of
 from stepwise.rendering.stages import Stage
 
 # Finding the unit eigenvectors begins with these steps.

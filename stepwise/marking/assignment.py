@@ -73,7 +73,10 @@ class Assignment:
     def lang(self) -> str:
         """The language of what concerns the whole class: that of the first problem."""
         first = self.common or next(iter(self._from_files.values()), None)
-        return first.problem.lang if first else asked_language(self._options) or "en"
+        if first:
+            return first.problem.lang
+        unread = min(self.folder.glob("[!.]*.toml"), default=None) if self.folder else None
+        return asked_language(self._options, unread) or "en"
 
     @property
     def inputs(self) -> list[Path]:

@@ -25,7 +25,7 @@ def mark(
     with speaking({"lang": assignment.lang}):
         if hint not in HINTS:
             raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
-        submissions, paths = _gathered(sources)
+        submissions, paths = _gathered(sources, assignment.lang)
     roster = assignment.roster
     is_class = len(submissions) > 1 or bool(
         roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
@@ -50,11 +50,13 @@ def mark(
     return Report(works, [*assignment.inputs, *paths], assignment.lang)
 
 
-def _gathered(sources: Sequence[str | PathLike[str]]) -> tuple[list[Submission], list[Path]]:
+def _gathered(
+    sources: Sequence[str | PathLike[str]], lang: str
+) -> tuple[list[Submission], list[Path]]:
     """The submissions, and those of the sources that are paths."""
     texts = [str(source) for source in sources if _is_text(source)]
     paths = [Files().required(source) for source in sources if not _is_text(source)]
-    submissions = read_submissions(paths) if paths or not texts else []
+    submissions = read_submissions(paths, lang) if paths or not texts else []
     for number, text in enumerate(texts, start=1):
         name = "work" if len(texts) == 1 else f"work {number}"
         submissions.append(of_text(text, name))

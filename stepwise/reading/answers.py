@@ -11,13 +11,13 @@ from stepwise.errors import InputError
 from stepwise.quantities import RESULTS
 from stepwise.reading.arrays import Array, Value, as_number
 from stepwise.reading.expressions import parse_number
-from stepwise.reading.labels import split_names
 from stepwise.reading.lines import is_value, masked
 from stepwise.reading.names import Target
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import excerpt, listing
 from stepwise.reading.polynomials import UNKNOWN, parse_polynomial
 from stepwise.reading.printouts import check_unabridged
+from stepwise.reading.tables.labels import split_names
 from stepwise.reading.tokens import name_key
 from stepwise.work import Written
 

@@ -14,6 +14,9 @@ from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
+# A spreadsheet's error, or a formula that was saved without its value.
+_FAILED = r"#[A-Z/0_]+[!?]|#{3,}|Err:\d+|=.+"
+_FAULTY_NUMBER = re.compile(rf"[-+$€£¥<>~≈ ]*[\d.,]+\D*|{_FAILED}")
 _SAVED_DIGITS = 18
 _TOO_LONG = 10**limits.NUMBER_DIGITS
 
@@ -90,7 +93,7 @@ def is_word(cell: object) -> bool:
 
 def is_name(cell: object) -> bool:
     """Whether the cell is text on purpose, unlike a faulty number such as 1O, $5 or 12 kg."""
-    return is_word(cell) and not re.fullmatch(r"[-+$€£¥<>~≈ ]*[\d.,]+\D*", plain(text_of(cell)))
+    return is_word(cell) and not _FAULTY_NUMBER.fullmatch(plain(text_of(cell)))
 
 
 def _from_text(text: str) -> Number:
@@ -101,6 +104,12 @@ def _from_text(text: str) -> Number:
     if is_missing(text):
         raise InputError("The value is missing. Fill it in, or take the sample out.")
     text = plain(text).strip()
+    if re.fullmatch(_FAILED, text):
+        raise InputError(
+            '"%(text)s" is an error, or a formula without a value. Mend it in a spreadsheet '
+            "program, and save the file again.",
+            text=excerpt(text),
+        )
     if re.fullmatch(r"\([\d.,]+%?\)", text):
         raise InputError(
             '"%(text)s" is ambiguous: accountants write negative numbers so. '

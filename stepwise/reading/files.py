@@ -20,8 +20,6 @@ _CODE_PAGES = {
     "zh-Hans": ("gb18030",),
     "zh-Hant": ("big5",),
 }
-_MANY_ASCII_LINES = rb"\n[\t-~]{1000,}\n"  # they would drown what a short header shows
-COLOUR_CODE = r"\x1b\[[0-9;]*[mK]"
 
 # A single word, or anything that ends like a file's name, and that no typed value looks like.
 _FILE_NAME = (
@@ -114,47 +112,53 @@ def within_limit(size: int) -> None:
 
 
 @contextmanager
-def read_text(path: Path) -> Iterator[str]:
-    text, encoding = decode(read_bytes(path))
-    with naming(encoding):
+def read_text(path: Path, encoding: str | None = None) -> Iterator[str]:
+    text, guess = decode(read_bytes(path), encoding=encoding)
+    with naming(guess):
         yield text
 
 
 @contextmanager
-def naming(encoding: str) -> Iterator[None]:
-    """A refusal raised inside names the encoding, where that was a guess."""
+def naming(guess: str | None) -> Iterator[None]:
+    """Make a refusal raised inside name the encoding that was guessed."""
     try:
         yield
     except InputError as error:
-        error.message = with_encoding(error.message, encoding)
+        error.message = with_encoding(error.message, guess)
         raise
 
 
-def is_guess(encoding: str) -> bool:
-    return not encoding.startswith(("ascii", "utf"))
-
-
-def with_encoding(cause: Message, encoding: str) -> Message:
-    if not is_guess(encoding):
-        return cause
-    return Message(
-        "%(cause)s The file was read as %(encoding)s. If that is wrong, save it as UTF-8.",
-        cause=cause,
-        encoding=encoding,
+def encoding_notes(guess: str | None) -> list[Message]:
+    note = Message(
+        "The file was read as %(encoding)s. If that is wrong, save it as UTF-8.", encoding=guess
     )
+    return [note] if guess else []
 
 
-def decode(content: bytes, lang: str = "en") -> tuple[str, str]:
-    """The text in `content`, with every line ended by a plain newline, and its encoding."""
+def with_encoding(cause: Message, guess: str | None) -> Message:
+    for note in encoding_notes(guess):
+        return Message("%(cause)s %(note)s", cause=cause, note=note)
+    return cause
+
+
+def decode(content: bytes, lang: str = "en", encoding: str | None = None) -> tuple[str, str | None]:
+    """Return the text, with plain newlines, and its encoding if that is a guess."""
     import chardet
 
-    content = re.sub(COLOUR_CODE.encode(), b"", content)
-    encoding = chardet.detect(
-        re.sub(_MANY_ASCII_LINES, b"\n", content),
+    name = encoding or chardet.detect(
+        content,
         max_bytes=limits.FILE_BYTES,
         include_encodings=(*_UNICODE, *_CODE_PAGES[lang]),
         no_match_encoding=_CODE_PAGES[lang][0],
-    )["encoding"]
-    if encoding is None:
+    ).get("encoding")
+    if name is None and b"\0" in content:
         raise InputError("This is not a text file. Save the data as CSV, XLSX, ODS or .npy.")
-    return io.TextIOWrapper(io.BytesIO(content), encoding, "replace").read(), encoding.lower()
+    name = name or "utf-8"  # a terminal's colour codes make a short text look binary
+    try:
+        text = io.TextIOWrapper(
+            io.BytesIO(content), name, "strict" if encoding else "replace"
+        ).read()
+    except (LookupError, ValueError):
+        raise InputError("The file cannot be read as %(encoding)s.", encoding=name[:40]) from None
+    is_known = encoding or name.lower().startswith(("ascii", "utf"))
+    return text.removeprefix("\ufeff"), None if is_known else name.lower()

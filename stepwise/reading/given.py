@@ -6,23 +6,27 @@ from typing import Any
 
 from stepwise import limits
 from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.errors import InputError, Message
 from stepwise.options import GIVEN
 from stepwise.problem import Given
 from stepwise.reading.consistency import check_rivals
 from stepwise.reading.files import Files
 from stepwise.reading.notation import parse_value
-from stepwise.reading.places import listing, located
+from stepwise.reading.places import listing, located, placed
 from stepwise.reading.settings import numbers_in, whole_number
 from stepwise.reading.sizes import check_square_roots
-from stepwise.reading.sources import items_of, read_table
-from stepwise.reading.tables import Table
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.sources import items_of, read_table
+from stepwise.reading.tables.table import Table
 
 
-def read_given(values: Mapping[str, object], method: str, files: Files) -> tuple[Given, bool]:
-    """The statistics, and whether any was written in decimals."""
+def read_given(
+    values: Mapping[str, object], method: str, files: Files, options: TableOptions
+) -> dict[str, Any]:
+    """Return the fields of a `Problem` that the statistics settle."""
     check_rivals(values, combinations(("covariance", "correlation", "autocorrelation"), 2))
-    reader = _Reader(files)
+    reader = _Reader(files, options)
+    notes: list[Message] = []
     readers: dict[str, Callable[[object], object]] = {
         "class_means": reader.means,
         "class_sizes": reader.sizes,
@@ -41,9 +45,11 @@ def read_given(values: Mapping[str, object], method: str, files: Files) -> tuple
             )
         with located(name):
             fields[name] = readers.get(name, reader.scatter)(value)
+        notes += placed(name, reader.notes)
+        reader.notes.clear()
     given = Given(**fields)
     _check_sizes_match(given)
-    return given, reader.has_decimals
+    return {"given": given, "written_in_decimals": reader.has_decimals, "reading_notes": (*notes,)}
 
 
 def check_square(table: Table) -> None:
@@ -56,23 +62,24 @@ def check_square(table: Table) -> None:
 
 
 class _Reader:
-    def __init__(self, files: Files) -> None:
-        self.files = files
+    def __init__(self, files: Files, options: TableOptions) -> None:
+        self.files, self.options = files, options
+        self.notes: list[Message] = []
         self.has_decimals = False
 
     def means(self, value: object) -> tuple[Matrix, ...]:
         if isinstance(value, str) and "=" in value:
             value = items_of(parse_value(value))
-        with read_table(value, self.files) as table:
+        with read_table(value, self.files, self.options) as table:
             return tuple(map(Matrix.column_of, self._matrix(table).rows()))
 
     def sizes(self, value: object) -> tuple[int, ...]:
         return tuple(map(whole_number, numbers_in(value)))
 
     def symmetric(self, value: object) -> Matrix:
-        with read_table(value, self.files) as table:
+        with read_table(value, self.files, self.options._replace(shape="symmetric")) as table:
             check_square(table)
-            matrix = self._matrix(table)
+            matrix = self._matrix(table.mirrored())
         if matrix.is_symmetric():
             return matrix
         row, column = next(
@@ -120,6 +127,7 @@ class _Reader:
 
     def _matrix(self, table: Table) -> Matrix:
         numbers = table.numbers()
+        self.notes += [*table.notes, *table.column_notes()]
         self.has_decimals |= numbers.has_decimals
         return numbers.matrix
 

@@ -9,9 +9,10 @@ from stepwise.arithmetic import Matrix
 from stepwise.errors import InputError, Message
 from stepwise.reading.cells import check_cell_count, too_many_cells
 from stepwise.reading.files import visible_files
-from stepwise.reading.labels import with_bars
 from stepwise.reading.places import listing, located
-from stepwise.reading.samples import Samples, Selection
+from stepwise.reading.tables.labels import with_bars
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.samples import Samples
 
 _ENDINGS = {
     ".png",
@@ -32,14 +33,15 @@ def holds_images(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() in _ENDINGS
 
 
-def samples_of_images(folder: Path, selection: Selection) -> Samples:
+def samples_of_images(folder: Path, options: TableOptions) -> Samples:
     """The images under `folder`, labelled with the names of its subfolders."""
-    if selection.label_column is not None or selection.columns is not None:
+    if options.label_column is not None or options.columns is not None:
         raise InputError("Images have no columns to choose. Take out label_column and columns.")
+    options.refuse_unused("header", "skip_rows", "keep_rows", "sheet")
     images, others = _contents(folder)
     data, shape = _pixels(images)
     loose = [name for name in images if "/" not in name]
-    labels = with_bars(selection.labels, (), len(images))
+    labels = with_bars(options.labels, (), len(images))
     if labels is None and not loose:
         labels = tuple(name.partition("/")[0] for name in images)
     elif labels is None and len(loose) < len(images):
@@ -53,7 +55,7 @@ def samples_of_images(folder: Path, selection: Selection) -> Samples:
     )
     return Samples(
         data,
-        selection.samples or "columns",
+        options.samples or "columns",
         labels,
         sample_names=tuple(images),
         image_shape=shape,

@@ -19,6 +19,10 @@ def located(place: object) -> Iterator[None]:
         raise InputError("%(place)s: %(cause)s", place=place, cause=error.message) from None
 
 
+def placed(place: object, notes: Iterable[Message]) -> list[Message]:
+    return [Message("%(place)s: %(cause)s", place=place, cause=note) for note in notes]
+
+
 def excerpt(text: str) -> str:
     """The start of `text`, on one line and free of control characters."""
     start = text[:_EXCERPT_LENGTH] + ("…" if len(text) > _EXCERPT_LENGTH else "")
@@ -49,10 +53,4 @@ def unknown_key(key: str, known: Iterable[str]) -> InputError:
         'The key "%(key)s" is unknown. The known ones are: %(known)s.',
         key=excerpt(key),
         known=", ".join(known),
-    )
-
-
-def left_out(line: int, text: str) -> Message:
-    return Message(
-        'Row %(row)s, "%(text)s", is not a sample and is left out.', row=line, text=excerpt(text)
     )

@@ -1,5 +1,6 @@
 """The new points that a problem projects and classifies."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from stepwise.arithmetic import Matrix
@@ -7,21 +8,25 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading.files import Files
 from stepwise.reading.images import holds_images, new_images
-from stepwise.reading.indexes import index_of
-from stepwise.reading.places import excerpt, listing
-from stepwise.reading.sources import items_of, read_table
-from stepwise.reading.tables import Table
+from stepwise.reading.places import excerpt, listing, placed
+from stepwise.reading.tables.indexes import index_of
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.sources import items_of, read_table
+from stepwise.reading.tables.table import Table
 from stepwise.reading.tokens import name_key
 
 
-def read_new(value: object, problem: Problem, files: Files) -> tuple[Matrix, tuple[str, ...]]:
-    """The points, one a row, and their names if they have any."""
-    features = _feature_count(problem)
+def with_new_points(
+    problem: Problem, value: object, files: Files, options: TableOptions
+) -> Problem:
+    features, notes = _feature_count(problem), []
     if paths := _image_paths(value, files):
         points, names = new_images(paths, problem.image_shape)
     else:
-        with read_table(_by_name(value, problem.feature_names), files) as table:
+        with read_table(_by_name(value, problem.feature_names), files, options) as table:
             points, names = _points(table, problem.feature_names, features)
+        used = _positions(problem.feature_names, table.column_names)
+        notes = placed("new", [*table.notes, *table.column_notes(used)])
     if points.shape[1] != features:
         raise InputError(
             "The points have length %(length)s, but the samples have length %(features)s. "
@@ -29,7 +34,9 @@ def read_new(value: object, problem: Problem, files: Files) -> tuple[Matrix, tup
             length=points.shape[1],
             features=features,
         )
-    return points, names
+    return replace(
+        problem, new=points, new_names=names, reading_notes=(*problem.reading_notes, *notes)
+    )
 
 
 def _by_name(value: object, feature_names: tuple[str, ...]) -> object:

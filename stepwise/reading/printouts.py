@@ -4,7 +4,6 @@ import re
 
 from stepwise.errors import InputError
 from stepwise.reading.cells import is_number
-from stepwise.reading.files import COLOUR_CODE
 from stepwise.reading.places import excerpt
 from stepwise.reading.tokens import SUPERSCRIPTS
 
@@ -52,7 +51,7 @@ def retyped(text: str) -> str:
 
 
 def uncoloured(text: str) -> str:
-    return re.sub(COLOUR_CODE, "", text) if "\x1b" in text else text
+    return re.sub(r"\x1b\[[0-9;]*[mK]", "", text) if "\x1b" in text else text
 
 
 def check_unabridged(text: str) -> None:

@@ -14,6 +14,7 @@ from stepwise.reading.expressions import too_deep
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.numbers import too_many_digits
 from stepwise.reading.places import located
+from stepwise.reading.printouts import uncoloured
 from stepwise.reading.problems import read_problem
 from stepwise.reading.settings import known_settings
 from stepwise.reading.tokens import plain
@@ -98,6 +99,7 @@ def read_toml(text: str) -> dict[str, Any]:
             "and name it with data_file.",
             limit=f"{limits.TYPED_CHARACTERS:,}",
         )
+    text = uncoloured(text)
     if fenced := re.fullmatch(_FENCED, text):
         text = "\n" * fenced[1].count("\n") + fenced[2]
     text = text if text.isascii() else re.sub(_TOML_PIECE, _in_ascii, text)

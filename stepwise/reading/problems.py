@@ -3,25 +3,29 @@
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from stepwise.errors import InputError
+from stepwise.options import TABLE_OPTIONS
 from stepwise.problem import Problem
 from stepwise.reading.consistency import check_keys, check_problem
 from stepwise.reading.conventions import taken_by, with_conventions
-from stepwise.reading.files import Files, decode, naming, read_stream
+from stepwise.reading.files import Files, read_stream
 from stepwise.reading.given import check_square, read_given
 from stepwise.reading.images import holds_images, samples_of_images
-from stepwise.reading.indexes import check_in_class_order, check_paired, index_of
 from stepwise.reading.places import located
-from stepwise.reading.points import read_new
-from stepwise.reading.samples import Selection, samples_of
+from stepwise.reading.points import with_new_points
 from stepwise.reading.settings import known_settings, read_method, read_options
 from stepwise.reading.sizes import check_effort, check_size
-from stepwise.reading.sources import read_table
+from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS
+from stepwise.reading.tables.indexes import check_in_class_order, check_paired, index_of
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.samples import samples_of
+from stepwise.reading.tables.sources import read_table
+
+_SELECTING = ("samples", "labels", "label_column", "columns")
 
 
 def read_problem(
@@ -48,15 +52,19 @@ def read_problem(
         fields.setdefault("samples", samples)
     common = {name: value for name, value in common.items() if name not in fields}
 
-    selection = Selection(*(fields.pop(name, None) for name in Selection._fields))
+    lang = fields.get("lang", "en")
+    table = TableOptions(
+        **{n: fields.pop(n) for n in (*TABLE_OPTIONS, *_SELECTING) if n in fields}, lang=lang
+    )
     new = fields.pop("new", None)
+    _check_file_options(table, stated, files)
     if (sigma := fields.pop("sigma", None)) is not None:
         if sigma <= 0:
             raise InputError("%(name)s must be positive.", name="sigma")
         fields["gamma"] = 1 / (2 * sigma**2)
     if "given" in stated:
-        fields["given"], fields["written_in_decimals"] = read_given(stated["given"], method, files)
-        fields["samples"] = selection.samples or "columns"
+        fields |= read_given(stated["given"], method, files, table)
+        fields["samples"] = table.samples or "columns"
         if "correlation" in stated["given"]:
             fields["standardize"] = True
         if "autocorrelation" in stated["given"]:
@@ -64,7 +72,7 @@ def read_problem(
     else:
         data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
         route = (common | fields).get("route")
-        fields |= _data_fields(data, method, route, selection, files)
+        fields |= _data_fields(data, method, route, table, files)
         if "labels" in stated:
             axis = "index" if fields["samples"] == "rows" else "columns"
             check_paired("labels", stated["labels"], index_of(data, axis))
@@ -81,8 +89,7 @@ def read_problem(
     check_in_class_order("priors", stated.get("priors"), problem.classes)
     if new is not None:
         with located("new"):
-            points, names = read_new(new, problem, files)
-        problem = replace(problem, new=points, new_names=names)
+            problem = with_new_points(problem, new, files, table.for_side_table())
     check_effort(problem)
     return problem
 
@@ -91,30 +98,41 @@ def read_problem(
 def data_argument(text: str | None) -> Iterator[dict[str, object]]:
     """The settings for a command's DATA: typed text, a file, a folder, or - for standard input."""
     if text == "-":
-        typed, encoding = decode(read_stream(sys.stdin.buffer))
-        with naming(encoding):
-            yield {"data": typed}
+        yield {"data": read_stream(sys.stdin.buffer)}
     else:
         path = Files().named(text)
         yield {"data_file": path} if path else {"data": text}
 
 
+def _check_file_options(options: TableOptions, stated: Mapping[str, Any], files: Files) -> None:
+    """Refuse an option for a kind of file that is none of the problem's."""
+    sources = [*map(stated.get, ("data", "data_file", "new")), *stated.get("given", {}).values()]
+    endings = {path.suffix.lower() for path in map(files.existing, sources) if path}
+    if endings.isdisjoint(SPREADSHEET_ENDINGS):
+        options.refuse_unused("hidden")
+    if endings <= {".npy", *SPREADSHEET_ENDINGS} and not isinstance(sources[0], bytes):
+        options.refuse_unused("encoding")
+        if endings <= {".npy"} and not any(isinstance(s, str) and "\n" in s for s in sources):
+            options.refuse_unused("decimal")
+
+
 def _data_fields(
-    data: object, method: str, route: str | None, selection: Selection, files: Files
+    data: object, method: str, route: str | None, options: TableOptions, files: Files
 ) -> dict[str, Any]:
     path = files.named(data)
     if path and holds_images(path) and method != "eigen":
-        images = samples_of_images(path, selection)
+        images = samples_of_images(path, options)
         check_size(method, route, *images.data.shape)
         return images._asdict()
-    with read_table(data, files, selection.label_column) as table:
+    options = options._replace(shape="square" if method == "eigen" else "samples")
+    with read_table(data, files, options) as table:
         if method != "eigen":
-            return samples_of(table, selection, partial(check_size, method, route))._asdict()
+            return samples_of(table, options, partial(check_size, method, route))._asdict()
         check_square(table)
         check_size(method, route, table.height, table.height)
         numbers = table.numbers()
     return {
         "data": numbers.matrix,
         "written_in_decimals": numbers.has_decimals,
-        "reading_notes": table.notes,
+        "reading_notes": (*table.notes, *table.column_notes()),
     }

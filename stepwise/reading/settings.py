@@ -10,11 +10,11 @@ from stepwise.errors import InputError, Message
 from stepwise.options import GIVEN, METHODS, OPTIONS, Option
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
-from stepwise.reading.labels import label_of, split_names
 from stepwise.reading.notation import parse_value
 from stepwise.reading.numbers import Number
 from stepwise.reading.places import excerpt, listing, located, unknown_key
-from stepwise.reading.sources import entries_of
+from stepwise.reading.tables.labels import label_of, split_names
+from stepwise.reading.tables.sources import entries_of
 from stepwise.reading.tokens import name_key
 
 KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
@@ -121,6 +121,8 @@ def _value(option: Option, value: object, files: Files) -> object:
             return number_of(value).value
         case "numbers":
             return tuple(number.value for number in numbers_in(value))
+        case "rows":
+            return _row_numbers(value)
         case "share":
             return _share(value)
         case "text":
@@ -147,6 +149,16 @@ def choice_of(value: object, choices: Collection[str]) -> str:
         value=excerpt(written),
         choices=listing(choices),
     )
+
+
+def _row_numbers(value: object) -> frozenset[int]:
+    """Read numbers and ranges, such as 2, 5-7."""
+    rows: set[int] = set()
+    for name in _names(value):
+        first, _, last = text_of(name).partition("-")
+        start = whole_number(first)
+        rows.update(range(start, whole_number(last or first, least=start) + 1))
+    return frozenset(rows)
 
 
 def _share(value: object) -> Real:

@@ -12,7 +12,7 @@ from stepwise.errors import InputError
 from stepwise.problem import Problem
 from stepwise.reading import answer_tables
 from stepwise.reading.details import details_in, name_in, problem_in, student_in
-from stepwise.reading.files import Files, decode, is_guess, read_bytes, visible_files, with_encoding
+from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
 from stepwise.reading.lines import too_long
 from stepwise.reading.works import read_work
 from stepwise.work import Work
@@ -53,9 +53,12 @@ class Submission(NamedTuple):
         return work
 
 
-def read_submissions(sources: Sequence[Path]) -> list[Submission]:
-    """Each source is a work file, a folder of them, or a spreadsheet with a student a row."""
-    found = (each for source in sources for each in _in_source(Files().required(source)))
+def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
+    """Each source is a work file, a folder of them, or a spreadsheet with a student a row.
+
+    A few Greek letters cannot show their encoding, but the course's language can.
+    """
+    found = (each for source in sources for each in _in_source(Files().required(source), lang))
     submissions = list(islice(found, limits.WORKS + 1))
     if not submissions:
         raise InputError("There is no work to check. Name a work file, a folder or a spreadsheet.")
@@ -66,26 +69,26 @@ def read_submissions(sources: Sequence[Path]) -> list[Submission]:
     return _named_apart(submissions)
 
 
-def _in_source(source: Path) -> Iterator[Submission]:
+def _in_source(source: Path, lang: str) -> Iterator[Submission]:
     if source.is_dir():
         for name in visible_files(source):
             if name.suffix.lower() != ".toml":
-                yield _of_file(source / name, name.as_posix())
+                yield _of_file(source / name, name.as_posix(), lang)
     elif source.suffix.lower() in answer_tables.ENDINGS:
-        yield from _of_table(source)
+        yield from _of_table(source, lang)
     elif source.suffix.lower() != ".toml":
-        yield _of_file(source, source.name)
+        yield _of_file(source, source.name, lang)
 
 
-def _of_table(path: Path) -> list[Submission]:
+def _of_table(path: Path, lang: str) -> list[Submission]:
     try:
-        rows, encoding = answer_tables.answer_rows(path)
+        rows, guess = answer_tables.answer_rows(path, lang)
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
     return [
         Submission(
             name_in(row.details) or row.other_name,
-            partial(_read_decoded, row.read, encoding),
+            partial(_read_decoded, row.read, guess),
             row.details,
             in_columns=True,
         )
@@ -93,31 +96,21 @@ def _of_table(path: Path) -> list[Submission]:
     ]
 
 
-def _of_file(path: Path, name: str) -> Submission:
+def _of_file(path: Path, name: str, lang: str) -> Submission:
     try:
-        content, text, encoding = _content_of(path)
+        text, guess = _text_of(path, lang)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
     submission = of_text(text, name)
-    return (
-        submission._replace(reader=partial(_read_guessed, content))
-        if is_guess(encoding)
-        else submission
-    )
-
-
-def _read_guessed(content: bytes, name: str, keys: Collection[str], problem: Problem) -> Work:
-    """A few Greek letters cannot show their encoding, but the problem's language can."""
-    text, encoding = decode(content, problem.lang)
-    return _read_decoded(partial(read_work, text), encoding, name, keys, problem)
+    return submission._replace(reader=partial(_read_decoded, submission.reader, guess))
 
 
 def _read_decoded(
-    reader: Reader, encoding: str, name: str, keys: Collection[str], problem: Problem
+    reader: Reader, guess: str | None, name: str, keys: Collection[str], problem: Problem
 ) -> Work:
     work = reader(name, keys, problem)
     unreadable = (
-        each._replace(reason=with_encoding(each.reason, encoding)) for each in work.unreadable
+        each._replace(reason=with_encoding(each.reason, guess)) for each in work.unreadable
     )
     return work._replace(unreadable=tuple(unreadable))
 
@@ -131,7 +124,7 @@ def of_text(text: str, name: str) -> Submission:
     return Submission(name, partial(read_work, text), details)
 
 
-def _content_of(path: Path) -> tuple[bytes, str, str]:
+def _text_of(path: Path, lang: str) -> tuple[str, str | None]:
     if path.suffix.lower() in answer_tables.ENDINGS:
         # It may as well be a roster, or the gradebook of an earlier run.
         raise InputError(
@@ -142,12 +135,12 @@ def _content_of(path: Path) -> tuple[bytes, str, str]:
     if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
         raise not_text
     try:
-        text, encoding = decode(content)
+        decoded = decode(content, lang)
     except InputError:
         raise not_text from None
     if len(content) > limits.WORK_BYTES:
         raise too_long()
-    return content, text, encoding
+    return decoded
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

@@ -69,6 +69,7 @@ def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
     document = {
         "method": problem.method,
         "problem": writer.problem(problem),
+        "notes": [note.in_language(problem.lang) for note in problem.reading_notes],
         "steps": [writer.step(step, key) for key, step in log.items()],
         "results": results,
     }

@@ -26,6 +26,8 @@ ENDPOINTS: dict[str, Callable[[Request], Reply]] = {
     "check": tutoring.check,
 }
 
+logging.getLogger("stepwise.notes").disabled = True  # they quote the request
+
 
 def answer(job: Job) -> Reply:
     try:

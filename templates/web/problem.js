@@ -6,6 +6,7 @@ import { byId, show } from "./view.js";
 export const form = byId("problem");
 export const example = Object.fromEntries(new URLSearchParams(form.dataset.example));
 
+const FOR_FILES = ["sheet", "hidden", "encoding"]; // an upload has used these
 const controls = [...form.querySelectorAll("[name]")];
 
 /** What differs from a blank form, even where the present method has no use for it. */
@@ -48,7 +49,7 @@ export function showOptionsOfMethod() {
 export function problem() {
   const stated = { lang, figures: byId("figures").checked };
   for (const [name, text] of Object.entries(fields())) {
-    if (byId(name).closest(".field").hidden) continue;
+    if (byId(name).closest(".field").hidden || FOR_FILES.includes(name)) continue;
     const [key, statistic] = name.split(".");
     if (statistic) stated[key] = { ...stated[key], [statistic]: text };
     else stated[key] = key === "symbols" ? symbolsIn(text) : text;

@@ -11,9 +11,12 @@ export function acceptFiles(onFields) {
   const take = (file) =>
     channel.run(
       async (post) => {
-        const { problem } = await post("upload", { name: file.name, base64: await base64(file), lang });
+        const { sheet, hidden, encoding } = fields();
+        const sent = { name: file.name, base64: await base64(file), lang, sheet, hidden, encoding };
+        const { problem, notes } = await post("upload", sent);
+        byId("data-notes").textContent = notes.join(" ");
         // A problem file stands alone. A table keeps the options, but not the old data's layout.
-        const kept = problem.method ? {} : { ...fields(), samples: "" };
+        const kept = problem.method ? {} : { ...fields(), samples: "", header: "", skip_rows: "", keep_rows: "" };
         onFields({ ...kept, ...fieldsOf(problem) });
       },
       ({ message }) => showRefusal({ field: "data", message }),
@@ -24,7 +27,10 @@ export function acceptFiles(onFields) {
     if (target.files.length) take(target.files[0]);
     target.value = "";
   });
-  byId("data").addEventListener("input", () => channel.cancel());
+  byId("data").addEventListener("input", () => {
+    channel.cancel();
+    byId("data-notes").textContent = "";
+  });
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
       if (form.hidden || !event.dataTransfer.types.includes("Files")) return;

@@ -9,7 +9,7 @@ import pytest
 from stepwise import limits
 from stepwise.arithmetic import Matrix, Rational
 from stepwise.errors import InputError
-from stepwise.options import GIVEN, OPTIONS
+from stepwise.options import GIVEN, OPTIONS, TABLE_OPTIONS
 from stepwise.problem import Given, Problem
 from stepwise.reading import read_problem, read_problem_file
 
@@ -174,7 +174,7 @@ def test_faulty_problem_files(tmp_path, text, reason):
 
 def test_every_option_reaches_the_problem_and_the_docs():
     fields = {field.name for field in dataclasses.fields(Problem)}
-    assert set(OPTIONS) - fields == {"label_column", "columns", "sigma"}
+    assert set(OPTIONS) - fields == {"label_column", "columns", "sigma", *TABLE_OPTIONS}
     assert set(GIVEN) == {field.name for field in dataclasses.fields(Given)}
     page = (DOCS / "options.md").read_text(encoding="utf-8")
     choices = [choice for option in OPTIONS.values() for choice in option.choices]

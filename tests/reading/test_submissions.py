@@ -178,11 +178,11 @@ def test_bad_weights(weights, reason):
 def test_the_language_settles_the_encoding_of_a_few_signs(tmp_path, text, lang, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     (tmp_path / "b.txt").write_bytes(text.encode())
-    saved, clean = read_submissions([tmp_path])
+    saved, clean = read_submissions([tmp_path], lang)
     solution = stepwise.pca(POINTS, lang=lang)
     assert stated(saved, solution) == stated(clean, solution)
     # In English the guess may be wrong, but then each line is either read or reported.
-    claims, unreadable = stated(saved)
+    claims, unreadable = stated(read_submissions([tmp_path])[0])
     assert all(claim in stated(clean)[0] for claim in claims)
     assert len(claims) + len(unreadable) == len(stated(clean)[0])
     assert all("was read as" in reason for _, reason in unreadable)

@@ -63,10 +63,22 @@ def test_tables_as_people_save_them(read, content):
     ("encoding", "names"),
     [("gbk", "身高,体重"), ("big5", "身高,體重"), ("cp1252", "Größe,Länge"), ("utf-8", "√λ,μ")],
 )
-@pytest.mark.parametrize("rows", [1, 5000])
-def test_encodings(read, encoding, names, rows):
-    problem = read((f"{names}\n1,2\n" + "3,4\n" * rows).encode(encoding))
+def test_encodings(read, encoding, names):
+    problem = read(f"{names}\n1,2\n3,4\n".encode(encoding))
     assert problem.feature_names == tuple(names.split(","))
+    assert ("was read as" in notes(problem)) == (encoding != "utf-8")
+    problem = read((f"{names}\n1,2\n" + "3,4\n" * 5000).encode(encoding), encoding=encoding)
+    assert (problem.feature_names, notes(problem)) == (tuple(names.split(",")), "")
+
+
+@pytest.mark.parametrize(("encoding", "lang"), [("gbk", "zh-Hans"), ("big5", "zh-Hant")])
+def test_the_language_settles_the_encoding_of_a_short_header(read, encoding, lang):
+    problem = read(("身高,重量\n1,2\n" + "3,4\n" * 5000).encode(encoding), lang=lang)
+    assert problem.feature_names == ("身高", "重量")
+
+
+def test_degrees_in_cp1252(read):
+    assert read("°C,rain\n1,2\n3,4\n".encode("cp1252")).feature_names == ("°C", "rain")
 
 
 def test_a_refusal_names_a_guessed_encoding(read):
@@ -143,11 +155,11 @@ def test_npy_with_labels_in_a_column(read):
         ("x,y\n1,2 kg\n3,4 kg\n", {}, "Row 2, column 2"),
         ("1,2x,3\n4,5,6\n7,8,9\n", {}, "Row 1, column 2"),
         (",2,3\n4,5,6\n7,8,9\n", {}, "Row 1, column 1: The value is missing"),
-        ("x,y\n1,2\n3,4,5\n6,7\n", {}, "Row 3 has 3 cells"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", {}, "Row 3 has more cells"),
         ("x,y\n1,(2.5)\n3,4\n", {}, "accountants"),
         ("x,y\n1,3-5\n3,4\n", {}, '"3-5" is not a number'),
         ("x;y\n1,234;2\n3;4\n", {}, "decimals or thousands"),
-        ("x;y\n1,5;2\n3;4.5\n", {}, "Row 2 has a decimal comma"),
+        ("x;y\n1,5;2\n3;4.5\n", {}, 'Row 3, "4.5"; 2, "1,5": the decimal marks disagree'),
         ("1,2,a\n3,4,a\n", {}, "--label-column 3"),
         ("1,2\n3,4\n5,6\n", {}, "which way"),
         ("x,y\n", {}, "no numbers"),
@@ -265,9 +277,10 @@ def test_a_class_may_be_called_average(read):
     assert problem.data == DATA
 
 
-def test_a_summary_among_the_samples_is_refused(read):
-    with pytest.raises(InputError, match='Row 5, "Average", stands among the samples'):
-        read(MARKS + "Average,401,2.8\nDi,5,5")
+def test_a_summary_among_the_samples_is_left_out(read):
+    problem = read(MARKS.replace("Max", "Average,1.55,1.25\nCy"))
+    assert problem.data == DATA
+    assert 'Row 4, "Average' in notes(problem)
 
 
 def test_several_statistics_may_precede_a_summary(read):

@@ -79,14 +79,22 @@ def test_labels_are_no_summaries(read):
 @pytest.mark.parametrize(
     "rows",
     [
-        [*ROWS, ",77,78,79"],
         [*ROWS[:2], "平均,78,83,77", *ROWS[2:]],
         [*ROWS[:2], "小计,157,166,155", *ROWS[2:], "小计,228,226,240"],
+        ["Total,385,392,395", *ROWS],
     ],
 )
-def test_doubtful_summaries_are_refused(read, rows):
-    with pytest.raises(InputError, match=r"Row \d.* looks like"):
-        read(HEADER, *rows)
+def test_summaries_in_any_place_are_left_out(read, rows):
+    assert read(HEADER, *rows).data == Matrix.of(MARKS)
+
+
+@pytest.mark.parametrize("row", [",77,78,79", "Total,900,920,850", "World,385,392,395"])
+def test_doubtful_summaries_are_refused(read, row):
+    with pytest.raises(InputError, match=r"looks like.*--skip-rows (\d).*--keep-rows") as refusal:
+        read(HEADER, *ROWS, row)
+    number = refusal.value.message.values["cause"].values["row"]
+    assert read(HEADER, *ROWS, row, skip_rows=number).data == Matrix.of(MARKS)
+    assert read(HEADER, *ROWS, row, keep_rows=number).data.height == 6
 
 
 @pytest.mark.parametrize("index", [None, NAMES])

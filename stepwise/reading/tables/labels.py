@@ -9,7 +9,8 @@ from stepwise.reading.cells import check_cell_count, is_missing, number_of, text
 from stepwise.reading.numbers import SIGNED_LITERAL
 from stepwise.reading.tokens import name_key, plain
 
-_CODE_LENGTH = 2  # in labels this short, such as the genotypes Aa and aa, letter case matters
+# In short labels and in genotypes, such as Aa and AaBb, letter case matters.
+_CODE = re.compile(r"(?i).{0,2}|(?:([a-z])\1)+")
 
 
 def label_of(cell: object) -> str:
@@ -38,7 +39,7 @@ def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]
     first: dict[str, str] = {}
     spellings = {
         label: first.setdefault(
-            name_key(label).rstrip(".") if len(label) > _CODE_LENGTH else plain(label), label
+            plain(label) if _CODE.fullmatch(label) else name_key(label).rstrip("."), label
         )
         for label in dict.fromkeys(labels)
     }

@@ -1,69 +1,80 @@
-"""The cells of a workbook's sheets. Their extent is checked first: loading fills in every gap."""
+"""What only the XML of an XLSX or ODS file tells: a sheet's extent, hidden cells and formulas."""
 
 import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache, partial
-from pathlib import Path
+from functools import partial
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 from zlib import error as DamagedData
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
 from stepwise import limits
 from stepwise.errors import InputError
-from stepwise.reading.cells import check_cell_count, text_of
-from stepwise.reading.files import read_bytes
 
 _BLOCK_BYTES = 1 << 22
+_MOST_ROWS = 1 << 20  # that a spreadsheet can have
 _FILLED_CELL = rb'<c r="%s"[^>/]*>\s*<[vif]'
+# A formula whose value is an empty text has been worked out.
+_BARE_FORMULA = (
+    rb'<c r="([A-Z]{1,3})(\d{1,7})"(?![^>]*"str")[^>]*>'
+    rb"<f[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>"
+)
+_HIDDEN = rb'hidden="(?:1|true)"|visibility="(?:collapse|filter)"'
+_DAMAGE = (BadZipFile, DamagedData, EOFError, OSError, RuntimeError, LookupError, UnicodeError)
 
 
-def sheets_of(path: Path) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    """The name and the rows, from A1 on, of each visible sheet."""
-    content = read_bytes(path)
-    if refusal := _excess(content):
-        raise refusal
-    try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for about in workbook.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                if sheet.start and sheet.end:
-                    check_cell_count((sheet.end[0] + 1) * (sheet.end[1] + 1))
-                    margin = [""] * sheet.start[1]
-                    yield about.name, ([*margin, *map(_shown, row)] for row in sheet.iter_rows())
-    except CalamineError:
-        raise InputError(
-            "This is not a spreadsheet that can be read. Save it again, as XLSX or CSV."
-        ) from None
+class Marks(NamedTuple):
+    """Rows and columns count from 1."""
+
+    hidden_rows: set[int]
+    hidden_columns: set[int]
+    bare_formulas: list[tuple[int, int]]  # saved without a value
 
 
-@lru_cache(maxsize=1 << 16, typed=True)
-def _shown(cell: object) -> str:
-    """Spreadsheets show 15 digits: what they store beyond that is rounding noise."""
-    return f"{cell:z.15g}" if isinstance(cell, float) else text_of(cell)
+def marks_of(content: bytes, sheet: int) -> Marks | None:
+    with suppress(*_DAMAGE), ZipFile(io.BytesIO(content)) as archive:
+        if "content.xml" in archive.namelist():
+            xml = archive.read("content.xml").split(b"<table:table ")[sheet + 1]
+            return Marks(_hidden(xml, b"table:table-row"), _hidden(xml, b"table:table-column"), [])
+        key = re.findall(rb'sheet [^>]*?:id=("[^"]*")', archive.read("xl/workbook.xml"))[sheet]
+        link = rb'<Relationship(?=[^>]* Id=%s)[^>]* Target="(?:/xl/)?([^"]*)' % re.escape(key)
+        part = re.findall(link, archive.read("xl/_rels/workbook.xml.rels"))[0]
+        xml = archive.read(f"xl/{part.decode()}")
+        bare = re.findall(_BARE_FORMULA, xml) if b"<f" in xml else []
+        formulas = [(int(row), _column_number(letters)) for letters, row in bare]
+        return Marks(_hidden(xml, b"row"), _hidden(xml, b"col"), formulas)
+    return None
 
 
-def _excess(content: bytes) -> InputError | None:
-    """What is no sound archive is either in the old format, or is refused when it is loaded."""
-    with (
-        suppress(BadZipFile, DamagedData, EOFError, OSError, RuntimeError, ValueError),
-        ZipFile(io.BytesIO(content)) as archive,
-    ):
+def _hidden(xml: bytes, tag: bytes) -> set[int]:
+    """Return the hidden rows or columns. An element states its place, or follows the last one."""
+    hidden: set[int] = set()
+    last = 0
+    has_any = b"hidden=" in xml or b"visibility=" in xml
+    for element in re.findall(rb"<(?:x:)?%s[ >][^>]*" % tag, xml) if has_any else ():
+        stated = {name: int(value) for name, value in re.findall(rb'(\w+)="(\d{1,9})"', element)}
+        first = max(stated.get(b"r") or stated.get(b"min", 0), last + 1)
+        last = max(last, stated.get(b"max", first + stated.get(b"repeated", 1) - 1))
+        if re.search(_HIDDEN, element):
+            hidden.update(range(first, min(last, _MOST_ROWS) + 1))
+    return hidden
+
+
+def check_extents(content: bytes) -> None:
+    """Refuse a workbook before it is loaded, which fills in every gap between its cells."""
+    with suppress(*_DAMAGE), ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > limits.UNPACKED_BYTES:
-            return InputError(
+            raise InputError(
                 "Unpacked, a spreadsheet may have at most %(limit)s MB. Save the data as CSV.",
                 limit=limits.UNPACKED_BYTES // 10**6,
             )
         if any(extent > limits.CELLS for extent in _extents(archive)):
-            return InputError(
+            raise InputError(
                 "A sheet may have at most %(limit)s cells, counted from A1 to its last value. "
                 "Delete stray cells, or keep fewer samples or features.",
                 limit=f"{limits.CELLS:,}",
             )
-    return None
 
 
 def _extents(archive: ZipFile) -> Iterator[int]:

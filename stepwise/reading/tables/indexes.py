@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from stepwise.errors import InputError
-from stepwise.reading.labels import label_of
+from stepwise.reading.tables.labels import label_of
 
 
 def index_of(value: object, axis: str = "index") -> list[Any]:

@@ -1,13 +1,14 @@
 """The form that all data takes once it is read, whichever way its samples run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from stepwise.arithmetic import Matrix, Real
 from stepwise.errors import InputError, Message
-from stepwise.reading.cells import number_of
+from stepwise.reading.cells import is_missing, number_of, text_of
 from stepwise.reading.places import excerpt, located
+from stepwise.reading.tables.layout import Layout, Role
 
 _BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the import of NumPy
 
@@ -28,14 +29,29 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
     column_names: tuple[str, ...] = ()
     row_names: tuple[str, ...] = ()
-    name_columns: int = 0  # how many columns at the left hold names or an index
+    column_roles: Sequence[Role] = ()  # if none is given, all hold values
     by_rows: bool = False  # whether its form says that each row is a sample
     row_bars: tuple[int, ...] = ()
     column_bars: tuple[int, ...] = ()
     row_numbers: Sequence[int] = ()  # in the file
-    frame_index: Sequence[object] = ()  # of a data frame
     class_names: tuple[str, ...] = ()  # of the parts between the bars
     notes: tuple[Message, ...] = ()
+
+    @classmethod
+    def of(cls, layout: Layout) -> "Table":
+        rows, roles = layout.entries, layout.column_roles
+        named = (at for at in range(len(roles)) if roles[at] is Role.NAMES)
+        column = next((at for at in named if not text_of(rows[0].cells[at]).isdigit()), None)
+        names = [row.name if column is None else row.name or row.cells[column] for row in rows]
+        return cls(
+            [row.cells for row in rows],
+            layout.headings,
+            tuple(map(text_of, names)) if all(names) else (),
+            roles,
+            by_rows=bool(layout.headings) and "[,1]" not in layout.headings,  # as R prints a matrix
+            row_numbers=[row.number for row in rows],
+            notes=(*layout.grid.notes, *layout.notes()),
+        )
 
     @property
     def height(self) -> int:
@@ -46,17 +62,32 @@ class Table(NamedTuple):
         return len(self.rows[0])
 
     @property
-    def value_columns(self) -> range:
-        return range(self.name_columns, self.width)
+    def value_columns(self) -> list[int]:
+        roles = self.column_roles or [Role.VALUES] * self.width
+        return [at for at, role in enumerate(roles) if role is Role.VALUES]
 
-    def column(self, column: int) -> list[Any]:
-        return [row[column] for row in self.rows]
+    def column_notes(self, used: Sequence[int | None] = ()) -> Iterator[Message]:
+        """Yield a sentence for each column that holds no values and has no other use."""
+        for at, role in enumerate(self.column_roles):
+            name = excerpt(self.column_names[at]) if self.column_names else ""
+            column = f'"{name}"' if name else at + 1
+            if role is Role.SUMMARY and at not in used:
+                yield Message("Column %(name)s sums the others up, and is left out.", name=column)
+            elif role is not Role.VALUES and at not in used:
+                yield Message(
+                    "Column %(name)s holds no measurements, and is left out.", name=column
+                )
 
-    def row_number(self, row: int) -> int:
-        return self.row_numbers[row] if self.row_numbers else row + 1
+    def mirrored(self) -> "Table":
+        """Return the square table with each empty cell filled from across the diagonal."""
+        rows, columns = list(map(list, self.rows)), self.value_columns
+        for i, j in ((i, j) for i in range(len(rows)) for j in range(len(rows))):
+            if is_missing(rows[i][columns[j]]):
+                rows[i][columns[j]] = rows[j][columns[i]]
+        return self._replace(rows=rows)
 
     def place(self, row: int, column: int) -> Message:
-        number = self.row_number(row)
+        number = self.row_numbers[row] if self.row_numbers else row + 1
         name = self.column_names[column] if self.column_names else ""
         if not name:
             return Message("Row %(row)s, column %(column)s", row=number, column=column + 1)
@@ -70,7 +101,7 @@ class Table(NamedTuple):
     def numbers(
         self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None
     ) -> Numbers:
-        """The cells in these rows and columns; by default, all but the names."""
+        """Return the cells in these rows and columns; by default, all the values."""
         rows = range(self.height) if rows is None else rows
         columns = self.value_columns if columns is None else columns
         cells: Any = self.rows
@@ -93,7 +124,13 @@ class Table(NamedTuple):
         def placed(row: int, column: int) -> Real | int:
             try:
                 return value(cells[row][column])
-            except InputError:
+            except InputError as error:
+                if self.row_numbers:
+                    error.message = Message(
+                        "%(cause)s To leave the row out: --skip-rows %(row)s.",
+                        cause=error.message,
+                        row=self.row_numbers[row],
+                    )
                 with located(self.place(row, column)):
                     raise
 

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from math import prod
-from pathlib import Path
-from tokenize import TokenError
-from typing import Any
+from typing import Any, cast
 
 from stepwise import limits
 from stepwise.errors import InputError, Message
-from stepwise.reading import grids, printouts
+from stepwise.reading import printouts
 from stepwise.reading.arrays import Array, check_rectangular
-from stepwise.reading.cells import check_cell_count, is_list, is_word, text_of
-from stepwise.reading.files import Files, read_text, within_limit
-from stepwise.reading.headers import no_data, table_of_grid
-from stepwise.reading.indexes import check_paired, index_of
-from stepwise.reading.name_columns import with_name_columns
+from stepwise.reading.cells import check_cell_count, is_list, is_name, text_of
+from stepwise.reading.files import Files, decode, encoding_notes, naming, read_bytes
 from stepwise.reading.notation import parse_value
 from stepwise.reading.places import excerpt, located
-from stepwise.reading.point_lists import table_of_points
-from stepwise.reading.tables import Table, is_whole_array
+from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row, grid_of_text
+from stepwise.reading.tables.indexes import check_paired, index_of
+from stepwise.reading.tables.layout import Layout, no_data
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.other_formats import grid_of_arff, load_mat, load_npy
+from stepwise.reading.tables.point_lists import table_of_points
+from stepwise.reading.tables.separators import with_decimal_points
+from stepwise.reading.tables.table import Table, is_whole_array
 from stepwise.reading.tokens import plain
 
 _OPENING_LENGTH = 2_000
@@ -40,26 +41,37 @@ _NOTATION = "|".join(
 
 
 @contextmanager
-def read_table(value: object, files: Files, known_name: str | None = None) -> Iterator[Table]:
-    """`value` is typed text, the name of a file, or a list, array, matrix or data frame.
+def read_table(value: object, files: Files, options: TableOptions) -> Iterator[Table]:
+    """Read typed text, a file's name or bytes, or a list, array, matrix or data frame.
 
     A refusal raised inside names the file.
     """
     path = files.named(value)
-    if path is None:
-        yield _of_value(value, known_name)
+    if path is None and not isinstance(value, bytes):
+        options.refuse_unused("sheet")
+        yield _of_text(value, options) if isinstance(value, str) else _of_object(value, options)
         return
-    ending = path.suffix.lower()
-    with located(path.name):
-        if ending == ".npy":
-            yield _of_value(_load_array(path), known_name)
-        elif ending in grids.SPREADSHEET_ENDINGS:
-            yield _of_spreadsheet(path, known_name)
-        elif ending == ".toml":
+    ending = path.suffix.lower() if path else ""
+    with located(path.name) if path else nullcontext():
+        if ending == ".toml":
             raise InputError("This is a problem file, not data. Run it with: stepwise solve FILE")
+        if path and ending == ".npy":
+            options.refuse_unused("sheet")
+            yield _of_object(load_npy(path), options)
+            return
+        content = read_bytes(path) if path else cast(bytes, value)
+        if ending in SPREADSHEET_ENDINGS:
+            from stepwise.reading.tables.workbooks import grid_of_workbook  # slow to import
+
+            yield _of_grid(grid_of_workbook(content, options), options)
+        elif content.startswith(b"MATLAB ") and b"MAT-file" in content[:20]:
+            array, note = load_mat(content, options)
+            yield _with_notes(_of_object(array, options), [note])
         else:
-            with read_text(path) as text:
-                yield _of_text(text, known_name)
+            options.refuse_unused("sheet")
+            text, guess = decode(content, options.lang, options.encoding)
+            with naming(guess):
+                yield _with_notes(_of_text(text, options), encoding_notes(guess))
 
 
 def items_of(value: Any) -> list[Any]:
@@ -93,54 +105,39 @@ def entries_of(value: object) -> list[Any]:
     return [row[0] for row in rows] if all(len(row) == 1 for row in rows) else items
 
 
-def _of_value(value: object, known_name: str | None) -> Table:
-    if isinstance(value, str):
-        return _of_text(value, known_name)
-    if isinstance(value, Array) or not (is_list(value) or isinstance(value, Mapping)):
-        return _of_typed(value)
-    return _of_object(value)
-
-
-def _load_array(path: Path) -> Any:
-    import numpy
-
-    try:
-        within_limit(path.stat().st_size)
-        # Mapped, so that an array of too many cells is refused unread.
-        return numpy.asarray(numpy.lib.format.open_memmap(path, "r"))
-    except InputError:
-        raise
-    except (OSError, ValueError, OverflowError, SyntaxError, TokenError):
-        raise InputError(
-            "This is not a .npy file of plain numbers. Save a numeric array with numpy.save."
-        ) from None
-
-
-def data_sheet(path: Path) -> tuple[list[grids.Row], tuple[Message, ...]]:
-    """The sheet of a workbook that holds the data, and a note of its name if there are others."""
-    sheets = {name: grid for name, rows in grids.sheet_rows(path) if (grid := list(rows))}
-    if not sheets:
-        raise no_data()
-    name, grid = max(sheets.items(), key=lambda sheet: len(sheet[1]) > 2)
-    note = Message('The data is that of the sheet "%(name)s".', name=name)
-    return grid, (note,) if len(sheets) > 1 else ()
-
-
-def _of_spreadsheet(path: Path, known_name: str | None) -> Table:
-    grid, notes = data_sheet(path)
-    table = table_of_grid(grid, known_name)
+def _with_notes(table: Table, notes: list[Message]) -> Table:
     return table._replace(notes=(*notes, *table.notes))
 
 
-def _of_text(text: str, known_name: str | None) -> Table:
+def _of_grid(grid: Grid, options: TableOptions) -> Table:
+    if not grid.headings and grid.rows:
+        grid = with_decimal_points(_without_margin(grid), options.decimal)
+    return Table.of(Layout.of_data(grid, options))
+
+
+def _without_margin(grid: Grid) -> Grid:
+    """Return the grid without the columns that are empty in all rows but titles."""
+    wide = [row for row in grid.rows if len(row.cells) - row.cells.count("") > 1] or grid.rows
+    width = max(len(row.cells) for row in wide)
+    empty = {at for at in range(width) if not any(row.cell(at) for row in wide)}
+    cut = (
+        Row(row.number, [cell for at, cell in enumerate(row.cells) if cell or at not in empty])
+        for row in grid.rows
+    )
+    return grid._replace(rows=list(cut)) if empty else grid
+
+
+def _of_text(text: str, options: TableOptions) -> Table:
+    if re.match(r"(?i)(?:\s*+%.*+)*+\s*+@relation", text):
+        return _of_grid(grid_of_arff(text), options)
     is_pasted = len(text) <= limits.TYPED_CHARACTERS  # anything longer is a table as it stands
     if is_pasted:
         printouts.check_unabridged(text)
         text = printouts.retyped(printouts.without_prompts(printouts.uncoloured(text)))
     if re.match(r"\s*+.*+\n\s*+\S", text) and not re.match(_NOTATION, _opening(text)):
         frame = printouts.frame_with_tabs(text) if is_pasted else None
-        return table_of_grid(grids.grid_of_text(frame or text), known_name)
-    return _of_typed(parse_value(text))
+        return _of_grid(grid_of_text(frame or text), options)
+    return _of_object(parse_value(text), options)
 
 
 def _opening(text: str) -> str:
@@ -163,33 +160,41 @@ def _of_typed(value: object) -> Table:
     )
 
 
-def _of_object(value: Any) -> Table:
+def _of_object(value: Any, options: TableOptions) -> Table:
     shape: tuple[int, ...] = getattr(value, "shape", ())
     fields = getattr(getattr(value, "dtype", None), "names", None) or ()
     check_cell_count(prod(shape) * max(len(fields), 1))
     if isinstance(value, Mapping) or hasattr(value, "columns"):
-        return _of_columns(value)
+        return _of_columns(value, options)
     if fields:
-        return _of_columns({name: value[name] for name in fields})
+        return _of_columns({name: value[name] for name in fields}, options)
     if len(shape) > 2:
         raise InputError(
             "The array has %(count)s axes, but a matrix has two. Use reshape(len(data), -1).",
             count=len(shape),
         )
+    items = [] if len(shape) == 2 and is_whole_array(value) else items_of(value)
+    if items and all(isinstance(item, Mapping) for item in items):
+        return _of_columns({name: [item.get(name) for item in items] for name in items[0]}, options)
+    options.refuse_unused("header", "skip_rows", "keep_rows")
     if len(shape) == 2 and is_whole_array(value):
         return Table(value)
-    items = items_of(value)
+    if options.shape == "symmetric" and [len(items_of(i)) for i in items] == [
+        *range(1, len(items) + 1)
+    ]:
+        return Table([[*items_of(item), *[""] * len(items)][: len(items)] for item in items])
+    if isinstance(value, Array) or not is_list(value):
+        return _of_typed(value)
     if items and all(isinstance(item, str) and item.startswith(("(", "[")) for item in items):
         return _of_typed(parse_value(", ".join(items)))
-    if items and all(isinstance(item, Mapping) for item in items):
-        return _of_columns({name: [item.get(name) for item in items] for name in items[0]})
     rows = list(map(entries_of, items)) if any(map(is_list, items)) else [items]
     _check_shape(rows)
     return Table(rows, by_rows=isinstance(value, list) and all(type(i) is tuple for i in items))
 
 
-def _of_columns(frame: Any) -> Table:
-    """A data frame, or a mapping from names to columns."""
+def _of_columns(frame: Any, options: TableOptions) -> Table:
+    """Read a data frame, or a mapping from names to columns."""
+    options.refuse_unused("header")
     named = list(
         frame.items() if hasattr(frame, "items") else ((n, frame[n]) for n in frame.columns)
     )
@@ -198,16 +203,14 @@ def _of_columns(frame: Any) -> Table:
         raise InputError("The columns differ in length. Give each one a value for every sample.")
     rows = list(zip(*columns, strict=True))
     _check_shape(rows)
-    index = index_of(frame)
     if isinstance(frame, Mapping):
         shared = next(filter(None, map(index_of, frame.values())), [])
         for name, column in named:
             check_paired(excerpt(str(name)), column, shared)
-    row_names = tuple(index) if all(isinstance(i, str) and is_word(i) for i in index) else ()
+    index = [name if isinstance(name, str) and is_name(name) else "" for name in index_of(frame)]
     names = tuple(str(name).strip() if is_list(name) else text_of(name) for name, _ in named)
-    return with_name_columns(
-        Table(rows, names, row_names, by_rows=True, frame_index=index or range(len(rows)))
-    )
+    numbered = map(Row, range(1, len(rows) + 1), rows, index or [""] * len(rows))
+    return _of_grid(Grid(list(numbered), headings=names), options)
 
 
 def _check_shape(rows: list[Any]) -> None:

@@ -6,7 +6,7 @@ from itertools import accumulate
 from unicodedata import normalize
 
 from stepwise.reading.arrays import Array, Value
-from stepwise.reading.tables import Table
+from stepwise.reading.tables.table import Table
 
 
 def table_of_points(value: Array) -> Table | None:

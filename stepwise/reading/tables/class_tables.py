@@ -1,0 +1,49 @@
+"""Tables with a student in each row: rosters, and spreadsheets of answers."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from stepwise import limits
+from stepwise.errors import InputError, Message, print_notes
+from stepwise.reading.files import decode, encoding_notes, read_bytes
+from stepwise.reading.places import placed
+from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row, grid_of_text
+from stepwise.reading.tables.layout import Layout, Role
+from stepwise.reading.tables.shapes import SURVEYED_ROWS
+
+
+def read_class_table(
+    path: Path, known_headings: Callable[[Row], int], lang: str
+) -> tuple[list[Layout], str | None]:
+    """Return each sheet that has a known header, and the encoding if that is a guess."""
+
+    def known(row: Row) -> int:
+        return known_headings(row._replace(cells=row.cells[: limits.WORK_LINES]))
+
+    content, guess = read_bytes(path), None
+    if path.suffix.lower() in SPREADSHEET_ENDINGS:
+        from stepwise.reading.tables.workbooks import sheets_of  # slow to import
+
+        grids = [Grid(sheet.rows) for sheet in sheets_of(content)]
+    else:  # its cells may be full of commas, so only the header shows the delimiter
+        text, guess = decode(content)
+        grids = [grid_of_text(text, lambda rows: max(map(known, rows[:SURVEYED_ROWS]), default=0))]
+    for rows, *_ in grids:
+        if len(rows) > limits.WORKS + SURVEYED_ROWS or any(
+            r.filled[limits.WORK_LINES :] for r in rows
+        ):
+            raise InputError(
+                "A class's table may have at most %(rows)s students and %(columns)s columns. "
+                "Split it.",
+                rows=f"{limits.WORKS:,}",
+                columns=f"{limits.WORK_LINES:,}",
+            )
+    sheets = list(filter(None, (Layout.of_class(grid, known_headings) for grid in grids)))
+    notes = [
+        Message('Row %(row)s, "%(text)s", is no student and is left out.', **row.cited)
+        for sheet in sheets
+        for row in sheet.grid.rows
+        if sheet.row_roles.get(row.number) is Role.SUMMARY
+    ]
+    print_notes(placed(path.name, [*encoding_notes(guess), *notes]), lang)
+    return sheets, guess

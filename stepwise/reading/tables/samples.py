@@ -1,0 +1,182 @@
+"""A table as samples: which way they run, which features they have, and their labels."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from stepwise.arithmetic import Matrix
+from stepwise.errors import InputError, Message
+from stepwise.reading.cells import is_name, text_of
+from stepwise.reading.places import excerpt, listing, located
+from stepwise.reading.tables.labels import label_of, spelled_alike, with_bars
+from stepwise.reading.tables.layout import Role
+from stepwise.reading.tables.options import Orientation, TableOptions
+from stepwise.reading.tables.table import Table
+from stepwise.reading.tokens import name_key
+
+
+class Samples(NamedTuple):
+    """The fields of a `Problem` that the data settles."""
+
+    data: Matrix
+    samples: Orientation
+    labels: tuple[str, ...] | None = None
+    feature_names: tuple[str, ...] = ()
+    sample_names: tuple[str, ...] = ()
+    image_shape: tuple[int, int] | None = None
+    written_in_decimals: bool = False
+    reading_notes: tuple[Message, ...] = ()
+
+
+def samples_of(
+    table: Table, options: TableOptions, check_size: Callable[[int, int], None]
+) -> Samples:
+    orientation = _orientation(table, options)
+    by_rows = orientation == "rows"
+    # A line is a column or a row of the table, whichever holds one feature.
+    names = table.column_names if by_rows else table.row_names
+    count = table.width if by_rows else table.height
+    rows, columns = list(range(table.height)), table.value_columns
+    members, lines = (rows, columns) if by_rows else (columns, rows)
+
+    labels, label_line = options.labels, None
+    if options.label_column is not None:
+        label_line = _find(options.label_column, names, count)
+        places = ((at, label_line) if by_rows else (label_line, at) for at in members)
+        labels = tuple(_label_at(table, *place) for place in places)
+    if options.columns is None:
+        _refuse_unheaded_words(table, label_line if by_rows else None)
+        features = [line for line in lines if line != label_line]
+    else:
+        features = _chosen(options.columns, names, count, label_line)
+    if not features or not members:
+        raise InputError("No feature is left. Add a column of numbers.")
+    check_size(len(members), len(features))
+    numbers = table.numbers(members, features) if by_rows else table.numbers(features, members)
+    notes = [*table.notes, *table.column_notes([*features, label_line] if by_rows else ())]
+    if labels is not None:
+        labels, spelling_notes = spelled_alike(labels)
+        notes += spelling_notes
+    labels = with_bars(labels, table.row_bars or table.column_bars, len(members), table.class_names)
+    headings = tuple(table.column_names[at] for at in columns if table.column_names)
+    return Samples(
+        numbers.matrix if by_rows else numbers.matrix.T,
+        orientation,
+        labels,
+        feature_names=_feature_names(names, features),
+        sample_names=table.row_names if by_rows else headings,
+        written_in_decimals=numbers.has_decimals,
+        reading_notes=tuple(notes),
+    )
+
+
+def _names_a_row(name: str, table: Table) -> bool:
+    key = name_key(name)
+    return key not in map(name_key, table.column_names) and key in map(name_key, table.row_names)
+
+
+def _orientation(table: Table, options: TableOptions) -> Orientation:
+    height, width = table.height, len(table.value_columns)
+    if table.row_bars and table.column_bars:
+        raise InputError("There are class bars both between rows and between columns. Keep one.")
+    if table.row_bars or table.column_bars:
+        barred: Orientation = "rows" if table.row_bars else "columns"
+        if options.samples not in (None, barred):
+            raise InputError(
+                "The class bars say --samples %(barred)s, but --samples %(stated)s is set. "
+                "Take out one or the other.",
+                barred=barred,
+                stated=options.samples,
+            )
+        return barred
+    if options.samples is not None:
+        return options.samples
+    if options.label_column is not None:
+        return "columns" if _names_a_row(options.label_column, table) else "rows"
+    if table.by_rows and not (table.row_names and width > height):
+        return "rows"
+    if options.labels is not None:
+        count = len(options.labels)
+        if count not in (height, width):
+            raise InputError(
+                "The number of labels, %(labels)s, fits neither the rows (%(rows)s) nor the "
+                "columns (%(columns)s). Give one label a sample.",
+                labels=count,
+                rows=height,
+                columns=width,
+            )
+        if height != width:
+            return "rows" if count == height else "columns"
+    if not table.column_names and not table.row_names:
+        _refuse_unheaded_words(table, None)
+        table.numbers()  # a faulty entry is the more useful thing to hear of first
+    raise InputError(
+        "Say which way the samples run. %(columns)s samples of %(rows)s features: "
+        "--samples columns; %(rows)s samples of %(columns)s features: --samples rows.",
+        rows=height,
+        columns=width,
+    )
+
+
+def _find(wanted: str, names: Sequence[str], count: int) -> int:
+    """Return the position of the one column with this name or this number."""
+    found = {at for at, name in enumerate(names) if name == wanted}
+    found = found or {at for at, name in enumerate(names) if name_key(name) == name_key(wanted)}
+    found |= {at for at in range(count) if str(at + 1) == wanted}
+    if len(found) > 1:
+        raise InputError(
+            'Several columns have the name or number "%(name)s": %(numbers)s. Give a number that '
+            "is no name, or rename them.",
+            name=excerpt(wanted),
+            numbers=listing(str(at + 1) for at in sorted(found)),
+        )
+    if not found:
+        raise InputError(
+            'There is no column "%(name)s". Give a number from 1 to %(count)s. '
+            "The columns are: %(names)s.",
+            name=excerpt(wanted),
+            count=count,
+            names=listing(filter(None, names or map(str, range(1, count + 1)))),
+        )
+    return found.pop()
+
+
+def _chosen(
+    wanted: Sequence[str], names: Sequence[str], count: int, label_line: int | None
+) -> list[int]:
+    chosen: dict[int, str] = {}
+    for name in wanted:
+        line = _find(name, names, count)
+        if line in chosen or line == label_line:
+            raise InputError(
+                'The column "%(name)s" is used twice. Name each column once.', name=excerpt(name)
+            )
+        chosen[line] = name
+    return list(chosen)
+
+
+def _feature_names(names: Sequence[str], features: list[int]) -> tuple[str, ...]:
+    chosen = tuple(names[line] for line in features) if names else ()
+    # pandas numbers columns from 0 and R prints [,1]: neither is a name.
+    unnamed = not all(chosen) or chosen[:1] in [("0",), ("[,1]",), ("[1,]",)]
+    return () if unnamed else chosen
+
+
+def _label_at(table: Table, row: int, column: int) -> str:
+    try:
+        return label_of(table.rows[row][column])
+    except InputError:
+        with located(table.place(row, column)):
+            raise
+
+
+def _refuse_unheaded_words(table: Table, label_column: int | None) -> None:
+    """Without a heading, nothing tells whether a column of words was meant as the labels."""
+    for at in () if table.column_names or table.height < 2 else range(table.width):
+        is_named = at == label_column or Role.NAMES in table.column_roles[at : at + 1]
+        if not is_named and all(is_name(row[at]) for row in table.rows):
+            raise InputError(
+                'Column %(column)s holds words, such as "%(word)s". If they are labels, add '
+                "--label-column %(column)s; if not, choose the features with --columns.",
+                column=at + 1,
+                word=excerpt(text_of(table.rows[0][at])),
+            )
