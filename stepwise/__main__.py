@@ -3,10 +3,12 @@
 import gc
 import io
 import os
+import signal
 import sys
 
 from stepwise.garbage import RARELY
 
+SIGNALLED = 128  # plus the signal's number
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
@@ -16,12 +18,27 @@ def main() -> None:
     gc.set_threshold(*RARELY)
     # Starting NumPy's threads takes longer than they ever save here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _unwind_on_signals()
     try:
         sys.exit(_run())
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     finally:
         gc.freeze()
+
+
+def _unwind_on_signals() -> None:
+    """Make each request to stop an exception, so that drafts are removed on the way out."""
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, _stop)
+
+
+def _stop(number: int, _: object) -> None:
+    """Raise the exception for a signal, unless an earlier one is still being cleaned up after."""
+    if not isinstance(sys.exception(), KeyboardInterrupt | SystemExit):
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(SIGNALLED + number)
 
 
 def _run() -> int | str | None:
@@ -37,7 +54,10 @@ def _run() -> int | str | None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
     stdout = sys.stdout
     try:
-        status: int | None = stepwise(prog_name="stepwise", standalone_mode=False)
+        # On Windows, Click would take a typed matrix for a pattern of file names.
+        status: int | None = stepwise(
+            prog_name="stepwise", standalone_mode=False, windows_expand_args=False
+        )
     except click.ClickException as error:
         error.show()
         return error.exit_code

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 from stepwise.errors import speaking
 from stepwise.garbage import rarely_collected
-from stepwise.reading import read_problem, read_problem_file
-from stepwise.reading.problem_files import with_options
+from stepwise.output import expanded, files_named_in
+from stepwise.reading import problem_file_settings, read_problem
+from stepwise.reading.problem_files import problem_from, with_options
+from stepwise.reading.unused import refuse_unused
 from stepwise.solution import Solution as Solution
 
 # Solving does not wait for the checker to load.
@@ -26,33 +28,47 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
     """Solve a problem file, or a mapping with the same keys. The options override it."""
     with speaking(options, problem):
         if isinstance(problem, Mapping):
-            return Solution(read_problem(with_options(problem, options)))
-        return Solution(read_problem_file(Path(problem), options))
+            solution = Solution(read_problem(with_options(problem, options)))
+            refuse_unused(solution.problem, options)
+            inputs = files_named_in(problem.values())
+        else:
+            settings, folder = problem_file_settings(Path(problem)), expanded(problem).parent
+            solution = Solution(problem_from(settings, folder, options))
+            inputs = files_named_in([Path(problem)]) + files_named_in(settings.values(), folder)
+    solution.inputs = inputs + files_named_in(options.values())
+    return solution
+
+
+def _solve_data(method: str, data: object, options: Mapping[str, object]) -> Solution:
+    solution = solve({**options, "method": method, "data": data})
+    with speaking(options):
+        refuse_unused(solution.problem, options)
+    return solution
 
 
 def pca(data: object = None, **options: object) -> Solution:
     """Principal component analysis."""
-    return solve({**options, "method": "pca", "data": data})
+    return _solve_data("pca", data, options)
 
 
 def lda(data: object = None, labels: object = None, **options: object) -> Solution:
     """Fisher's linear discriminant analysis."""
-    return solve({**options, "method": "lda", "data": data, "labels": labels})
+    return _solve_data("lda", data, {**options, "labels": labels})
 
 
 def klt(data: object = None, **options: object) -> Solution:
     """The Karhunen-Loève transform."""
-    return solve({**options, "method": "klt", "data": data})
+    return _solve_data("klt", data, options)
 
 
 def kpca(data: object = None, **options: object) -> Solution:
     """Kernel principal component analysis."""
-    return solve({**options, "method": "kpca", "data": data})
+    return _solve_data("kpca", data, options)
 
 
 def eigen(data: object, **options: object) -> Solution:
     """The eigenvalues and eigenvectors of a square matrix."""
-    return solve({**options, "method": "eigen", "data": data})
+    return _solve_data("eigen", data, options)
 
 
 def handout(
@@ -111,7 +127,10 @@ def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | 
     from stepwise.marking.assignment import Assignment
     from stepwise.marking.sheets import sheet_for
 
-    return sheet_for(Assignment(problem, options))
+    assignment = Assignment(problem, options)
+    sheet = sheet_for(assignment)
+    sheet.inputs = assignment.inputs
+    return sheet
 
 
 def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
@@ -119,4 +138,7 @@ def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | Cl
     from stepwise.marking.assignment import Assignment
     from stepwise.marking.keys import key_for
 
-    return key_for(Assignment(problem, options))
+    assignment = Assignment(problem, options)
+    key = key_for(assignment)
+    key.inputs = assignment.inputs
+    return key

@@ -1,11 +1,11 @@
 """What everything that Stepwise writes can do: render itself in a format, and save itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from os import PathLike
 from pathlib import Path
 
-from stepwise import output
+from stepwise import output, side_files
 from stepwise.errors import InputError, speaking
 from stepwise.garbage import rarely_collected
 from stepwise.typesetting import FORMATS, TEXT_FORMATS, Manuscript, typeset, typeset_files
@@ -15,6 +15,7 @@ Writers = Mapping[str, Callable[[], str]]
 
 class Document:
     lang = "en"
+    inputs: Sequence[Path] = ()  # what it was made from, which `save` never replaces
 
     def _manuscript(self) -> Manuscript:
         """The content, for the typesetter."""
@@ -58,7 +59,8 @@ class Document:
             if format != "markdown" or output.is_stream(path):
                 return {path: self.to_bytes(format, fragment=fragment)}
             content, images = typeset_files(self._manuscript(), format, stem=path.stem)
-        return {path.with_name(name): image for name, image in images.items()} | {path: content}
+        beside = {path.with_name(name): side_files.signed(image) for name, image in images.items()}
+        return beside | {path: content}
 
     def save(
         self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
@@ -66,9 +68,13 @@ class Document:
         """Write a file, in the format that its ending names unless one is given."""
         with self._speaking():
             path = output.expanded(path)
+            output.keep_apart(path, self.inputs)
             files = self.to_files(path, format or output.format_of(path), fragment=fragment)
             for file, content in files.items():
-                output.write_file(file, content)
+                if file != path:
+                    output.keep_apart(file, self.inputs)
+                    side_files.require_replaceable(file, content)
+            output.write_files(files)
 
     def __str__(self) -> str:
         return self.render()

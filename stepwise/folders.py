@@ -3,21 +3,19 @@
 import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
 
 from stepwise import output
-from stepwise.errors import InputError
 from stepwise.garbage import rarely_collected
 
 LONGEST_NAME = 60
 _WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|com\d|lpt\d"
 
-# May refuse, given a file that is to be replaced or removed and whether an earlier run wrote it.
-Guard = Callable[[Path, bool], None]
+# May refuse, given an earlier run's file that is to be replaced or removed.
+Guard = Callable[[Path], None]
 
 
 def file_stems(names: Iterable[str]) -> list[str]:
@@ -37,30 +35,26 @@ def file_stems(names: Iterable[str]) -> list[str]:
 
 @rarely_collected()
 def write_folder(
-    folder: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str, guard: Guard
+    folder: Path,
+    batches: Iterable[Mapping[Path, bytes]],
+    manifest: str,
+    guard: Guard = lambda _: None,
 ) -> None:
     """The files are drafted on the same disk, and move into place only once all are made.
 
-    The `manifest` lists them, so that the next run removes them and nothing else.
+    The `manifest` lists them, so that the next run replaces or removes them and nothing else.
     """
     with output.writing(folder):
         target = folder.resolve()
         nearest = next(place for place in (target, *target.parents) if place.exists())
-        with tempfile.TemporaryDirectory(dir=nearest, prefix=".stepwise-") as scratch:
-            draft = Path(scratch, "new")
+        with output.scratch(nearest) as scratch:
+            draft = scratch / "new"
             names = _drafted(draft, batches, manifest)
             if nearest == target:
                 going = _making_way(folder, names, manifest, guard)
-                _exchange(folder, draft, Path(scratch, "old"), going, names)
+                _exchange(folder, draft, scratch / "old", going, names)
             else:
                 _move(draft, target)
-
-
-def in_the_way(path: Path) -> InputError:
-    return InputError(
-        "%(path)s is in the way, and no earlier set wrote it. Move it, or write somewhere else.",
-        path=path,
-    )
 
 
 def _drafted(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str) -> list[Path]:
@@ -84,11 +78,11 @@ def _making_way(folder: Path, names: Sequence[Path], manifest: str, guard: Guard
     coming, going = set(names), []
     for name in dict.fromkeys([*names, *earlier]):
         path, is_inside = folder / name, name.parent in inside
-        if is_inside and path.is_file():
-            guard(path, name in earlier)
+        if is_inside and name in earlier and path.is_file():
+            guard(path)
             going.append(name)
         elif name in coming and (not is_inside or os.path.lexists(path)):
-            raise in_the_way(path)
+            raise output.in_the_way(path)
     return going
 
 

@@ -1,9 +1,10 @@
 """Which format a file's ending asks for, and writing a file whole or not at all."""
 
 import os
-import tempfile
+import shutil
+import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from stepwise.errors import InputError
@@ -59,10 +60,22 @@ def refuse_to_replace(path: Path) -> None:
         )
 
 
-def protect_inputs(path: Path | None, settings: Iterable[object], folder: Path = Path()) -> None:
-    """Refuse to write over a file that one of the settings names."""
-    if path is not None and any(_is_same_file(path, folder / name) for name in named_in(settings)):
-        raise InputError("%(path)s is an input. Write the output to another file.", path=path)
+def in_the_way(path: Path) -> InputError:
+    """The refusal to replace a file that the user did not name."""
+    return InputError(
+        "%(path)s is in the way, and may be your own work. Move it, or write somewhere else.",
+        path=path,
+    )
+
+
+def is_an_input(path: Path) -> InputError:
+    return InputError("%(path)s is an input. Write the output to another file.", path=path)
+
+
+def files_named_in(settings: Iterable[object], folder: Path = Path()) -> list[Path]:
+    """The existing files that the settings name, as absolute paths."""
+    paths = (folder.absolute() / name for name in named_in(settings))
+    return list(filter(os.path.isfile, paths))  # unlike pathlib, it takes a name of any length
 
 
 def named_in(settings: Iterable[object]) -> Iterator[Path]:
@@ -83,7 +96,8 @@ def keep_apart(path: Path | None, inputs: Iterable[Path]) -> None:
                 "Write somewhere else.",
                 path=path,
             )
-        protect_inputs(path, [other])
+        if path and _is_same_file(path, other):
+            raise is_an_input(path)
 
 
 def _is_same_file(path: Path, other: Path) -> bool:
@@ -99,19 +113,39 @@ def is_stream(path: Path) -> bool:
         return path.exists() and not path.is_file()
 
 
-def write_file(path: Path, content: bytes) -> None:
-    """An existing file is replaced only by a complete new one."""
-    with writing(path):
-        if is_stream(path):
-            path.write_bytes(content)
-            return
-        target = path.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".stepwise-") as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(content)
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
+def write_files(files: Mapping[Path, bytes]) -> None:
+    """Write the files, which move into place only once all of them are drafted."""
+    with ExitStack() as cleanup:
+        drafts = {}
+        for path, content in files.items():
+            with writing(path):
+                if is_stream(path):
+                    path.write_bytes(content)
+                    continue
+                target = path.resolve()
+                draft = drafts[path] = cleanup.enter_context(scratch(target.parent)) / target.name
+                draft.write_bytes(content)
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+        for path, draft in drafts.items():
+            with writing(path):
+                draft.replace(path.resolve())
+
+
+@contextmanager
+def scratch(parent: Path) -> Iterator[Path]:
+    """A hidden folder in `parent` for drafts, which is removed however the block ends."""
+    folder = parent / f".stepwise-{os.urandom(8).hex()}"
+    try:
+        # On Windows, a file that is moved out of a private folder stays private.
+        folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
+        yield folder
+    finally:
+        try:
+            shutil.rmtree(folder, ignore_errors=True)
+        except BaseException:  # a signal arrived during the removal
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
 
 
 @contextmanager

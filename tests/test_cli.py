@@ -4,11 +4,12 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
-from stepwise.cli import stepwise
+from stepwise.cli import check, stepwise
 
 EXAMPLE = ["pca", "[-1 -1 0 2 0; -2 0 0 1 1]", "--samples", "columns"]
 
@@ -142,6 +143,78 @@ def test_ctrl_c_ends_quietly_even_during_an_import(module, tmp_path):
     assert not process.communicate()[1].strip()
     assert process.returncode == 130
     assert not list(tmp_path.iterdir())
+
+
+def signalling(name, *events):
+    """A prelude that raises a signal at the first of each of these audit events on a draft."""
+    return (
+        f"import signal, sys\nevents = {set(events)!r}\n"
+        "sys.addaudithook(lambda event, details: event in events and '.stepwise-' in str(details) "
+        f"and (events.remove(event) or signal.raise_signal(signal.{name})))"
+    )
+
+
+GENERATE = ["generate", "eigen", "--count", "1", "-o", "week"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize(
+    ("name", "events", "arguments"),
+    [
+        ("SIGTERM", ["open"], GENERATE),
+        ("SIGHUP", ["open", "shutil.rmtree"], GENERATE),
+        ("SIGTERM", ["os.rename"], [*GENERATE[:-1], ".", "--force"]),
+        ("SIGTERM", ["os.rename"], [*EXAMPLE, "--figures", "-o", "out.md"]),
+        ("SIGHUP", ["open"], ["check", "problem.toml", "work.txt", "-o", "marks"]),
+    ],
+)
+def test_a_signal_to_stop_leaves_nothing_behind(name, events, arguments, tmp_path):
+    (tmp_path / "problem.toml").write_text('method = "eigen"\ndata = "[2 1; 1 2]"')
+    (tmp_path / "work.txt").write_text("eigenvalues = 3, 1")
+    prelude = f"{signalling(name, *events)}\nsignal.signal(signal.{name}, signal.SIG_DFL)"
+    process = start(*arguments, prelude=prelude, cwd=tmp_path)
+    assert process.communicate()[1] == b""
+    assert process.returncode == 128 + getattr(signal, name)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["problem.toml", "work.txt"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize(
+    ("prelude", "status"),
+    [
+        (signalling("SIGHUP", "open") + "\nsignal.signal(signal.SIGHUP, signal.SIG_IGN)", 0),
+        (signalling("SIGTERM", "shutil.rmtree"), 143),
+    ],
+    ids=["under nohup", "during the removal of the drafts"],
+)
+def test_a_signal_that_is_ignored_or_late_leaves_the_whole_set(prelude, status, tmp_path):
+    process = start(*GENERATE, prelude=prelude, cwd=tmp_path)
+    process.communicate()
+    assert process.returncode == status
+    assert [path.name for path in tmp_path.iterdir()] == ["week"]
+    assert (tmp_path / "week/key.md").is_file()
+
+
+def test_on_windows_a_typed_matrix_is_no_pattern_of_file_names(tmp_path):
+    for name in "12":
+        (tmp_path / name).mkdir()
+    prelude = "import click.core, os, types\nclick.core.os = types.SimpleNamespace(**vars(os))\n"
+    process = start(*EXAMPLE, prelude=prelude + "click.core.os.name = 'nt'", cwd=tmp_path)
+    assert "λ₁ = 2" in process.communicate()[0].decode()
+
+
+def test_on_windows_works_may_be_named_by_a_pattern(tmp_path, monkeypatch):
+    (tmp_path / "problem.toml").write_text('method = "eigen"\ndata = "[2 1; 1 2]"')
+    for name in ("a.txt", "b.txt", "[a].md"):
+        (tmp_path / name).write_text("eigenvalues = 3, 1")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(check, "sys", SimpleNamespace(platform="win32", exit=sys.exit))
+    done = run("check", "problem.toml", "*.txt", "[a].md", "--format", "json")
+    assert {work["name"] for work in json.loads(done.stdout)["works"]} == {
+        "a.txt",
+        "b.txt",
+        "[a].md",
+    }
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes")

@@ -1,7 +1,9 @@
 """`stepwise check`."""
 
+import os
 import re
 import sys
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +16,7 @@ from stepwise.cli.shared import (
     output_options,
     problem_options,
     progress_bar,
-    protect_problem,
+    protect_standard_input,
 )
 from stepwise.errors import InputError, Message
 
@@ -33,7 +35,7 @@ FORMATS = tuple(name for name in output.FORMATS if name != "npy")
 )
 @click.option("--blank", is_flag=True, help="Write a blank answer sheet, and check nothing.")
 @click.option("--key", is_flag=True, help="Write the marking key, and check nothing.")
-@click.option("--force", is_flag=True, help="Replace a gradebook, folder, sheet or work.")
+@click.option("--force", is_flag=True, help="Replace a gradebook, sheet, work or earlier run.")
 def command(
     problem: Path,
     works: tuple[str, ...],
@@ -58,16 +60,14 @@ def command(
     stepwise check problem.toml --blank -o sheet.txt
     """
     from stepwise import api
-    from stepwise.marking.assignment import Assignment
-    from stepwise.marking.keys import key_for
-    from stepwise.marking.sheets import sheet_for
 
     if blank + key + bool(works) != 1:
         raise InputError("Give the work to check, or --blank, or --key: one of the three.")
     is_folder = path is not None and bool(works) and _names_a_folder(path)
+    works = tuple(name for work in works for name in _matches(work))
+    if "-" in works:
+        protect_standard_input(path)
     if path is not None:
-        if not output.expanded(problem).is_dir():
-            protect_problem(path, problem, options.values())
         output.keep_apart(path, map(output.expanded, works))
         if not is_folder:
             format = format or output.format_of(path)
@@ -75,10 +75,8 @@ def command(
                 output.refuse_to_replace(path)
 
     if not works:
-        assignment = Assignment(problem, options)
-        document = sheet_for(assignment) if blank else key_for(assignment)
-        output.keep_apart(path, assignment.inputs)
-        return deliver(lambda: document, path, format, fragment)
+        make = api.answer_sheet if blank else api.marking_key
+        return deliver(lambda: make(problem, **options), path, format, fragment)
 
     sources = list(map(_source, works))
     report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
@@ -88,11 +86,17 @@ def command(
             path, format or "markdown", fragment=fragment, force=force, progress=progress
         )
     else:
-        output.keep_apart(path, report.inputs)
         deliver(lambda: report, path, format, fragment)
     if path is not None:
         click.echo(_outcome(report, path), err=True)
     sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
+
+
+def _matches(work: str) -> list[str]:
+    """The files that a pattern such as *.txt stands for, where the shell does not expand it."""
+    if sys.platform != "win32" or os.path.lexists(output.expanded(work)):
+        return [work]
+    return sorted(glob(str(output.expanded(work)), recursive=True)) or [work]  # noqa: PTH207
 
 
 def _holds_work(path: Path) -> bool:

@@ -5,8 +5,13 @@ from pathlib import Path
 
 import click
 
-from stepwise import output
-from stepwise.cli.shared import FILES, deliver, output_options, problem_options
+from stepwise.cli.shared import (
+    FILES,
+    deliver,
+    output_options,
+    problem_options,
+    protect_standard_input,
+)
 
 HELP = {
     "pca": """Principal component analysis.
@@ -47,9 +52,10 @@ def _method_command(method: str) -> click.Command:
         from stepwise.api import solve
         from stepwise.reading import data_argument
 
-        output.protect_inputs(path, [data, *options.values()])
+        if data == "-":
+            protect_standard_input(path)
         with data_argument(data) as source:
-            deliver(lambda: solve({**source, **options, "method": method}), path, format, fragment)
+            deliver(lambda: solve({**source, "method": method}, **options), path, format, fragment)
 
     data = click.Argument(["data"], required=method == "eigen", shell_complete=FILES)
     return click.Command(

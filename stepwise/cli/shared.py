@@ -1,7 +1,8 @@
 """The options that several commands take, and where their output goes."""
 
+import io
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -106,11 +107,14 @@ def progress_bar(label: str) -> Callable[[Sequence[Any]], Iterator[Any]]:
     return follow
 
 
-def protect_problem(path: Path | None, problem: Path, options: Iterable[object]) -> None:
-    """Refuse to write over a problem file, or over a file that it or an option names."""
-    from stepwise.reading import problem_file_settings
+def protect_standard_input(path: Path | None) -> None:
+    """Refuse to write over the file that standard input comes from, even through a pipe."""
+    from stepwise.reading.files import read_stream
 
-    if path is not None:
-        output.protect_inputs(path, [problem, *options])
-        folder = output.expanded(problem).parent
-        output.protect_inputs(path, problem_file_settings(problem).values(), folder)
+    if path is None or output.is_stream(path) or not path.exists():
+        return
+    content = read_stream(sys.stdin.buffer)
+    sys.stdin = io.TextIOWrapper(io.BytesIO(content))  # for the reader, which comes next
+    with output.writing(path):
+        if path.stat().st_size == len(content) and path.read_bytes() == content:
+            raise output.is_an_input(path)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from stepwise.cli.shared import deliver, output_options, problem_options, protect_problem
+from stepwise.cli.shared import deliver, output_options, problem_options
 
 
 @click.command("solve", params=[*problem_options(), *output_options()])
@@ -19,5 +19,4 @@ def command(
     """
     from stepwise.api import solve
 
-    protect_problem(path, problem, options.values())
     deliver(lambda: solve(problem, **options), path, format, fragment)

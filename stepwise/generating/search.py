@@ -18,6 +18,7 @@ from stepwise.generating.request import Limits, Request
 from stepwise.generating.tidiness import exceeded_limit
 from stepwise.problem import Problem
 from stepwise.reading import read_problem
+from stepwise.reading.unused import refuse_unused
 from stepwise.solution import Solution
 
 T = TypeVar("T")
@@ -82,7 +83,9 @@ class _Examiner:
             raise DeadEndError
         if (moments := worth.moments(proposal, request)) in self._seen:
             raise DeadEndError("seen")
-        self._pattern = self._pattern or read_problem(self._settings(proposal))
+        if self._pattern is None:
+            self._pattern = read_problem(self._settings(proposal))
+            refuse_unused(self._pattern, request.options)
         stated = replace(self._pattern, data=Matrix.of(rows))
         # How much a solution shows must not change which problems are set.
         solution = self._solved(replace(stated, detail="normal", compare=False))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from stepwise import output
 from stepwise.errors import InputError
-from stepwise.folders import in_the_way, write_folder
+from stepwise.folders import write_folder
 
 MANIFEST = ".stepwise-set"
 
@@ -22,9 +22,4 @@ def require_free(folder: Path, force: bool) -> None:
 
 def write_set(folder: Path, batches: Iterable[Mapping[Path, bytes]], force: bool) -> None:
     require_free(folder, force)
-    write_folder(folder, batches, MANIFEST, _keep_own_files)
-
-
-def _keep_own_files(path: Path, is_of_a_set: bool) -> None:
-    if not is_of_a_set:
-        raise in_the_way(path)
+    write_folder(folder, batches, MANIFEST)

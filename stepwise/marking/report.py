@@ -60,13 +60,6 @@ class Report(tables.ExcelDocument):
     def has_errors(self) -> bool:
         return any(work.errors for work in self.works)
 
-    def save(
-        self, path: str | PathLike[str], format: str | None = None, *, fragment: bool = False
-    ) -> None:
-        with self._speaking():
-            output.keep_apart(output.expanded(path), self.inputs)
-        super().save(path, format, fragment=fragment)
-
     def save_folder(
         self,
         path: str | PathLike[str],
@@ -79,9 +72,9 @@ class Report(tables.ExcelDocument):
         """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
         folder, protected = output.expanded(path), {file.resolve().name for file in self.inputs}
 
-        def guard(file: Path, _: bool) -> None:
+        def guard(file: Path) -> None:
             if file.name in protected:
-                output.protect_inputs(file, self.inputs)
+                output.keep_apart(file, self.inputs)
             if not force:
                 output.refuse_to_replace(file)
 

@@ -17,6 +17,7 @@ from stepwise.reading.places import located
 from stepwise.reading.problems import read_problem
 from stepwise.reading.settings import known_settings
 from stepwise.reading.tokens import plain
+from stepwise.reading.unused import refuse_unused
 
 _MAY_NAME_FILES = ("data", "data_file", "new", "labels", "templates")
 # A comment or a string, a string in curly quotes, or a character outside them that is not ASCII.
@@ -36,7 +37,9 @@ def problem_from(
     settings: Mapping[str, Any], folder: Path, overrides: Mapping[str, object]
 ) -> Problem:
     """From the settings of a problem file in `folder`."""
-    return read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
+    problem = read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
+    refuse_unused(problem, overrides)
+    return problem
 
 
 def with_options(

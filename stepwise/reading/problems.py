@@ -22,6 +22,7 @@ from stepwise.reading.samples import Selection, samples_of
 from stepwise.reading.settings import known_settings, read_method, read_options
 from stepwise.reading.sizes import check_effort, check_size
 from stepwise.reading.sources import read_table
+from stepwise.reading.unused import noting_unused
 
 
 def read_problem(
@@ -84,7 +85,7 @@ def read_problem(
             points, names = read_new(new, problem, files)
         problem = replace(problem, new=points, new_names=names)
     check_effort(problem)
-    return problem
+    return noting_unused(problem, stated)
 
 
 @contextmanager
