@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from stepwise import output
 from stepwise.document import Document, Writers
 from stepwise.handouts.composition import Call, Composer, read_call
+from stepwise.handouts.editions import for_instructor, for_students
 from stepwise.handouts.front_matter import read_front_matter
 from stepwise.handouts.notes import Source, read_body
 from stepwise.handouts.problems import Problems
@@ -28,26 +29,24 @@ class Handout(Document):
             front, body = read_front_matter(Source(path, 1, text.split("\n")), overrides)
             problems = Problems(front, path.parent)
             pieces: list[Passage | Call] = []
-            for piece in read_body(body):
+            lines = for_instructor(body)
+            shown = for_students(body) if edition == "student" else lines
+            for piece in read_body(body._replace(lines=lines), shown):
                 if isinstance(piece, Passage):
                     pieces.append(piece)
                     continue
                 with piece.source.blamed():
-                    pieces.append(read_call(piece, problems))
+                    call = read_call(piece, problems)  # a hidden block still names its problem
+                if piece.is_shown:
+                    pieces.append(call)
             self._content = Composer(front, pieces, edition).manuscript()
         self.lang = self._content.lang
         linked = (Files(path.parent).existing(unquote(a or b)) for a, b in _LINKED.findall(text))
         images = [file for file in linked if file and file.suffix.lower() not in output.ENDINGS]
-        self._inputs = [path, *problems.inputs, *filter(Path.is_file, images)]
+        self.inputs = [path, *problems.inputs, *filter(Path.is_file, images)]
 
     def _manuscript(self) -> Manuscript:
         return self._content
 
     def _writers(self) -> Writers:
         return {}
-
-    def to_files(self, path: Path, format: str, *, fragment: bool = False) -> dict[Path, bytes]:
-        files = super().to_files(path, format, fragment=fragment)
-        for file in files:
-            output.keep_apart(file, self._inputs)
-        return files

@@ -1,7 +1,7 @@
 """Cut a file of notes into the lecturer's passages and the blocks that call on us."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from markdown_it import MarkdownIt
 
 from stepwise.errors import InputError, Message
+from stepwise.handouts.unprinted import is_closed
 from stepwise.reading.places import excerpt, listing, located
 from stepwise.reading.problem_files import read_toml
 from stepwise.typesetting import Passage
@@ -45,15 +46,19 @@ class Block(NamedTuple):
     kind: str
     settings: dict[str, Any]
     source: Source
+    is_shown: bool  # in this edition
 
 
-def read_body(source: Source) -> list[Passage | Block]:
+def read_body(source: Source, shown: Sequence[str | None]) -> list[Passage | Block]:
+    """Every block, and the passages of one edition. `shown` is its version of each line, if any."""
     pieces: list[Passage | Block] = []
     lines, done = source.lines, 0
 
     def add_passage(stop: int) -> None:
-        if (text := "\n".join(lines[done:stop])).strip():
-            pieces.append(Passage(text, source.line + done, source.path.parent))
+        numbered = [*enumerate(shown[done:stop], source.line + done)]
+        if (text := "\n".join(line for _, line in numbered if line is not None)).strip():
+            omitted = tuple(number for number, line in numbered if line is None)
+            pieces.append(Passage(text, source.line + done, source.path.parent, omitted))
 
     for token in MarkdownIt().disable("inline").parse("\n".join(lines) + "\n"):
         call = re.fullmatch(r"(?i)stepwise(?:[\s:-]+(.*))?", token.info.strip())
@@ -66,11 +71,11 @@ def read_body(source: Source) -> list[Passage | Block]:
                     raise InputError(
                         "This block is inside a list or a quotation. Start it at the left margin."
                     )
-                if stop - start != len(content) + 2 or _opens_another(content):
+                if not is_closed(token) or _opens_another(content):
                     raise InputError(
                         "This block is not closed. End it with %(fence)s.", fence=token.markup
                     )
-                block = Block(_kind(call[1] or ""), fenced.toml(), fenced)
+                block = Block(_kind(call[1] or ""), fenced.toml(), fenced, shown[start] is not None)
             add_passage(start)
             pieces.append(block)
             done = stop

@@ -11,6 +11,7 @@ class Passage(NamedTuple):
     markdown: str
     line: int  # where it starts in its file, for messages
     folder: Path  # where the images that it names are
+    omitted: tuple[int, ...] = ()  # the lines of the file that this edition leaves out of it
 
 
 class Manuscript(NamedTuple):

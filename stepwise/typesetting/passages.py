@@ -88,7 +88,10 @@ def _line_of(source: str, passage: Passage) -> int:
     from difflib import SequenceMatcher
 
     match = SequenceMatcher(None, passage.markdown, source, autojunk=False).find_longest_match()
-    return passage.line + passage.markdown.count("\n", 0, match.a)
+    line = passage.line + passage.markdown.count("\n", 0, match.a)
+    for omitted in passage.omitted:
+        line += omitted <= line
+    return line
 
 
 def _refusal(fault: str, source: str, passage: Passage) -> InputError:
