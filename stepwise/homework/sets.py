@@ -10,7 +10,7 @@ import tomli_w
 
 from stepwise import limits, output
 from stepwise.document import Document
-from stepwise.errors import InputError, speaking
+from stepwise.errors import InputError, Message, speaking
 from stepwise.generating import search
 from stepwise.generating.settings import read_request, settings_of
 from stepwise.homework.folder import write_set
@@ -117,7 +117,9 @@ class Homework(Sequence[Task]):
             from stepwise.homework.moodle import moodle_xml
 
             title = self[0].solution.problem.title or self.request.method.upper()
-            yield {Path("moodle.xml"): moodle_xml(self._variants, title).encode()}
+            name = Message("%(title)s, seed %(seed)s", title=title, seed=self.request.seed)
+            quiz = moodle_xml(self._variants, name.in_language(self.lang))
+            yield {Path("moodle.xml"): quiz.encode()}
 
     def __repr__(self) -> str:
         return (

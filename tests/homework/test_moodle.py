@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+import stepwise
 from stepwise.checking.judge import Checker
 from stepwise.errors import InputError
 from stepwise.generating.request import Request, usual_limits
@@ -238,12 +239,26 @@ def test_titles_and_labels_stay_text():
         weights={"new_class": 1},
     )
     path, [question] = read_quiz(moodle_xml([variant], HOSTILE + "\0"))
-    assert path == ["$course$", "top", HOSTILE]
-    assert question.name == f"{HOSTILE} 1"
+    assert [*path[:2], path[2].rpartition(" ")[0]] == ["$course$", "top", HOSTILE]
+    assert question.name == f"{path[2]} 1"
     assert [[f.mark(label)[0] for label in labels] for f in question.fields] == [[1, 0], [0, 1]]
     for source in (question.text, question.solution):
         assert HOSTILE in shown(source)
         assert not any(text in source for text in ("<b>", "$", r"\(y\) &", "{1:"))
+
+
+def test_different_sets_have_different_categories(tmp_path):
+    def category(**request):
+        homework = stepwise.generate("pca", **{"count": 1, "title": "x" * 300} | request)
+        homework.save(tmp_path, export="moodle", force=True)
+        return read_quiz((tmp_path / "moodle.xml").read_text("utf-8"))[0][-1]
+
+    requests = [{}, {"seed": 2}, {"count": 2}, {"divisor": "n-1"}, {"weights": {"C": 1}}]
+    names = [category(**request) for request in requests]
+    assert len(set(names)) == len(requests)
+    assert max(map(len, names)) < 250
+    assert category() == names[0]
+    assert category(title=None, seed=7).startswith("PCA, seed 7 (")
 
 
 def test_figures_travel_in_the_file():
