@@ -209,7 +209,8 @@ def test_markdown_images_go_beside_a_file_and_otherwise_inside_the_text(tmp_path
     image = (tmp_path / unquote(link)).read_bytes()
     assert unquote(link) == "week (1).figure-1.svg"
     assert "Inside" in "".join(fromstring(image).itertext())
-    assert b64decode(re.search(r"base64,(.*)\)", Handout()._repr_markdown_())[1]) == image
+    inline = b64decode(re.search(r"base64,(.*)\)", Handout()._repr_markdown_())[1])
+    assert inline == image.partition(b"\n<!-- Stepwise ")[0]
 
 
 @pytest.mark.parametrize("format", TEXT_FORMATS)
