@@ -10,11 +10,12 @@ import tomli_w
 
 from stepwise import limits, output
 from stepwise.document import Document
-from stepwise.errors import InputError, speaking
+from stepwise.errors import InputError, Message, speaking
 from stepwise.generating import search
 from stepwise.generating.settings import read_request, settings_of
 from stepwise.homework.folder import write_set
 from stepwise.homework.tasks import Sheet, Task
+from stepwise.language import asked_language
 from stepwise.marking.exercise import joined
 from stepwise.marking.report import Progress
 from stepwise.marking.roster import ANSWERS, PROBLEMS, RECORD, REQUEST
@@ -40,7 +41,9 @@ class Homework(Sequence[Task]):
         progress: Progress,
     ) -> None:
         self.request = read_request(method, settings)
-        students = [] if roster is None else read_roster(Path(roster))
+        students = (
+            [] if roster is None else read_roster(Path(roster), asked_language(options) or "en")
+        )
         numbers = range(1, _count(count, len(students)) + 1)
         found = search.variants(self.request)
         self._variants = [next(found) for _ in progress(numbers)]
@@ -117,7 +120,9 @@ class Homework(Sequence[Task]):
             from stepwise.homework.moodle import moodle_xml
 
             title = self[0].solution.problem.title or self.request.method.upper()
-            yield {Path("moodle.xml"): moodle_xml(self._variants, title).encode()}
+            name = Message("%(title)s, seed %(seed)s", title=title, seed=self.request.seed)
+            quiz = moodle_xml(self._variants, name.in_language(self.lang))
+            yield {Path("moodle.xml"): quiz.encode()}
 
     def __repr__(self) -> str:
         return (

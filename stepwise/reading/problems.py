@@ -1,8 +1,7 @@
 """Settings, from whichever interface, as a checked `Problem`."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,6 +23,7 @@ from stepwise.reading.tables.indexes import check_in_class_order, check_paired, 
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
+from stepwise.reading.unused import noting_unused
 
 _SELECTING = ("samples", "labels", "label_column", "columns")
 
@@ -91,17 +91,15 @@ def read_problem(
         with located("new"):
             problem = with_new_points(problem, new, files, table.for_side_table())
     check_effort(problem)
-    return problem
+    return noting_unused(problem, stated)
 
 
-@contextmanager
-def data_argument(text: str | None) -> Iterator[dict[str, object]]:
+def data_argument(text: str | None) -> dict[str, object]:
     """The settings for a command's DATA: typed text, a file, a folder, or - for standard input."""
     if text == "-":
-        yield {"data": read_stream(sys.stdin.buffer)}
-    else:
-        path = Files().named(text)
-        yield {"data_file": path} if path else {"data": text}
+        return {"data": read_stream(sys.stdin.buffer)}
+    path = Files().named(text)
+    return {"data_file": path} if path else {"data": text}
 
 
 def _check_file_options(options: TableOptions, stated: Mapping[str, Any], files: Files) -> None:

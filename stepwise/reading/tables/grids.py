@@ -75,12 +75,17 @@ class Grid(NamedTuple):
 
 def _regularity(rows: list[Row]) -> tuple[int, bool, int]:
     """Return how many rows with digits share a width, if any header has it, and the decimals."""
-    split = [row.cells for row in rows if len(row.cells) > 1 and not row.is_comment]
-    has_digits = [bool(re.search(r"\d", "".join(cells))) for cells in split]
+    split = [r.cells for r in rows if (r.cells[1:] or "," in r.cells[0]) and not r.is_comment]
+    has_digits = [bool(cells[1:] and re.search(r"\d", "".join(cells))) for cells in split]
     widths = Counter(map(len, compress(split, has_digits)))
     width, count = max(widths.items(), key=lambda pair: pair[::-1], default=(0, 0))
     above = split[: has_digits.index(True) if count else 0][-1:]
-    decimals = (re.fullmatch(r"[-\d ,.]*[.,]\d+", cell) for cells in split for cell in cells[:20])
+    decimals = (
+        re.fullmatch(r"[-\d ,.]*[.,]\d+", cell)
+        for cells in split
+        if cells[1:]
+        for cell in cells[:20]
+    )
     return count, all(len(cells) == width for cells in above), sum(map(bool, decimals))
 
 

@@ -27,12 +27,12 @@ def with_decimal_points(grid: Grid, decimal: str | None) -> Grid:
     def readings(cell: str) -> tuple[str, ...]:
         return tuple(name for name, spelling in spellings.items() if spelling.fullmatch(cell))
 
-    first: dict[tuple[str, ...], str] = {}  # the first cell with just these readings
+    first: dict[tuple[str, ...], tuple[int, str]] = {}  # the first cell with just these readings
     for row in grid.rows:
         for cell in (
             plain(cell) for cell in row.cells if "," in cell or "." in cell or "．" in cell
         ):
-            first.setdefault(readings(cell), f'{row.number}, "{cell}"')
+            first.setdefault(readings(cell), (row.number, cell))
         if is_plain and (decimal or ("point",) in first or not grid.delimiter):
             return grid
     shown = {name: first[name,] for name in _MARKS if (name,) in first}
@@ -40,13 +40,16 @@ def with_decimal_points(grid: Grid, decimal: str | None) -> Grid:
         raise InputError(
             "Row %(rows)s: the decimal marks disagree with each other or with --decimal. "
             "Use one mark throughout.",
-            rows="; ".join(shown.values()),
+            rows="; ".join(f'{row}, "{cell}"' for row, cell in shown.values()),
         )
     if (either := first.get((*_MARKS,))) and not stated and (not is_plain or _may_group(grid)):
         raise InputError(
-            "Row %(cell)s, may have decimals or thousands. Name the mark of the decimals: "
-            "--decimal point, or --decimal comma.",
-            cell=either,
+            'In row %(row)s, "%(text)s" may have decimals or thousands. '
+            "%(point)s: --decimal point; %(comma)s: --decimal comma.",
+            row=either[0],
+            text=either[1],
+            point=either[1].replace(",", ""),
+            comma=either[1].replace(".", "").replace(",", "."),
         )
     name = "comma" if "comma" in stated else "point"
     change = str.maketrans(_MARKS[name][0], ".", _MARKS[name][1] + _GROUPING)
