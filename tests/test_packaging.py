@@ -38,7 +38,10 @@ def distribution_in(requirement):
 def test_every_import_is_a_dependency_that_users_get():
     project, providers = PYPROJECT["project"], packages_distributions()
     extras = project["optional-dependencies"]
-    requirements = (*project["dependencies"], *extras["documents"], *extras["images"])
+    requirements = (
+        *project["dependencies"],
+        *(r for name in ("documents", "images", "matlab") for r in extras[name]),
+    )
     declared = set(map(distribution_in, requirements))
     imported = {name for path in ROOT.glob("stepwise/**/*.py") for name in imported_by(path)}
     for name in imported - sys.stdlib_module_names - {"stepwise"}:

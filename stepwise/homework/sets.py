@@ -42,7 +42,7 @@ class Homework(Sequence[Task]):
     ) -> None:
         self.request = read_request(method, settings)
         students = (
-            [] if roster is None else read_roster(Path(roster), asked_language(options) or "en")
+            [] if roster is None else read_roster(Path(roster), asked_language(settings) or "en")
         )
         numbers = range(1, _count(count, len(students)) + 1)
         found = search.variants(self.request)

@@ -29,7 +29,8 @@ function enter(name, { isNewEntry }) {
   isMidEdit = false;
   if (flow === "practice") seed ??= practice.freshSeed();
   for (const part of document.querySelectorAll("[data-flows]")) {
-    part.hidden = !part.dataset.flows.split(" ").includes(flow);
+    // Not part.hidden: on the form, that is the field of this name.
+    part.toggleAttribute("hidden", !part.dataset.flows.split(" ").includes(flow));
   }
   for (const link of byId("flows").children) link.ariaCurrent = String(link.dataset.flow === flow);
   record({ isNewEntry });

@@ -16,7 +16,8 @@ export function acceptFiles(onFields) {
         const { problem, notes } = await post("upload", sent);
         byId("data-notes").textContent = notes.join(" ");
         // A problem file stands alone. A table keeps the options, but not the old data's layout.
-        const kept = problem.method ? {} : { ...fields(), samples: "", header: "", skip_rows: "", keep_rows: "" };
+        const layout = { samples: "", header: "", skip_rows: "", keep_rows: "" };
+        const kept = problem.method ? {} : { ...fields(), ...layout };
         onFields({ ...kept, ...fieldsOf(problem) });
       },
       ({ message }) => showRefusal({ field: "data", message }),
@@ -33,7 +34,7 @@ export function acceptFiles(onFields) {
   });
   for (const type of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(type, (event) => {
-      if (form.hidden || !event.dataTransfer.types.includes("Files")) return;
+      if (form.hasAttribute("hidden") || !event.dataTransfer.types.includes("Files")) return;
       event.preventDefault();
       form.classList.toggle("dropping", type === "dragover");
       if (type === "drop") take(event.dataTransfer.files[0]);

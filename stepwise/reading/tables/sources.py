@@ -179,9 +179,8 @@ def _of_object(value: Any, options: TableOptions) -> Table:
     options.refuse_unused("header", "skip_rows", "keep_rows")
     if len(shape) == 2 and is_whole_array(value):
         return Table(value)
-    if options.shape == "symmetric" and [len(items_of(i)) for i in items] == [
-        *range(1, len(items) + 1)
-    ]:
+    lengths = [len(items_of(item)) for item in items if options.shape == "symmetric"]
+    if lengths[1:] and lengths == list(range(1, len(items) + 1)):  # a lower triangle
         return Table([[*items_of(item), *[""] * len(items)][: len(items)] for item in items])
     if isinstance(value, Array) or not is_list(value):
         return _of_typed(value)
