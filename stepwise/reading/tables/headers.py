@@ -7,7 +7,7 @@ from stepwise.errors import Message
 from stepwise.reading.cells import is_name, is_number, is_word
 from stepwise.reading.tables.grids import Row
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.shapes import SURVEYED_ROWS, Shape, counts_from, meaning
+from stepwise.reading.tables.shapes import PERIOD, SURVEYED_ROWS, Shape, counts_from, meaning
 from stepwise.reading.tokens import name_key
 
 # How rarely a sample must look like a row of headings for the row to be a header, or in doubt.
@@ -55,7 +55,10 @@ def has_known_heading(row: Row, options: TableOptions) -> bool:
 
 def count_names(row: Row, shape: Shape, options: TableOptions) -> int:
     """Return by how many the names outnumber the numbers, where the entries have numbers."""
-    names = list(filter(is_name, values := shape.values(row)))
+    values = [cell for cell in shape.values(row) if not PERIOD.fullmatch(cell)]
+    # With no number beside them, "2019年" and "10 mg" are names too.
+    is_worded = all(values) and not any(map(is_number, values))
+    names = [v for v in shape.values(row) if is_name(v) or (is_worded and v[:1].isdigit())]
     if all(meaning("cell", name) == "absence" for name in names):
         names *= has_known_heading(row, options)
     return max(len(names) - sum(map(is_number, values)), 0)
@@ -71,6 +74,11 @@ def _is_numbered(row: Row, below: list[Row], shape: Shape, options: TableOptions
     """Whether a first row of numbers, such as 0, 1, 2 or years, names the columns."""
     corner, left, height = row.cells[0], [other.cells[0] for other in below], len(below)
     is_indexed = not corner and (all(map(is_name, left)) or counts_from(0, left))
+    is_indexed |= (
+        bool(meaning("heading", corner or "?"))
+        and counts_from(1, row.cells[1:])
+        and shape.width > 3
+    )
     if not below or is_indexed or (has_known_heading(row, options) and corner not in left):
         return bool(below)
     cells = {at: row.cells[at] for at in shape.numeric if is_number(row.cells[at])}

@@ -112,10 +112,13 @@ class Layout:
                     yield Message(
                         'Row %(row)s, "%(text)s", is not a sample and is left out.', **row.cited
                     )
-        if not self.headings and self.shape.width > 1 and counts_from(0, self.entries[0].cells):
-            yield Message(
-                "Row %(row)s counts from 0, but is read as data.", **self.entries[0].cited
-            )
+        if self.shape.width > 1 and counts_from(0, self.headings or self.entries[0].cells):
+            if not self.headings:
+                yield Message(
+                    "Row %(row)s counts from 0, but is read as data.", row=self.entries[0].number
+                )
+            elif not self.grid.headings:
+                yield Message("The first row counts from 0, and is read as the header.")
 
     def _assign(self, role: Role, rows: Iterable[Row]) -> None:
         if numbers := {row.number for row in rows} - self.options.keep_rows:
@@ -189,6 +192,8 @@ class Layout:
                 suspects[at] = Suspect(word, are_features or is_label or is_person)
             elif has_names and len(rows) - at < SURVEYED_ROWS and is_missing(row.cell(0)):
                 suspects[at] = Suspect("", True)
+        if rows[3:] and not words and rows[-1].number - 1 > rows[-2].number == rows[-3].number + 1:
+            suspects[len(rows) - 1] = Suspect("", True)  # it stands apart, below an empty row
         lines = for_each(shape.values, rows)
         found = find_summaries(lines, suspects) if suspects or not are_features else {}
         self._assign(Role.SUMMARY, (rows[at] for at in found if found[at]))
@@ -217,7 +222,7 @@ class Layout:
         may_count = word or (is_leading and not self.headings and len(self.entries) >= _LONG_COUNT)
         cells = for_each(lambda row: text_of(row.cells[column]), self.entries)
         are_periods = len(cells) > 1 and all(map(PERIOD.fullmatch, cells))
-        if column in self.shape.numeric and not (may_count or are_periods):
+        if column in self.shape.numeric and is_number(cells[0]) and not (may_count or are_periods):
             return Role.VALUES
         gaps, names = (
             sum(map(is_missing, cells)),

@@ -51,7 +51,11 @@ def samples_of(
     if not features or not members:
         raise InputError("No feature is left. Add a column of numbers.")
     check_size(len(members), len(features))
-    numbers = table.numbers(members, features) if by_rows else table.numbers(features, members)
+    numbers = (
+        table.numbers(members, features, is_data=True)
+        if by_rows
+        else table.numbers(features, members)
+    )
     notes = [*table.notes, *table.column_notes([*features, label_line] if by_rows else ())]
     if labels is not None:
         labels, spelling_notes = spelled_alike(labels)

@@ -11,6 +11,7 @@ from stepwise.reading.tables.shapes import meaning
 
 Line = Sequence[object]
 
+_LONGEST_RUN = 20
 _STATISTICS: dict[str | None, Callable[[list[float]], float]] = {
     "sum": fsum,
     "count": len,
@@ -35,7 +36,7 @@ def statistic_named(word: str, sections: Sequence[str] = ("certain", "ambiguous"
 def find_summaries(lines: Sequence[Line], suspects: dict[int, Suspect]) -> dict[int, bool]:
     """Return the lines that are summaries, as True, and those that may be, as False."""
     if not suspects:
-        return {len(lines) - 1: False} if _ends_in_total(lines) else {}
+        return {at: False for at in (0, len(lines) - 1) if _is_plain_total(lines, at)}
     found: dict[int, bool] = {}
     uses = Counter(word for word, _ in suspects.values() if word)
     certain = {word for word in uses if statistic_named(word, ["certain"])}
@@ -46,9 +47,14 @@ def find_summaries(lines: Sequence[Line], suspects: dict[int, Suspect]) -> dict[
         named += ["count"] * (named == ["sum"] and len(line) == 1)  # as under a list of IDs
         is_total, is_label = named[0] in ("sum", "mean"), uses[word] > 1
         groups = [lines[start:at], [] if is_label else [*plain.values()]]  # subtotals are local
+        if needs_proof and word and not is_label:  # as the marks that follow a student's age
+            before = [each for place, each in plain.items() if place < at][-_LONGEST_RUN:]
+            groups += (before[first:] for first in range(len(before)))
         if (is_total or not needs_proof) and _holds(named, line, groups, rounded=True):
             # A student called Max may well have the best marks.
             found[at] = is_total or len(uses) > 1 if word else _holds(named, line, groups, False)
+        elif not word and found.get(at - 1):
+            found[at] = True
         elif word and not needs_proof and not is_label:
             has_gaps = is_total and not (line and all(map(is_number, line)))
             is_beside = bool(found or (certain and named == ["other"]))
@@ -74,11 +80,12 @@ def _holds(named: Sequence[str | None], line: Line, groups: list[Any], rounded: 
     return False
 
 
-def _ends_in_total(lines: Sequence[Line]) -> bool:
-    """Whether the last line is the exact sum of enough positive others to rule out chance."""
-    if len(lines) < 4 or sum(v > fsum(c) > 0 for v, _, c in _beside(lines[-1], lines[:2])) < 2:
+def _is_plain_total(lines: Sequence[Line], at: int) -> bool:
+    """Whether the line is the exact sum of enough positive others to rule out chance."""
+    if len(lines) < 4 or sum(v > fsum(c) > 0 for v, _, c in _beside(lines[at], lines[1:3])) < 2:
         return False
-    return all(isclose(v, fsum(map(abs, c))) for v, _, c in _beside(lines[-1], lines[:-1]))
+    others = lines[:at] if at else lines[1:]
+    return all(isclose(v, fsum(map(abs, c))) for v, _, c in _beside(lines[at], others))
 
 
 def _beside(line: Line, group: Sequence[Line]) -> Iterator[tuple[float, float, list[float]]]:

@@ -99,7 +99,11 @@ class Table(NamedTuple):
         )
 
     def numbers(
-        self, rows: Sequence[int] | None = None, columns: Sequence[int] | None = None
+        self,
+        rows: Sequence[int] | None = None,
+        columns: Sequence[int] | None = None,
+        *,
+        is_data: bool = False,
     ) -> Numbers:
         """Return the cells in these rows and columns; by default, all the values."""
         rows = range(self.height) if rows is None else rows
@@ -125,9 +129,9 @@ class Table(NamedTuple):
             try:
                 return value(cells[row][column])
             except InputError as error:
-                if self.row_numbers:
+                if is_data and self.row_numbers:
                     error.message = Message(
-                        "%(cause)s To leave the row out: --skip-rows %(row)s.",
+                        "%(cause)s To leave the row out: --skip-rows %(row)s; a column: --columns.",
                         cause=error.message,
                         row=self.row_numbers[row],
                     )
