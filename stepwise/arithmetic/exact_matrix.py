@@ -8,10 +8,9 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat, fmpq_mat, nmod_mat
-from sympy.polys.domains import QQ
 from sympy.polys.matrices import DomainMatrix
-from sympy.polys.matrices.dfm import DFM
 
+from stepwise.arithmetic.ground_types import from_domain_matrix, to_domain, to_domain_matrix
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import NO_RADICAL, ZERO, Exactness, Rational, Real, as_real, dot
@@ -20,7 +19,7 @@ from stepwise.arithmetic.surd import from_terms
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-LARGE_PRIMES = (4611686018427387847, 9223372036854775783)
+LARGE_PRIMES = (2147483647, 2147483629, 2147483587, 2147483579)  # each fits a 32-bit word
 MOST_EAGER_ROWS = 100
 
 
@@ -33,21 +32,17 @@ def tabulate(rows: list[list[Any]]) -> Matrix:
     return RationalMatrix.of_fractions(fractions)
 
 
-def _hold(rows: list[list[Any]]) -> DomainMatrix:
-    return DomainMatrix.from_rep(DFM(rows, (len(rows), len(rows[0])), QQ))
-
-
 class RationalMatrix(Matrix):
     exactness = Exactness.RATIONAL
 
     def __init__(self, held: DomainMatrix) -> None:
         self._held = held
-        self._flint: fmpq_mat = held.to_dfm().rep
+        self._flint: fmpq_mat = from_domain_matrix(held)
         self.shape = held.shape
 
     @staticmethod
     def of_fractions(rows: list[list[Any]]) -> RationalMatrix:
-        return RationalMatrix(_hold(rows))
+        return RationalMatrix(to_domain_matrix(rows))
 
     @cached_property
     def _enclosures(self) -> dict[int, arb_mat]:
@@ -82,7 +77,7 @@ class RationalMatrix(Matrix):
 
     def _scaled(self, factor: Real) -> Matrix:
         assert isinstance(factor, Rational)
-        return RationalMatrix(self._held.mul(factor.fraction))
+        return RationalMatrix(self._held.mul(to_domain(factor.fraction)))
 
     def __matmul__(self, other: Matrix) -> Matrix:
         if other.exactness is not Exactness.RADICAL:
@@ -114,7 +109,7 @@ class RationalMatrix(Matrix):
     def _characteristic_polynomial(self) -> Polynomial:
         rank = self.rank()
         if not 0 < 2 * rank < self.height:
-            return Polynomial(map(Rational, self._held.to_dfm().charpoly()))
+            return Polynomial(map(Rational, self._flint.charpoly().coeffs()[::-1]))
         # A = CR for its pivot columns C and echelon rows R, and the small RC has the same non-zero
         # eigenvalues. This matters for LDA, whose matrix has a low rank and very long entries.
         reduced, pivots = self.echelon_form()
@@ -123,7 +118,7 @@ class RationalMatrix(Matrix):
         return Polynomial(small.characteristic_polynomial().coefficients + zeros)
 
     def determinant(self) -> Real:
-        return Rational(self._held.det())
+        return Rational(self._flint.det())
 
     def echelon_form(self) -> tuple[Matrix, tuple[int, ...]]:
         reduced, rank = self._flint.rref()
@@ -132,9 +127,17 @@ class RationalMatrix(Matrix):
         return self.of_fractions(rows), pivots
 
     def rank(self) -> int:
+        return self._rank
+
+    @cached_property
+    def _rank(self) -> int:
         whole, _ = self._flint.numer_denom()
         # The rank modulo a prime is quick, and lower only where the prime divides every minor.
-        return max(int(nmod_mat(whole, prime).rank()) for prime in LARGE_PRIMES)
+        rank = 0
+        for prime in LARGE_PRIMES:
+            if rank < min(self.shape):
+                rank = max(rank, int(nmod_mat(whole, prime).rank()))
+        return rank
 
     def inverse(self) -> Matrix:
         return self.of_fractions(self._flint.inv().tolist())
@@ -160,11 +163,11 @@ class WholeArray(RationalMatrix):
 
     @cached_property
     def _held(self) -> DomainMatrix:
-        return _hold(self._array.tolist())
+        return to_domain_matrix(self._array.tolist())
 
     @cached_property
     def _flint(self) -> fmpq_mat:
-        return self._held.to_dfm().rep
+        return from_domain_matrix(self._held)
 
     def __getitem__(self, position: tuple[int, int]) -> Real:
         return Rational(int(self._array[position]))

@@ -59,8 +59,10 @@ class Real:
 
     def _last_bits(self, ball: arb) -> int:
         """The precision at which to stop refining `ball`. Its whole part takes bits of its own."""
+        if 0 in ball or not ball.is_finite():
+            return LAST_BITS
         mantissa, power = ball.mid().man_exp()
-        return LAST_BITS + (0 if 0 in ball else max(int(mantissa.bit_length() + power), 0))
+        return LAST_BITS + max(int(mantissa.bit_length() + power), 0)
 
     def _ball_at(self, bits: int) -> arb:
         with ctx.workprec(bits):

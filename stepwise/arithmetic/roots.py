@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from flint import arb, ctx, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 from sympy.polys.domains import QQ
 from sympy.polys.factortools import dup_factor_list
 
 from stepwise.arithmetic.ball import Ball, Refinable
+from stepwise.arithmetic.ground_types import from_domain, to_domain
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import (
     FIRST_BITS,
@@ -125,13 +126,13 @@ def factorize(polynomial: Polynomial, field: Iterable[Real] = ()) -> list[Factor
     ]
 
 
-def _fractions(polynomial: Polynomial) -> list[object]:
+def _fractions(polynomial: Polynomial) -> list[fmpq]:
     return [c.terms.get(NO_RADICAL, ZERO.fraction) for c in polynomial.coefficients]
 
 
 def _rational_factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
-    _, factors = dup_factor_list(_fractions(polynomial), QQ)
-    return [(Polynomial(Rational(c / f[0]) for c in f), power) for f, power in factors]
+    _, factors = dup_factor_list(list(map(to_domain, _fractions(polynomial))), QQ)
+    return [(Polynomial(Rational(from_domain(c / f[0])) for c in f), power) for f, power in factors]
 
 
 def _has_distinct_roots(polynomial: Polynomial) -> bool:
