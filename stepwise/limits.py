@@ -13,6 +13,7 @@ INDEPENDENT_ROOTS = 6  # in a whole problem
 ROOT_EFFORT = 512  # order² × 2^(independent roots)
 LDA_ROOT_EFFORT = 128  # the inverse makes every number longer
 EXACT_EFFORT = 450_000  # order² × bits of the longest entry
+REFINING_EFFORT = 320 * 256  # order × the bits up to which floating point is refined
 NESTING = 30
 
 PRINTED_DIGITS = 100

@@ -16,6 +16,7 @@ import stepwise
 from stepwise.arithmetic import Matrix, Rational
 from stepwise.arithmetic.bulk_decimals import written_rows
 from stepwise.arithmetic.decimals import rounded, written
+from stepwise.arithmetic.estimate import Estimate
 from stepwise.arithmetic.float_matrix import FloatMatrix
 from stepwise.options import OPTIONS
 from stepwise.reading import read_problem
@@ -39,9 +40,9 @@ def results(solution):
 
 
 def is_right(text, value):
-    """Whether the value is within half a unit of the decimal's last place, and a little more."""
+    """Whether the value is within half a unit of the decimal's last place."""
     unit = Fraction(10) ** Decimal(text).as_tuple().exponent
-    return abs(Fraction(text) - Fraction(value)) <= unit * Fraction(56, 100)
+    return abs(Fraction(text) - Fraction(value)) <= unit / 2
 
 
 @pytest.mark.parametrize(("value", "cause"), TOO_MUCH.values(), ids=TOO_MUCH)
@@ -147,9 +148,12 @@ def test_fractions_are_rounded_in_bulk_as_they_are_one_by_one(places):
 @pytest.mark.parametrize("scale", [1e-9, 1, 1e20])
 @pytest.mark.parametrize("error", [0, 1e-7, 3])
 def test_floats_rounded_in_bulk_keep_only_right_digits(places, scale, error):
-    matrix = FloatMatrix(floats(1, 200) ** 9 * scale, error * scale)
-    for text, value in zip(written_rows(matrix, places)[0], matrix.array[0], strict=True):
-        assert all(is_right(text, Fraction(value) + s * Fraction(matrix.error)) for s in (-1, 1))
+    estimate = Estimate(floats(1, 200) ** 9 * scale, error * scale)
+    matrix = FloatMatrix(estimate, pytest.fail, most_bits=128)
+    [texts], reach = written_rows(matrix, places), Fraction(estimate.error)
+    assert any(texts)
+    for text, value in zip(texts, estimate.array[0], strict=True):
+        assert not text or all(is_right(text, Fraction(value) + s * reach) for s in (-1, 1))
 
 
 PIECES = [

@@ -1,7 +1,7 @@
 """Numbers, matrices and polynomials that stay exact, or else know how wrong they can be."""
 
 from stepwise.arithmetic.ball import Ball
-from stepwise.arithmetic.decimals import rounded, terminating
+from stepwise.arithmetic.decimals import rounded, terminating, to_float
 from stepwise.arithmetic.matrix import Matrix
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import (
@@ -40,6 +40,7 @@ __all__ = [
     "from_sympy",
     "rounded",
     "terminating",
+    "to_float",
     "to_sympy",
     "total",
 ]

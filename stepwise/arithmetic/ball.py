@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from flint import arb
 
-from stepwise.arithmetic.real import FIRST_BITS, Exactness, Real
+from stepwise.arithmetic.real import FIRST_BITS, LAST_BITS, Exactness, Real
 
 T = TypeVar("T")
 
@@ -31,52 +31,44 @@ class Refinable(Generic[T]):
 class Ball(Real):
     """Nothing is computed until digits or a sign are asked for, and then only to that precision."""
 
-    __slots__ = ("_enclose", "exactness")
+    __slots__ = ("_enclose", "exactness", "most_bits")
+    most_bits: int
 
     def __init__(
-        self, enclose: Callable[[int], arb], exactness: Exactness = Exactness.ENCLOSED
+        self,
+        enclose: Callable[[int], arb],
+        exactness: Exactness = Exactness.ENCLOSED,
+        most_bits: int = LAST_BITS,
     ) -> None:
         self._enclose = Refinable(enclose)
         self.exactness = exactness
+        self.most_bits = most_bits
 
     @staticmethod
     def around(middle: float, radius: float) -> Ball:
-        return _Fixed(arb(middle, radius))
+        ball = arb(middle, radius)
+        return Ball(lambda bits: ball, Exactness.FLOAT, FIRST_BITS)
 
     def enclose(self, bits: int) -> arb:
         return self._enclose(bits)
-
-    def _last_bits(self, ball: arb) -> int:
-        return FIRST_BITS if self.exactness is Exactness.FLOAT else super()._last_bits(ball)
 
     @staticmethod
     def _sum_of_products(pairs: Sequence[tuple[Real, Real]]) -> Real:
         return Ball(
             lambda bits: sum(left.enclose(bits) * right.enclose(bits) for left, right in pairs),
             max(factor.exactness for pair in pairs for factor in pair),
+            min(factor.most_bits for pair in pairs for factor in pair),
         )
 
     def reciprocal(self) -> Real:
-        return Ball(lambda bits: 1 / self.enclose(bits), self.exactness)
+        return Ball(lambda bits: 1 / self.enclose(bits), self.exactness, self.most_bits)
 
     def sqrt(self) -> Real:
-        return Ball(lambda bits: self.enclose(bits).nonnegative_part().sqrt(), self.exactness)
+        return Ball(
+            lambda bits: self.enclose(bits).nonnegative_part().sqrt(),
+            self.exactness,
+            self.most_bits,
+        )
 
     def __repr__(self) -> str:
         return f"≈{float(self)!r}"
-
-
-class _Fixed(Ball):
-    """An entry of a floating-point matrix. There can be millions, so it holds only its ball."""
-
-    __slots__ = ("_ball",)
-
-    def __init__(self, ball: arb) -> None:
-        self._ball = ball
-        self.exactness = Exactness.FLOAT
-
-    def enclose(self, bits: int) -> arb:
-        return self._ball
-
-    def enclosures(self) -> Iterator[arb]:
-        yield self._ball

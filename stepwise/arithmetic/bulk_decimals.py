@@ -1,4 +1,4 @@
-"""`rounded` for a whole matrix at once, written out as text."""
+"""`rounded` and `to_float` for a whole matrix at once."""
 
 from decimal import Decimal
 from functools import cache
@@ -7,58 +7,99 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from stepwise.arithmetic.decimals import NEGLIGIBLE, VANISHING, rounded, written
-from stepwise.arithmetic.float_matrix import EPSILON, LARGEST, SMALLEST, Array, FloatMatrix
+from stepwise.arithmetic.decimals import UNSEEN, rounded, to_float, written
+from stepwise.arithmetic.estimate import EPSILON, LARGEST, SMALLEST, Array, Mask, quietly
+from stepwise.arithmetic.float_matrix import FloatMatrix
 from stepwise.arithmetic.matrix import Matrix
+from stepwise.arithmetic.real import FIRST_BITS, FLOAT_ACCURACY
 
 SLACK = 4 * EPSILON  # covers the rounding of the arithmetic below
 MARGIN = 1e-12  # covers that of a logarithm
 MOST_PLACES = 256  # either way; with the units, the places fit one whole number
+MOST_EXACT_POWER = 22  # of ten, in a float
 BLOCK = 100_000
 
 
-def written_rows(matrix: Matrix, places: int) -> list[list[str]]:
+def written_rows(matrix: Matrix, places: int) -> list[list[str | None]]:
     """Floats settle most entries, and the few that they leave in doubt are rounded one by one."""
-    error = matrix.error if isinstance(matrix, FloatMatrix) else 0.0
+    values, radii = _middles_and_radii(matrix)
+    is_final = isinstance(matrix, FloatMatrix) and matrix.most_bits == FIRST_BITS
+    one_by_one = cache(lambda entry: written(rounded(entry, places)))
+    texts = numpy.empty(values.size, object)
+    for start in range(0, values.size, BLOCK):
+        block = slice(start, start + BLOCK)
+        units, shown, settled = _round(values[block], radii[block], places, is_final)
+        texts[block][settled] = _texts(units[settled], shown[settled])
+        if not is_final:
+            for at in (start + numpy.flatnonzero(~settled)).tolist():
+                texts[at] = one_by_one(matrix[divmod(at, matrix.width)])
+    rows: list[list[str | None]] = texts.reshape(matrix.shape).tolist()
+    return rows
+
+
+@quietly
+def supported_floats(matrix: FloatMatrix) -> Array:
+    """The entries, rounded to the last place that their error bound supports, or NaN."""
+    values, radii = _middles_and_radii(matrix)
+    sizes = abs(values)
+    places = numpy.floor(-numpy.log10(2 * radii))
+    floats = numpy.where(radii > 0, numpy.round(values * 10.0**places) / 10.0**places, values)
+    inexact_scale = numpy.isfinite(places) & ((places < 0) | (places > MOST_EXACT_POWER))
+    for at in numpy.flatnonzero(inexact_scale).tolist():
+        floats[at] = round(float(values[at]), int(places[at]))
+    is_known = (sizes > 20 * radii) | (radii == 0)
+    if matrix.most_bits == FIRST_BITS:
+        floats[~is_known & ~(sizes + radii < UNSEEN)] = numpy.nan
+    else:
+        is_known &= radii * 2**FLOAT_ACCURACY <= numpy.maximum(sizes, numpy.median(sizes))
+        for at in numpy.flatnonzero(~is_known).tolist():
+            floats[at] = to_float(matrix[divmod(at, matrix.width)])
+    return floats.reshape(matrix.shape)
+
+
+def _middles_and_radii(matrix: Matrix) -> tuple[Array, Array]:
+    if isinstance(matrix, FloatMatrix):
+        values, radii = matrix.estimate.entries()
+        return values.ravel(), radii.ravel()
     try:
         values = matrix.to_array().ravel()
     except OverflowError:
         values = numpy.full(matrix.height * matrix.width, numpy.nan)
-    one_by_one = cache(lambda entry: written(rounded(entry, places)))
-    texts = numpy.empty(values.size, object)
-    for start in range(0, values.size, BLOCK):
-        block = values[start : start + BLOCK]
-        with numpy.errstate(all="ignore"):
-            units, shown, settled = _round(block, error, places)
-        texts[start : start + BLOCK][settled] = _texts(units[settled], shown[settled])
-        for at in (start + numpy.flatnonzero(~settled)).tolist():
-            texts[at] = one_by_one(matrix[divmod(at, matrix.width)])
-    rows: list[list[str]] = texts.reshape(matrix.shape).tolist()
-    return rows
+    # A zero may be an underflow, so it is in doubt like any other number out of range.
+    return values, numpy.where(abs(values) > SMALLEST, 0.0, numpy.inf)
 
 
-def _round(values: Array, error: float, places: int) -> tuple[Array, Array, NDArray[Any]]:
-    """The units of the last place, the number of places, and where both can be trusted."""
+@quietly
+def _round(values: Array, errors: Array, places: int, is_final: bool) -> tuple[Array, Array, Mask]:
+    """The units of the last place, the number of places, and where both can be trusted.
+
+    If the errors are final, an entry gets as many places as they support.
+    """
     sizes = abs(values)
-    radii = error + SLACK * sizes
-    shown = numpy.where(sizes > radii, _places_to_show(sizes * (1 + MARGIN), places), places)
-    if error:
-        shown = numpy.minimum(shown, numpy.ceil(-numpy.log10(radii)))
+    radii = errors + SLACK * sizes
+    is_apart = sizes > radii
+    shown = numpy.where(is_apart, _places_to_show(sizes * (1 + MARGIN), places), places)
+    if not is_final:
+        units, settled = _units(sizes, radii, shown)
+        settled &= is_apart & (sizes > SMALLEST) & (sizes < LARGEST)
+        settled &= shown == _places_to_show(sizes * (1 - MARGIN), places)
+        return numpy.copysign(units, values), shown, settled | (radii == 0)
+    shown = numpy.minimum(
+        shown, numpy.ceil(-numpy.log10(radii)).clip(-MOST_PLACES, MOST_PLACES - 1)
+    )
     while True:
-        scales = 10.0**shown
-        low, high = (numpy.floor((sizes + side * radii) * scales + 0.5) for side in (-1, 1))
-        settled = low == high
-        if not error:
-            settled &= (sizes > SMALLEST) & (sizes < LARGEST)
-            settled &= shown == _places_to_show(sizes * (1 - MARGIN), places)
+        units, settled = _units(sizes, radii, shown)
+        if not (doubtful := ~settled & numpy.isfinite(radii)).any():
             break
-        settled |= radii * scales * NEGLIGIBLE <= 1
-        if settled.all():
-            break
-        shown -= ~settled
-    is_half = 2 * radii * scales * VANISHING < 1
-    units = numpy.where(is_half, high, numpy.floor(sizes * scales + 0.5))
-    return numpy.copysign(units, values), shown, settled
+        shown -= doubtful
+    settled &= (units > 0) | (shown >= places)
+    return numpy.copysign(units, values), numpy.where(units > 0, shown, places), settled
+
+
+def _units(sizes: Array, radii: Array, places: Array) -> tuple[Array, Mask]:
+    scales = 10.0**places
+    low, high = (numpy.floor((sizes + side * radii) * scales + 0.5) for side in (-1, 1))
+    return high, low == high
 
 
 def _places_to_show(sizes: Array, places: int) -> Array:

@@ -1,21 +1,30 @@
 """Decimals in which every digit is right."""
 
 from decimal import Decimal
+from math import floor, nan
 
 from flint import arb, fmpz
 
-from stepwise.arithmetic.real import Rational, Real
+from stepwise.arithmetic.real import Exactness, Rational, Real
 from stepwise.errors import InputError
 
-# A ball that straddles a rounding boundary is rounded by its middle once it is this many times
-# narrower than the last place, and this much narrower still, it is taken for an exact half.
-NEGLIGIBLE = 20
-VANISHING = 10**6
+UNKNOWN = Decimal("NaN")
+# Where no number of places is asked for, a value that is known to be below this may stand as 0.
+UNSEEN = 5e-5
+# A ball that still straddles a half when this many times narrower than the last place is that half.
+VANISHING = 10**30
 MOST_TERMINATING_BITS = 3000
 
 
+def undetermined() -> InputError:
+    return InputError(
+        "Floating point cannot determine this result. "
+        "Keep fewer components, or bring the features to a similar scale."
+    )
+
+
 def rounded(value: Real, places: int) -> Decimal:
-    """The value to `places` decimal places, or to fewer where floating point supports no more.
+    """The value to `places` decimal places, or to as many as are known, or else UNKNOWN.
 
     A value that would round to zero gets that many significant digits instead.
     """
@@ -32,19 +41,33 @@ def rounded(value: Real, places: int) -> Decimal:
         if certain and (apart_from_zero or not radius):
             return decimal
     if not ball.is_finite():
-        raise InputError(
-            "Floating point cannot determine this result. "
-            "Keep fewer components, or bring the features to a similar scale."
-        )
-    while not (
-        certain or radius * NEGLIGIBLE * 10 ** max(shown, 0) <= scale * 10 ** max(-shown, 0)
-    ):
+        return UNKNOWN
+    if radius * VANISHING * 10**shown < scale:
+        return decimal
+    while not certain:
         shown -= 1
         decimal, certain = _round(middle, radius, scale, shown)
-    return decimal
+    if decimal:
+        return decimal
+    decimal, certain = _round(middle, radius, scale, places)
+    return decimal if certain else UNKNOWN
 
 
-def written(decimal: Decimal) -> str:
+def to_float(value: Real) -> float:
+    """A float with no more digits than are known, or NaN if none is."""
+    if value.exactness is not Exactness.FLOAT:
+        return float(value)
+    ball = value.accurate_ball()
+    if ball.rel_accuracy_bits() > 60:
+        return float(ball)
+    if not ball.rad() * 20 < abs(ball):
+        return 0.0 if abs(ball) < UNSEEN else nan
+    return round(float(ball), floor(-float((2 * ball.rad()).log_base(10))))
+
+
+def written(decimal: Decimal) -> str | None:
+    if decimal.is_nan():
+        return None
     # Padding a float that is known only to its hundreds with zeros would invent digits.
     return f"{decimal:e}" if "E+" in str(decimal) else f"{decimal:f}"
 
@@ -86,6 +109,5 @@ def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, 
     up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
     center, reach, unit = up * abs(middle) + down, up * radius, 2 * down
     low, high = (center - reach) // unit, (center + reach) // unit
-    units = high if low == high or reach * VANISHING < down else center // unit
-    digits = str(fmpz(units))  # Python refuses to write a long number, and Decimal is slow at it
-    return Decimal(f"{'-' * (middle < 0 < units)}{digits}E{-places}"), low == high
+    digits = str(fmpz(high))  # Python refuses to write a long number, and Decimal is slow at it
+    return Decimal(f"{'-' * (middle < 0 < high)}{digits}E{-places}"), low == high

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import mul
 from typing import TYPE_CHECKING, Any
 
 from flint import arb_mat
@@ -93,6 +94,13 @@ class ScaledColumns(EntryMatrix):
         if other.exactness is Exactness.FLOAT:
             return self.in_floats @ other
         return self._base @ other.T.scale_columns(self._factors).T
+
+    def rank(self) -> int:
+        return self._base.rank() if all(self._factors) else super().rank()
+
+    def enclose(self, bits: int) -> arb_mat:
+        factors = [factor.enclose(bits) for factor in self._factors]
+        return arb_mat([list(map(mul, row, factors)) for row in self._base.enclose(bits).tolist()])
 
     def column_products(self) -> Matrix:
         halfway = self._base.column_products().scale_columns(self._factors)

@@ -142,6 +142,11 @@ class RationalMatrix(Matrix):
     def inverse(self) -> Matrix:
         return self.of_fractions(self._flint.inv().tolist())
 
+    def solve(self, vector: Matrix) -> Matrix:
+        if not isinstance(vector, RationalMatrix):
+            return super().solve(vector)
+        return self.of_fractions(self._flint.solve(vector._flint).tolist())
+
     def enclose(self, bits: int) -> arb_mat:
         if bits not in self._enclosures:
             self._enclosures[bits] = arb_mat(self._flint)
@@ -175,6 +180,12 @@ class WholeArray(RationalMatrix):
     def exact_rows(self) -> list[list[str]]:
         text = cache(str)
         return [list(map(text, row.tolist())) for row in self._array]
+
+    def take_rows(self, indices: Sequence[int]) -> Matrix:
+        return WholeArray(self._array[list(indices)])
+
+    def is_zero(self) -> bool:
+        return not self._array.any()
 
     def _transposed(self) -> Matrix:
         return WholeArray(self._array.T)

@@ -1,75 +1,109 @@
-"""NumPy matrices that carry a bound on their own error."""
+"""Large matrices: estimated in floating point, and worked again where that leaves a doubt."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property, partial
-from math import copysign, hypot, isfinite, sqrt
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from math import hypot
 from typing import TYPE_CHECKING, Self, cast
 
 import numpy
-from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
+from flint import arb, arb_mat
 
+from stepwise import limits
+from stepwise.arithmetic import equilibration
 from stepwise.arithmetic.ball import Ball
+from stepwise.arithmetic.ball_matrix import BallMatrix
+from stepwise.arithmetic.estimate import Array, Estimate, Mask, middle_and_radius
 from stepwise.arithmetic.matrix import Matrix
-from stepwise.arithmetic.real import Exactness, Real
-from stepwise.errors import InputError
+from stepwise.arithmetic.real import FIRST_BITS, LAST_BITS, Exactness, Real
 
 if TYPE_CHECKING:
-    from stepwise.arithmetic.float_spectrum import Spectrum
+    from stepwise.arithmetic.spectrum import Spectrum
 
-Array = NDArray[numpy.float64]
-
-EPSILON = float(numpy.finfo(float).eps)
-LONG_EPSILON = float(numpy.finfo(numpy.longdouble).eps)
-# Between these sizes a square neither overflows nor is lost.
-SMALLEST, LARGEST = 1e-140, 1e140
-LARGEST_MEASURED_ORDER = 1000
-
-# An eigensolver's threads keep waiting for each other, which on a busy machine costs tenfold.
-in_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
+# Whether the rank is proved to be at most this number: of the matrix, or of its centered rows.
+RankProof = Callable[[int, bool], bool]
 
 
-def rounding(terms: int) -> float:
-    """The relative error of a sum of products. Its roundings add up like a random walk."""
-    return (sqrt(terms) + 1) * EPSILON
-
-
-def out_of_range() -> InputError:
-    return InputError(
-        "The numbers are too large or too small for floating point. Rescale the data."
-    )
-
-
-def middle_and_radius(value: Real) -> tuple[float, float]:
-    middle = float(value)
-    radius = float(next(value.enclosures()).rad()) if value.exactness is Exactness.FLOAT else 0.0
-    return middle, radius + EPSILON * abs(middle)
+def affordable_bits(order: int) -> int:
+    """The precision up to which a matrix of this order is refined."""
+    bits = LAST_BITS
+    while bits > FIRST_BITS and order * bits > limits.REFINING_EFFORT:
+        bits //= 2
+    return bits
 
 
 class FloatMatrix(Matrix):
-    """`error` bounds the Frobenius norm of the difference from the true matrix."""
+    """Its first enclosure is `estimate`. The later ones, up to `most_bits`, are of `precise`.
+
+    `precise` is the same matrix worked without floats: in fractions if it can be, else in balls.
+    """
 
     exactness = Exactness.FLOAT
 
-    def __init__(self, array: Array, error: float) -> None:
-        """`error` is what the operands passed on. The rounding of the entries is added here."""
-        self.array = array
-        self.shape = (array.shape[0], array.shape[1])
-        with numpy.errstate(all="ignore"):
-            self.norm = float(numpy.linalg.norm(array))
-        self.error = error + EPSILON * self.norm
-        if not (isfinite(self.error) and self.norm < LARGEST):
-            raise out_of_range()
-        if self.norm < SMALLEST and array.any():
-            raise out_of_range()
+    def __init__(
+        self,
+        estimate: Estimate,
+        precise: Callable[[], Matrix],
+        most_bits: int,
+        rank_proof: RankProof = lambda rank, centered: False,
+    ) -> None:
+        self.estimate = estimate
+        self.shape = (estimate.height, estimate.width)
+        self.most_bits = min(most_bits, affordable_bits(min(self.shape)))
+        # A matrix that is too large to refine lets go of its operands.
+        self._precise = precise if self.most_bits > FIRST_BITS else None
+        self._rank_proof = _with_shape(rank_proof, *self.shape)
+
+    @cached_property
+    def precise(self) -> Matrix:
+        assert self._precise is not None
+        return self._precise()
+
+    def _derived(
+        self, estimate: Estimate, operation: Callable[..., Matrix], *others: FloatMatrix
+    ) -> FloatMatrix:
+        operands = (self, *others)
+        bits = min(operand.most_bits for operand in operands)
+        return FloatMatrix(estimate, lambda: operation(*(each.precise for each in operands)), bits)
+
+    def with_rank_proof(self, proof: RankProof) -> FloatMatrix:
+        self._rank_proof = _with_shape(proof, *self.shape)
+        return self
+
+    def has_rank_at_most(self, rank: int) -> bool:
+        """True only if that is proved, by how the matrix was made or by exact arithmetic."""
+        if self._rank_proof(rank, False):
+            return True
+        return self._precise is not None and self.precise.is_exact and self.precise.rank() <= rank
+
+    def enclose(self, bits: int) -> arb_mat:
+        if (bits := min(bits, self.most_bits)) > FIRST_BITS:
+            return self.precise.enclose(bits)
+        return self._first_enclosure
+
+    @cached_property
+    def _first_enclosure(self) -> arb_mat:
+        middles, radii = (part.ravel().tolist() for part in self.estimate.entries())
+        return arb_mat(*self.shape, list(map(arb, middles, radii)))
+
+    def _number(self, first: arb, precise: Callable[[], Real]) -> Real:
+        return Ball(
+            lambda bits: (
+                precise().enclose(bits) if min(bits, self.most_bits) > FIRST_BITS else first
+            ),
+            Exactness.FLOAT,
+            self.most_bits,
+        )
 
     def __getitem__(self, position: tuple[int, int]) -> Real:
-        return Ball.around(float(self.array[position]), self.error)
+        return self._number(self.estimate.ball(*position), lambda: self.precise[position])
+
+    def sum_of_squares(self) -> Real:
+        return self._number(self.estimate.sum_of_squares(), lambda: self.precise.sum_of_squares())
 
     def take_rows(self, indices: Sequence[int]) -> Matrix:
-        return FloatMatrix(self.array[list(indices)], self.error)
+        return self._derived(self.estimate.take_rows(list(indices)), lambda m: m.take_rows(indices))
 
     @classmethod
     def _convert(cls, matrix: Matrix) -> Self:
@@ -77,98 +111,121 @@ class FloatMatrix(Matrix):
 
     @classmethod
     def _stack(cls, vectors: Sequence[Self]) -> Matrix:
-        rows = numpy.array([vector.array[:, 0] for vector in vectors])
-        return cls(rows, hypot(*(vector.error for vector in vectors)))
+        stacked = equilibration.stack([vector.estimate for vector in vectors])
+        return vectors[0]._derived(stacked, lambda *rows: Matrix.stack(rows), *vectors[1:])
 
     def _transposed(self) -> Matrix:
-        return FloatMatrix(self.array.T, self.error)
+        proof = self._rank_proof
+        transposed = self._derived(self.estimate.transposed(), lambda matrix: matrix.T)
+        return transposed.with_rank_proof(lambda rank, _: proof(rank, False))
 
     def _plus(self, other: Self) -> Matrix:
-        return FloatMatrix(self.array + other.array, self.error + other.error)
+        return self._derived(self.estimate.plus(other.estimate), Matrix.__add__, other)
 
     def _times(self, other: Self) -> Matrix:
-        return other.multiplied_by(self)
-
-    @cached_property
-    def stretch(self) -> float:
-        """The most by which the true matrix can lengthen a vector."""
-        if not 1 < min(self.shape) <= LARGEST_MEASURED_ORDER:
-            return self.norm + self.error
-        wide = self.array if self.height < self.width else self.array.T
-        with in_one_thread():
-            return sqrt(numpy.linalg.eigvalsh(wide @ wide.T)[-1]) + self.error
-
-    def multiplied_by(self, left: FloatMatrix) -> FloatMatrix:
-        passed_on = left.error * self.stretch + left.stretch * self.error
-        rounded = rounding(left.width) * left.norm * self.norm
-        return FloatMatrix(left.array @ self.array, passed_on + rounded)
+        estimate = equilibration.product(self.estimate, other.estimate)
+        estimate.with_zeros(self.estimate.zero_rows, other.estimate.zero_columns)
+        left, right = self._rank_proof, other._rank_proof
+        return self._derived(estimate, Matrix.__matmul__, other).with_rank_proof(
+            lambda rank, centered: left(rank, centered) or right(rank, False)
+        )
 
     def _scaled(self, factor: Real) -> Matrix:
-        return self.scale_columns([factor])
+        own = self.estimate
+        estimate = own.scaled(factor).with_zeros(own.zero_rows, own.zero_columns)
+        bits = min(self.most_bits, factor.most_bits)
+        return FloatMatrix(
+            estimate, lambda: self.precise * _precise_number(factor), bits, self._rank_proof
+        )
 
     def scale_columns(self, factors: Sequence[Real]) -> Matrix:
-        middles, radii = numpy.array([middle_and_radius(factor) for factor in factors]).T
-        passed_on = self.error * float((abs(middles) + radii).max())
-        return FloatMatrix(self.array * middles, passed_on + self.norm * float(radii.max()))
+        return FloatMatrix(
+            self.estimate.scale_columns(factors),
+            lambda: self.precise.scale_columns(list(map(_precise_number, factors))).in_balls(),
+            min(self.most_bits, *(factor.most_bits for factor in factors)),
+        )
 
     def average_row(self) -> Matrix:
-        mean = self.array.mean(axis=0, dtype=numpy.longdouble).astype(float)
-        rounded = rounding(self.height) * LONG_EPSILON / EPSILON * self.norm
-        return FloatMatrix(mean[:, None], (self.error + rounded) / sqrt(self.height))
+        return self._average_row
+
+    @cached_property
+    def _average_row(self) -> Matrix:
+        return self._derived(self.estimate.average_row(), Matrix.average_row)
 
     def minus_from_rows(self, vector: Matrix) -> Matrix:
-        row = vector.in_floats
-        return FloatMatrix(self.array - row.array.T, self.error + sqrt(self.height) * row.error)
+        row, proof = vector.in_floats, self._rank_proof
+        estimate = self.estimate.minus_from_rows(row.estimate)
+        rest = self._derived(estimate, Matrix.minus_from_rows, row)
+        is_centering = vector is vars(self).get("_average_row")
+        return rest.with_rank_proof(lambda rank, _: is_centering and proof(rank, True))
 
     def each_to_power(self, exponent: int) -> Matrix:
-        with numpy.errstate(all="ignore"):
-            slope = exponent * (abs(self.array).max() + self.error) ** (exponent - 1)
-            return FloatMatrix(self.array**exponent, float(slope) * self.error)
-
-    def sum_of_squares(self) -> Real:
-        norm = Ball.around(self.norm, self.error + rounding(self.array.size) * self.norm)
-        return norm * norm
-
-    def to_unit_length(self, length: Real) -> Matrix:
-        if 4 * self.error < self.norm or not self.norm:
-            return self / length
-        # However little is known of the direction, two unit vectors are at most 2 apart.
-        return FloatMatrix(self.array / copysign(self.norm, float(length)), 2.0)
+        estimate = self.estimate.each_to_power(exponent)
+        return self._derived(estimate, lambda matrix: matrix.each_to_power(exponent))
 
     def is_zero(self) -> bool:
-        return self.norm <= self.error
+        return self.estimate.norm <= self.estimate.error and self.has_rank_at_most(0)
 
     def to_array(self) -> Array:
-        return self.array.copy()
+        from stepwise.arithmetic.bulk_decimals import supported_floats
+
+        return supported_floats(self)
+
+    @property
+    def in_floats(self) -> FloatMatrix:
+        return self
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        from stepwise.arithmetic.float_spectrum import Spectrum
+        from stepwise.arithmetic.spectrum import Spectrum
 
         return Spectrum(self)
 
 
+def _with_shape(proof: RankProof, height: int, width: int) -> RankProof:
+    return lambda rank, centered: rank >= min(height - centered, width) or proof(rank, centered)
+
+
+def _precise_number(value: Real) -> Real:
+    return value if value.exactness is Exactness.RATIONAL else Ball(value.enclose)
+
+
 def round_to_floats(matrix: Matrix) -> FloatMatrix:
-    if isinstance(matrix, FloatMatrix):
-        return matrix
-    inexact = matrix.entries() if matrix.exactness is Exactness.FLOAT else []
+    def precise() -> Matrix:
+        is_rational = matrix.exactness is Exactness.RATIONAL
+        return matrix if is_rational else BallMatrix(matrix.shape, matrix.enclose)
+
+    if matrix.exactness is Exactness.FLOAT:
+        entries = matrix.entries()
+        middles, radii = numpy.array(list(map(middle_and_radius, entries))).T
+        estimate = Estimate(middles.reshape(matrix.shape), hypot(*radii))
+        return FloatMatrix(estimate, precise, min(entry.most_bits for entry in entries))
+
+    @cache
+    def rank(centered: bool) -> int:
+        return (matrix.minus_from_rows(matrix.average_row()) if centered else matrix).rank()
+
+    return FloatMatrix(
+        _rounded(matrix),
+        precise,
+        LAST_BITS,
+        lambda most, centered: matrix.is_exact and rank(centered) <= most,
+    )
+
+
+def _rounded(matrix: Matrix) -> Estimate:
     try:
-        return FloatMatrix(matrix.to_array(), hypot(*(middle_and_radius(e)[1] for e in inexact)))
+        array = matrix.to_array()
     except OverflowError:
-        raise out_of_range() from None
+        return Estimate.unknown(*matrix.shape)
+    if matrix.exactness is not Exactness.RATIONAL:
+        return Estimate(array, 0.0)
+    return Estimate(array, 0.0).with_zeros(
+        _zero_rows(array, matrix.take_rows), _zero_rows(array.T, lambda at: matrix.T.take_rows(at))
+    )
 
 
-def gaussian(left: FloatMatrix, right: FloatMatrix, gamma: Real) -> FloatMatrix:
-    """exp(−gamma‖x − y‖²) for each row x of `left` and y of `right`, both freshly rounded."""
-    squares = numpy.array([((right.array - row) ** 2).sum(axis=1) for row in left.array])
-    lengths = [numpy.linalg.norm(points.array, axis=1) for points in (left, right)]
-    slack = EPSILON * numpy.add.outer(*lengths)
-    square_errors = slack * (2 * numpy.sqrt(squares) + slack) + rounding(left.width) * squares
-    rate = float(gamma)
-    with numpy.errstate(all="ignore"):
-        errors = rate * square_errors * numpy.exp(-rate * (squares - square_errors).clip(0))
-        values = numpy.exp(-rate * squares)
-    faint = values < sqrt(SMALLEST)
-    errors[faint] += sqrt(SMALLEST)
-    values[faint] = 0
-    return FloatMatrix(values, float(numpy.linalg.norm(errors)))
+def _zero_rows(array: Array, exact_rows: Callable[[list[int]], Matrix]) -> Mask:
+    """A fraction below the range of floats rounds to zero as well, so the fractions decide."""
+    mask = numpy.asarray(~array.any(axis=1))
+    return mask & bool(mask.any() and exact_rows(numpy.flatnonzero(mask).tolist()).is_zero())

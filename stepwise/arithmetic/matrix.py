@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from flint import arb_mat
 
+from stepwise.arithmetic.decimals import to_float
 from stepwise.arithmetic.elimination import Elimination, eliminate
 from stepwise.arithmetic.polynomial import Polynomial
 from stepwise.arithmetic.real import ONE, ZERO, Exactness, Rational, Real, as_real, dot, total
@@ -136,10 +137,6 @@ class Matrix:
         entries = self.entries()
         return dot(entries, entries)
 
-    def to_unit_length(self, length: Real) -> Matrix:
-        """A vector over its `length`, which may carry a minus sign."""
-        return self / length
-
     def column_products(self) -> Matrix:
         """AᵀA."""
         return self.T @ self
@@ -227,13 +224,17 @@ class Matrix:
             raise ZeroDivisionError("the matrix is singular")
         return Matrix.of(row[self.width :] for row in reduced.rows())
 
+    def solve(self, vector: Matrix) -> Matrix:
+        """A⁻¹·vector."""
+        return self.inverse() @ vector
+
     def enclose(self, bits: int) -> arb_mat:
         return arb_mat([[entry.enclose(bits) for entry in row] for row in self.rows()])
 
     def to_array(self) -> NDArray[Any]:
         import numpy
 
-        return numpy.array([[float(entry) for entry in row] for row in self.rows()])
+        return numpy.array([list(map(to_float, row)) for row in self.rows()])
 
     @cached_property
     def in_floats(self) -> FloatMatrix:

@@ -28,5 +28,6 @@ def maybe_nearest(known: Sequence[Matrix], new: Sequence[Matrix], count: int) ->
 
 
 def _maybe_least(balls: list[arb], count: int) -> list[int]:
-    bound = nsmallest(count, map(arb.upper, balls))[-1]
+    bounds = nsmallest(count, filter(arb.is_finite, map(arb.upper, balls)))
+    bound = bounds[-1] if len(bounds) == count else arb("inf")
     return [index for index, ball in enumerate(balls) if not ball > bound]

@@ -14,15 +14,17 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 FIRST_BITS = 128
-# A value that still cannot be told from zero after this many bits have cancelled is zero.
+# An enclosed value that cannot be told from zero after this many bits have cancelled is zero.
 LAST_BITS = 4096
+# The bits of a floating-point result that are enough where no number of places is asked for.
+FLOAT_ACCURACY = 24
 
 
 class Exactness(IntEnum):
     RATIONAL = 0
     RADICAL = 1  # a closed form in square roots
     ENCLOSED = 2  # no closed form, but as many digits as are asked for
-    FLOAT = 3  # only the digits that an error bound supports
+    FLOAT = 3  # estimated in floating point, and refined only as far as its size allows
 
 
 # A radical is the square root of a whole number, times any nested roots.
@@ -33,6 +35,11 @@ NO_RADICAL: Radical = (1, frozenset())
 class Real:
     __slots__ = ()
     exactness: Exactness
+
+    @property
+    def most_bits(self) -> int:
+        """The precision past which refining the value stops."""
+        return LAST_BITS
 
     @property
     def is_exact(self) -> bool:
@@ -59,6 +66,8 @@ class Real:
 
     def _last_bits(self, ball: arb) -> int:
         """The precision at which to stop refining `ball`. Its whole part takes bits of its own."""
+        if self.exactness is Exactness.FLOAT:
+            return self.most_bits
         if 0 in ball or not ball.is_finite():
             return LAST_BITS
         mantissa, power = ball.mid().man_exp()
@@ -78,19 +87,35 @@ class Real:
                 return
             bits *= 2
 
-    def sign(self) -> int:
+    def known_sign(self) -> int | None:
+        """The sign, or None for a floating-point value that cannot be told from zero."""
+        if self.is_exact:
+            return self.sign()
+        return self._enclosed_sign()
+
+    def _enclosed_sign(self) -> int | None:
         for ball in self.enclosures():
             if ball.is_zero():
-                break
+                return 0
             if ball > 0 or ball < 0:
                 return 1 if ball > 0 else -1
-        return 0
+        return None if self.exactness is Exactness.FLOAT else 0
+
+    def sign(self) -> int:
+        """0 also where the sign is not known, so a claim of equality needs `known_sign`."""
+        return self._enclosed_sign() or 0
+
+    def accurate_ball(self) -> arb:
+        """The first enclosure that is tight enough for a float, or else the last."""
+        wanted = FLOAT_ACCURACY if self.exactness is Exactness.FLOAT else 60
+        for ball in self.enclosures():
+            if ball.rel_accuracy_bits() > wanted:
+                break
+        return ball
 
     def __float__(self) -> float:
-        for ball in self.enclosures():
-            if ball.rel_accuracy_bits() > 60:
-                break
-        return 0.0 if 0 in ball and self.exactness < Exactness.FLOAT else float(ball)
+        ball = self.accurate_ball()
+        return 0.0 if 0 in ball else float(ball)
 
     def __add__(self, other: Real | int) -> Real:
         return _combine(((self, ONE), (as_real(other), ONE)))

@@ -3,7 +3,9 @@
 from math import prod
 
 import sympy
+from flint import arb
 
+from stepwise.arithmetic.decimals import UNSEEN
 from stepwise.arithmetic.real import ONE, UNBOUNDED, Exactness, Rational, Real, total
 from stepwise.arithmetic.roots import Root
 
@@ -11,7 +13,7 @@ ENCLOSED_DIGITS = 100
 
 
 def to_sympy(value: Real) -> sympy.Expr:
-    """The exact value or, where it has no closed form, a `Float` with only right digits."""
+    """The exact value or, where it has no closed form, a `Float` of its known digits, or NaN."""
     if value is UNBOUNDED:
         return sympy.oo
     if isinstance(value, Rational):
@@ -30,13 +32,24 @@ def to_sympy(value: Real) -> sympy.Expr:
                 for (whole, nested), fraction in value.terms.items()
             )
         )
-    for ball in value.enclosures():
-        if (digits := ball.rel_accuracy_bits() * 3 // 10 - 1) >= ENCLOSED_DIGITS:
-            break
-    if 0 in ball:
-        return sympy.Float(0) if value.exactness is Exactness.FLOAT else sympy.Integer(0)
-    digits = min(max(digits, 1), ENCLOSED_DIGITS)
+    if value.exactness is Exactness.FLOAT:
+        ball = value.accurate_ball()
+        if ball.is_zero():
+            return sympy.Integer(0)
+        if _known_digits(ball) < 1:
+            return sympy.Float(0) if abs(ball) < UNSEEN else sympy.nan
+    else:
+        for ball in value.enclosures():
+            if _known_digits(ball) >= ENCLOSED_DIGITS:
+                break
+        if 0 in ball:
+            return sympy.Integer(0)
+    digits = min(max(_known_digits(ball), 1), ENCLOSED_DIGITS)
     return sympy.Float(ball.mid().str(digits, radius=False), digits)
+
+
+def _known_digits(ball: arb) -> int:
+    return int(ball.rel_accuracy_bits()) * 3 // 10 - 1
 
 
 def from_sympy(expression: sympy.Expr) -> Real:

@@ -8,6 +8,7 @@ import numpy
 from numpy.typing import NDArray
 
 from stepwise.arithmetic import Matrix, Rational, Real
+from stepwise.arithmetic.decimals import undetermined
 from stepwise.errors import InputError, Message
 from stepwise.methods import RECIPES
 from stepwise.problem import Problem
@@ -75,6 +76,8 @@ def floats(matrix: Matrix) -> Floats:
         largest = float(abs(array).max())
     except OverflowError:
         largest = numpy.inf
+    if numpy.isnan(largest):
+        raise undetermined()
     if not 10.0**-_LARGEST_POWER < largest < 10.0**_LARGEST_POWER and not matrix.is_zero():
         raise _out_of_range()
     return array

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from stepwise.arithmetic import Real
 from stepwise.errors import InputError
 from stepwise.problem import Problem
+from stepwise.rules.components import are_zero
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvalues import characteristic_polynomial, eigenvalues
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors, normalize, raw_eigenvectors
@@ -16,6 +17,14 @@ from stepwise.steps import Worksheet, stated
 class Eigensystem(NamedTuple):
     values: Sequence[Real]
     vectors: Vectors
+    undecided: Sequence[Real] = ()  # eigenvalues that may be zero, and are left without a vector
+
+    def dropped(self, kept: Sequence[int]) -> list[Real]:
+        return [*(v for index, v in enumerate(self.values) if index not in kept), *self.undecided]
+
+    def is_spanned_by(self, kept: Sequence[int]) -> bool:
+        """Whether every other eigenvalue is known to be zero."""
+        return are_zero(self.dropped(kept))
 
 
 def eigen(sheet: Worksheet, problem: Problem) -> None:

@@ -61,19 +61,24 @@ def find_discriminants(
         inverse, key = degeneracy.within.pseudo_inverse, "reduced_fisher_matrix"
         if degeneracy.separating_rank:
             system = _in_the_limit(sheet, degeneracy, within, between, problem.sign)
-            return Discriminants(within, between, inverse, None, *system, degeneracy)
+            return Discriminants(
+                within, between, inverse, None, system.values, system.vectors, degeneracy
+            )
     matrix = sheet.apply(key, discriminant.fisher_matrix(inverse, between))
 
     whitened = _whiten(within, between, degeneracy) if not suits_exact(within) else None
     system = solve_eigenproblem(sheet, Eigenproblem(matrix, problem.sign, within, None, whitened))
-    return Discriminants(within, between, inverse, matrix, *system, degeneracy)
+    return Discriminants(
+        within, between, inverse, matrix, system.values, system.vectors, degeneracy
+    )
 
 
 def _whiten(
     within: Matrix, between: Matrix, degeneracy: Degeneracy | None
 ) -> tuple[Matrix, Matrix]:
     """W, and the symmetric WᵀSbW that floating point solves in place of Sw⁻¹Sb."""
-    from stepwise.arithmetic.float_spectrum import Balance, nearly_singular
+    from stepwise.arithmetic.balance import Balance
+    from stepwise.arithmetic.spectrum import nearly_singular
 
     if degeneracy is None:
         whitening, symmetric = Balance(within).whiten(between)

@@ -10,6 +10,7 @@ from stepwise.problem import Problem
 from stepwise.rules import comparison, components, ranking, statistics
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Eigenproblem
+from stepwise.rules.referees import euclidean
 from stepwise.steps import Worksheet, stated
 
 
@@ -40,7 +41,7 @@ def klt(sheet: Worksheet, problem: Problem) -> None:
     if data is not None and points is not None:
         _truncate(sheet, problem, data, points, frame, system, kept)
     elif problem.matrix != "within":
-        dropped = reduction.dropped_eigenvalues(system, kept)
+        dropped = system.dropped(kept)
         sheet.apply("mean_squared_error", components.expected_error(dropped))
     if data is None and problem.new is not None:
         reduction.project_new(sheet, problem, frame, system.vectors, kept)
@@ -58,13 +59,13 @@ def _rank_axes(
 ) -> Sequence[int]:
     shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
     if problem.rank == "largest":
-        return reduction.choose_components(sheet, problem, shares, matrix.height)
+        return reduction.choose_components(sheet, problem, shares, lambda: matrix.height)
     criterion = system.values
     if problem.rank == "separability":
         if problem.matrix != "within":
             means, _ = scatter.find_means(sheet, problem, data)
         between = scatter.find_between(sheet, problem, means, "prior")
-        step = ranking.separability(system.vectors, system.values, between)
+        step = ranking.separability(system.vectors, system.values, between, matrix)
         criterion = sheet.apply("separability", step)
     count = problem.components or matrix.height
     return sheet.apply("kept", ranking.keep_ranked(criterion, problem.rank == "smallest", count))
@@ -89,7 +90,11 @@ def _truncate(
     Truncation(data, frame, system, kept, scores, divisor, measured).reconstruct(sheet)
     if problem.new is not None:
         new_scores = reduction.project_new(sheet, problem, frame, system.vectors, kept)
-        reduction.find_neighbors(sheet, problem, scores, new_scores)
+        # Samples can differ along an axis with no spread within the classes.
+        spans = len(kept) == data.width or (
+            problem.matrix != "within" and system.is_spanned_by(kept)
+        )
+        reduction.find_neighbors(sheet, problem, scores, new_scores, euclidean() if spans else None)
 
 
 def _compare(

@@ -27,9 +27,12 @@ def kpca(sheet: Worksheet, problem: Problem) -> None:
         matrix = sheet.apply("centered_kernel", kernels.center_kernel(uncentered, uncentered))
 
     system = solve_eigenproblem(sheet, Eigenproblem.of(matrix, problem.sign))
-    usable = _usable_count(problem, system)
-    shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
-    kept = reduction.choose_components(sheet, problem, shares, usable)
+    _require_usable(problem, system)
+    semidefinite = problem.given.kernel_matrix is None and kernel.is_inner_product
+    shares = sheet.apply("variance_ratio", components.shares(system.values, matrix, semidefinite))
+    kept = reduction.choose_components(
+        sheet, problem, shares, lambda: components.positive_count(system.values)
+    )
     weights = sheet.apply("coefficients", kernels.coefficients(system.vectors, system.values, kept))
     scores = sheet.apply("projection", components.project(matrix, weights, kept))
     sheet.show(
@@ -42,26 +45,27 @@ def kpca(sheet: Worksheet, problem: Problem) -> None:
         if problem.center_kernel:
             rows = sheet.apply("new_centered_kernel", kernels.center_kernel(rows, uncentered))
         new_scores = sheet.apply("new_projection", components.project(rows, weights, kept))
-        reduction.find_neighbors(sheet, problem, scores, new_scores)
+        distance = kernel.distance if system.is_spanned_by(kept) else None
+        reduction.find_neighbors(sheet, problem, scores, new_scores, distance)
     if problem.compare:
         _compare(sheet, problem, uncentered, system, len(kept))
 
 
-def _usable_count(problem: Problem, system: Eigensystem) -> int:
-    usable = components.positive_count(system.values)
-    if not usable:
+def _require_usable(problem: Problem, system: Eigensystem) -> None:
+    count = problem.components or 1
+    reduction.require_known(system.values, count)
+    if not system.values[0] > 0:
         raise InputError(
             "The kernel matrix has no positive eigenvalue: in feature space the samples do not "
             "vary, or the kernel is not an inner product."
         )
-    if (problem.components or 0) > usable:
+    if count > len(system.values) or not system.values[count - 1] > 0:
         raise InputError(
             "components = %(asked)s is too many: a component needs a positive eigenvalue, and the "
             "kernel matrix has %(most)s. Ask for 1 to %(most)s.",
             asked=problem.components,
-            most=usable,
+            most=components.positive_count(system.values),
         )
-    return usable
 
 
 def _compare(
@@ -70,7 +74,7 @@ def _compare(
     if not problem.center_kernel:
         centered = kernels.center_kernel(uncentered, uncentered).value
         system = solve_eigenproblem(Worksheet(), Eigenproblem.of(centered, problem.sign))
-    count = min(count, components.positive_count(system.values))
+    count = components.positive_count(system.values[:count])
     if not count or system.values[-1] < 0:
         sheet.show("comparison", comparison.no_counterpart())
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepwise.arithmetic import ZERO, Matrix, Rational
+from stepwise.arithmetic import ZERO, Matrix, Rational, Real
 from stepwise.errors import InputError
 from stepwise.methods import reduction, scatter
 from stepwise.methods.fisher import Discriminants, find_discriminants
@@ -11,6 +11,7 @@ from stepwise.methods.reduction import Frame
 from stepwise.problem import Problem
 from stepwise.rules import classification, comparison, components, discriminant, statistics
 from stepwise.rules.classes import Matrices, weighted_sum
+from stepwise.rules.referees import MeanReferee, Referee
 from stepwise.steps import Step, Worksheet, stated
 
 
@@ -33,7 +34,7 @@ def lda(sheet: Worksheet, problem: Problem) -> None:
         _separate_two(sheet, problem, found, means, frame, kept)
     else:
         if not found.perfect:
-            _check_criterion(sheet, found, found.vectors[0])
+            _check_criterion(sheet, found, found.vectors[0], found.values[0])
         if problem.new is not None:
             reduction.project_new(sheet, problem, frame, found.vectors, kept)
             if means is not None:
@@ -61,12 +62,15 @@ def _choose(sheet: Worksheet, problem: Problem, found: Discriminants) -> Sequenc
     shares = None
     if found.matrix is not None:
         shares = sheet.apply("variance_ratio", components.shares(found.values, found.matrix))
-    useful = components.positive_count(found.values)
-    return reduction.choose_components(sheet, problem, shares, useful)
+    return reduction.choose_components(
+        sheet, problem, shares, lambda: components.positive_count(found.values)
+    )
 
 
-def _check_criterion(sheet: Worksheet, found: Discriminants, vector: Matrix) -> None:
-    step = discriminant.fisher_criterion(vector, found.between, found.within, found.values[0])
+def _check_criterion(
+    sheet: Worksheet, found: Discriminants, vector: Matrix, eigenvalue: Real | None
+) -> None:
+    step = discriminant.fisher_criterion(vector, found.between, found.within, eigenvalue)
     sheet.show("criterion", step)
 
 
@@ -83,20 +87,23 @@ def _separate_two(
     else:
         direction = sheet.apply("direction", discriminant.limit_direction(found.degeneracy, means))
     if not found.perfect:
-        _check_criterion(sheet, found, direction)
+        is_best = problem.given.between_scatter is None
+        _check_criterion(sheet, found, direction, found.values[0] if is_best else None)
     weighted = problem.threshold == "weighted"
     weights = scatter.size_shares(problem) if weighted else [Rational(1, 2)] * 2
     threshold = sheet.apply("threshold", discriminant.threshold(direction, means, weights))
     if problem.new is not None:
         reduction.project_new(sheet, problem, frame, found.vectors, kept)
-        tie_break = None
+        center, tie_break = weighted_sum(weights, means), None
         if found.perfect:
-            offsets = problem.new.minus_from_rows(weighted_sum(weights, means))
-            tie_break = offsets @ found.inverse @ (means[0] - means[1])
+            tie_break = problem.new.minus_from_rows(center) @ found.inverse @ (means[0] - means[1])
+        # The threshold lies midway between the means, once they are moved to these places.
+        places = [center + (mean - other) for mean, other in (means, means[::-1])]
+        referee = MeanReferee(problem.new, places, found.within, bool(found.perfect))
         sheet.apply(
             "new_class",
             classification.side_of_threshold(
-                problem.new, direction, threshold, problem.classes, tie_break
+                problem.new, direction, threshold, problem.classes, tie_break, referee
             ),
         )
 
@@ -109,14 +116,19 @@ def _classify_among_many(
     points: Matrix,
     count: int,
 ) -> None:
-    useful = min(count, components.positive_count(found.values))
+    useful = sum(value.known_sign() != 0 for value in found.values[:count])
     if found.perfect:
         # A perfect direction outweighs all others, which therefore only settle a tie.
         axes, within = found.vectors[: min(count, found.perfect)], None
         tie_break = found.metric_of_first(count) if count >= found.perfect else None
     else:
         axes, within, tie_break = found.vectors[:useful], found.within, None
-    step = classification.nearest_mean(points, means, axes, within, problem.classes, tie_break)
+    referee = Referee()
+    if problem.given.between_scatter is None and components.are_zero(found.values[count:]):
+        referee = MeanReferee(points, means, found.within, bool(found.perfect))
+    step = classification.nearest_mean(
+        points, means, axes, within, problem.classes, tie_break, referee
+    )
     sheet.apply("new_class", step)
 
 

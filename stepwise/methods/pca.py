@@ -15,6 +15,7 @@ from stepwise.methods.reduction import Frame, Truncation
 from stepwise.problem import Problem
 from stepwise.rules import comparison, components, routes, statistics
 from stepwise.rules.eigenvectors import Eigenproblem, normalize
+from stepwise.rules.referees import euclidean
 from stepwise.steps import Worksheet, stated
 
 
@@ -56,7 +57,8 @@ def pca(sheet: Worksheet, problem: Problem) -> None:
     sheet.extra(truncation.reconstruct, shown=problem.reconstruct or problem.detail == "full")
     if problem.new is not None:
         new_scores = reduction.project_new(sheet, problem, frame, system.vectors, kept)
-        reduction.find_neighbors(sheet, problem, scores, new_scores)
+        distance = euclidean(deviations) if system.is_spanned_by(kept) else None
+        reduction.find_neighbors(sheet, problem, scores, new_scores, distance)
     if problem.compare:
         values, axes = system.values[: len(kept)], system.vectors[: len(kept)]
         step = comparison.compare_pca(values, axes, samples, divisor, problem.standardize)
@@ -74,7 +76,7 @@ def _from_given(sheet: Worksheet, problem: Problem) -> None:
     kept = _choose(sheet, problem, matrix, system)
     _offer_loadings(sheet, problem, system, kept)
     if not problem.standardize:
-        error = components.expected_error(reduction.dropped_eigenvalues(system, kept))
+        error = components.expected_error(system.dropped(kept))
         sheet.extra(lambda s: s.apply("mean_squared_error", error), shown=problem.reconstruct)
     if problem.compare:
         sheet.show("comparison", comparison.no_counterpart())
@@ -98,6 +100,7 @@ def _through_gram(
     small = Eigenproblem.of(divided, problem.sign)
     every_value = find_eigenvalues(sheet, small, "gram_eigenvalues")
     values = sheet.apply("eigenvalues", routes.nonzero_eigenvalues(every_value))
+    reduction.require_known(every_value, problem.components or 1)
     if (problem.components or 0) > len(values):
         raise InputError(
             "components = %(asked)s is too many: the samples vary along %(most)s, and the Gram "
@@ -108,15 +111,19 @@ def _through_gram(
     small_vectors = find_eigenvectors(sheet, small, values, "gram_eigenvectors")
     raw = sheet.apply("raw_eigenvectors", routes.lift(samples, small_vectors, values, problem.sign))
     vectors = sheet.apply("eigenvectors", normalize(raw, problem.sign, None, orthogonal=True))
-    return divided, Eigensystem(values, vectors)
+    rest = every_value[len(values) :]
+    return divided, Eigensystem(
+        values, vectors, [value for value in rest if value.known_sign() is None]
+    )
 
 
 def _choose(
     sheet: Worksheet, problem: Problem, matrix: Matrix, system: Eigensystem
 ) -> Sequence[int]:
     shares = sheet.apply("variance_ratio", components.shares(system.values, matrix))
-    default = components.positive_count(system.values)
-    return reduction.choose_components(sheet, problem, shares, default)
+    return reduction.choose_components(
+        sheet, problem, shares, lambda: components.positive_count(system.values)
+    )
 
 
 def _offer_loadings(

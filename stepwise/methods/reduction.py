@@ -1,15 +1,17 @@
 """The steps after the eigenproblem that several methods share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from stepwise.arithmetic import Matrix, Real
+from stepwise.arithmetic.decimals import undetermined
 from stepwise.errors import InputError
 from stepwise.methods.eigen import Eigensystem
 from stepwise.problem import Problem
 from stepwise.rules import LARGEST_EXACT_ORDER, components
 from stepwise.rules.classification import nearest_neighbor
 from stepwise.rules.eigenvectors import Vectors
+from stepwise.rules.referees import Distance, NeighborReferee
 from stepwise.steps import Worksheet, stated
 
 
@@ -48,12 +50,18 @@ def require_at_most(most: int, problem: Problem) -> None:
         )
 
 
+def require_known(eigenvalues: Sequence[Real], count: int) -> None:
+    """Refuse to keep `count` components if the last of them may have an eigenvalue of zero."""
+    if count <= len(eigenvalues) and eigenvalues[count - 1].known_sign() is None:
+        raise undetermined()
+
+
 def choose_components(
-    sheet: Worksheet, problem: Problem, shares: Sequence[Real] | None, default: int
+    sheet: Worksheet, problem: Problem, shares: Sequence[Real] | None, default: Callable[[], int]
 ) -> Sequence[int]:
     if problem.variance is not None and shares is not None:
         return sheet.apply("kept", components.keep_until(shares, problem.variance))
-    count, asked = problem.components or default, problem.components is not None
+    count, asked = problem.components or default(), problem.components is not None
     return sheet.apply("kept", components.keep_first(shares, count, asked))
 
 
@@ -65,9 +73,14 @@ def project_new(
     return sheet.apply("new_projection", components.project(points, axes, kept))
 
 
-def find_neighbors(sheet: Worksheet, problem: Problem, scores: Vectors, new: Vectors) -> None:
+def find_neighbors(
+    sheet: Worksheet, problem: Problem, scores: Vectors, new: Vectors, distance: Distance | None
+) -> None:
+    """`distance` ranks the samples exactly as their scores do, where the kept axes span them."""
     if problem.labels is not None:
-        sheet.apply("new_class", nearest_neighbor(scores, new, problem.labels))
+        assert problem.data is not None and problem.new is not None
+        referee = NeighborReferee(problem.new, problem.data, distance)
+        sheet.apply("new_class", nearest_neighbor(scores, new, problem.labels, referee))
 
 
 class Truncation(NamedTuple):
@@ -82,9 +95,9 @@ class Truncation(NamedTuple):
     eigenvalues_measure_scores: bool
 
     def reconstruct(self, sheet: Worksheet) -> None:
-        dropped = dropped_eigenvalues(self.system, self.kept)
+        dropped = self.system.dropped(self.kept)
         if len(self.kept) == self.data.width or (
-            self.eigenvalues_measure_scores and not any(dropped)
+            self.eigenvalues_measure_scores and components.are_zero(dropped)
         ):
             step = components.lossless(self.data)
         else:
@@ -95,7 +108,3 @@ class Truncation(NamedTuple):
             self.data, rebuilt, dropped if tied else None, self.divisor
         )
         sheet.apply("mean_squared_error", error)
-
-
-def dropped_eigenvalues(system: Eigensystem, kept: Sequence[int]) -> list[Real]:
-    return [value for index, value in enumerate(system.values) if index not in kept]

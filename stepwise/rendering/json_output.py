@@ -24,6 +24,7 @@ from stepwise.options import OPTIONS
 from stepwise.problem import Problem
 from stepwise.quantities import QUANTITIES, RESULTS, Shape
 from stepwise.rendering.values import nested
+from stepwise.rules.referees import Referee
 from stepwise.steps import Step
 
 SCHEMA = 1
@@ -86,10 +87,10 @@ class Writer:
         self._keys = {id(step.value): key for key, step in reversed([*log.items()])}
         self._written: dict[tuple[int, Shape], tuple[object, object]] = {}
 
-    def _decimal(self, value: Real) -> str:
+    def _decimal(self, value: Real) -> str | None:
         return "oo" if value is UNBOUNDED else written(rounded(value, self._digits))
 
-    def _decimal_rows(self, matrix: Matrix) -> list[list[str]] | None:
+    def _decimal_rows(self, matrix: Matrix) -> list[list[str | None]] | None:
         least = BULK_FLOATS if matrix.exactness is Exactness.FLOAT else BULK_ENTRIES
         if matrix.height * matrix.width < least:
             return None
@@ -142,7 +143,11 @@ class Writer:
         return {
             "key": key,
             "rule": step.rule,
-            "inputs": {name: self._operand(value) for name, value in step.inputs.items()},
+            "inputs": {
+                name: self._operand(value)
+                for name, value in step.inputs.items()
+                if not isinstance(value, Referee)
+            },
             "working": working,
             "value": self._value(step.value, key),
             "substeps": substeps,

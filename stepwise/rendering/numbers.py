@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import log10
 
-from stepwise.arithmetic import UNBOUNDED, Rational, Real, rounded, terminating
+from stepwise.arithmetic import UNBOUNDED, Exactness, Rational, Real, rounded, terminating
 from stepwise.arithmetic.surd import height_in_bits
 from stepwise.rendering.closed_forms import closed_form
 from stepwise.rendering.terms import digit_count, fraction
@@ -20,7 +20,9 @@ PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific no
 
 def _spell(decimal: Decimal, marker: str = "") -> str:
     sign, size = "-" * (decimal < 0), decimal.copy_abs()
-    if size.adjusted() in PLAIN_POWERS or not size:
+    # Padding a value that is known only to its hundreds with zeros would invent digits.
+    is_padded = bool(marker) and "E+" in str(size)
+    if (size.adjusted() in PLAIN_POWERS and not is_padded) or not size:
         return f"{sign}{marker}{size:f}"
     mantissa, _, power = f"{size:e}".partition("e")
     return rf"{sign}{marker}{mantissa} \times 10^{{{int(power)}}}"
@@ -31,6 +33,10 @@ def to_places(value: Real, places: int) -> str:
     if value is UNBOUNDED:
         return r"\infty"
     decimal = rounded(value, places)
+    if decimal.is_nan():
+        return ROUNDED + "?"
+    if not decimal and value.exactness is Exactness.FLOAT and value.known_sign() == 0:
+        return "0"
     if decimal and decimal.adjusted() >= PLAIN_POWERS.stop:
         power = decimal.adjusted()
         sign, digits, exponent = rounded(value / 10**power, places).as_tuple()

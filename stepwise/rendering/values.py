@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from stepwise.arithmetic import Matrix, Real
+from stepwise.arithmetic import Matrix, Real, to_float
 from stepwise.quantities import Shape
 
 
@@ -41,4 +41,4 @@ def as_array(value: Any, shape: Shape) -> Any:
         return value.to_array()[:, 0] if shape == "vector" else value.to_array()
     if shape in ("vectors", "scores"):
         return numpy.array([as_array(vector, "vector") for vector in value])
-    return numpy.array(nested(value, shape, float), dtype=object if shape == "labels" else float)
+    return numpy.array(nested(value, shape, to_float), dtype=object if shape == "labels" else float)

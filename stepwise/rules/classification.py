@@ -1,19 +1,31 @@
-"""Assigning new points to classes. An exact tie is `None`."""
+"""Assigning new points to classes. The class is `None` for a tie, or where it is undecided."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from itertools import starmap
 from typing import NamedTuple
 
-from stepwise.arithmetic import ONE, Matrix, Real, dot
+from stepwise.arithmetic import ONE, ZERO, Exactness, Matrix, Real, dot
 from stepwise.arithmetic.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
+from stepwise.rules.referees import NeighborReferee, Referee
 from stepwise.steps import OnDemand, Worked, rule
-
-Classes = Sequence[str | None]
 
 POINTS_SHOWN = 20
 NEIGHBORS_SHOWN = 6
+
+
+class Classes(tuple[str | None, ...]):
+    """The class of each point. None is a tie, unless the point's index is in `undecided`."""
+
+    undecided: Sequence[int] = ()
+
+
+def _classes(names: Iterable[str | None], undecided: Sequence[int]) -> Classes:
+    classes = Classes(names)
+    classes.undecided = undecided
+    return classes
 
 
 class Contest(NamedTuple):
@@ -21,6 +33,7 @@ class Contest(NamedTuple):
 
     distances: Sequence[Real]
     nearest: Sequence[int]
+    decided: bool  # if not, some of `nearest` may be further away than others
     tie_broken: bool = False
 
 
@@ -29,9 +42,18 @@ class Neighbor(NamedTuple):
     squared_distance: Real
 
 
-def _smallest(distances: Sequence[Real]) -> list[int]:
-    least = min(distances)
-    return [index for index, distance in enumerate(distances) if distance == least]
+def _nearest(distances: Mapping[int, Real], point: int, referee: Referee) -> tuple[list[int], bool]:
+    """The candidates that are not known to be beaten, and whether they are known to tie."""
+
+    def sign(first: int, second: int) -> int | None:
+        if first == second:
+            return 0
+        return referee.sign(distances[first] - distances[second], point, first, second)
+
+    best = reduce(lambda best, index: index if sign(index, best) == -1 else best, distances)
+    signs = {index: sign(index, best) for index in distances}
+    nearest = [index for index in distances if signs[index] != 1]
+    return nearest, all(signs[index] == 0 for index in nearest)
 
 
 def _winner(nearest: Sequence[int], labels: Sequence[str]) -> str | None:
@@ -46,13 +68,20 @@ def side_of_threshold(
     threshold: Real,
     classes: Sequence[str],
     tie_break: Matrix | None,
+    referee: Referee,
 ) -> Worked[Classes]:
     """`tie_break` holds each point's margin along a second direction."""
     values = (points @ direction).entries()
-    sides = [(value - threshold).sign() for value in values]
-    final = [side or (tie_break[i, 0].sign() if tie_break else 0) for i, side in enumerate(sides)]
-    names = {1: classes[0], -1: classes[1], 0: None}
-    return Worked(tuple(names[side] for side in final), values=values, sides=sides)
+    sides = [referee.sign(value - threshold, i, 1, 0) for i, value in enumerate(values)]
+    second = referee.for_ties()
+    final = [
+        second.sign(tie_break[i, 0], i, 1, 0) if side == 0 and tie_break else side
+        for i, side in enumerate(sides)
+    ]
+    names = {1: classes[0], -1: classes[1], 0: None, None: None}
+    undecided = [i for i, side in enumerate(final) if side is None]
+    found = _classes((names[side] for side in final), undecided)
+    return Worked(found, values=values, sides=sides, undecided=undecided)
 
 
 @rule
@@ -63,33 +92,36 @@ def nearest_mean(
     within: Matrix | None,
     classes: Sequence[str],
     tie_break: Matrix | None,
+    referee: Referee,
 ) -> Worked[Classes]:
     """Each axis is scaled to wᵀ·within·w = 1. `tie_break` is a second metric, for a tie."""
     spreads = [inner_product(axis, axis, within) if within else ONE for axis in axes]
     weights = [spread.reciprocal() for spread in spreads]
+    second = referee.for_ties()
 
-    def contest(point: Matrix) -> Contest:
-        offsets = [point - mean for mean in means]
+    def contest(index: int) -> Contest:
+        offsets = [points.row(index) - mean for mean in means]
         distances = [dot([axis.dot(o) ** 2 for axis in axes], weights) for o in offsets]
-        nearest = _smallest(distances)
-        if len(nearest) == 1 or tie_break is None:
-            return Contest(distances, nearest)
-        second = _smallest([inner_product(offsets[i], offsets[i], tie_break) for i in nearest])
-        return Contest(distances, [nearest[i] for i in second], len(second) < len(nearest))
+        nearest, decided = _nearest(dict(enumerate(distances)), index, referee)
+        if len(nearest) == 1 or tie_break is None or not decided:
+            return Contest(distances, nearest, decided)
+        others = {i: inner_product(offsets[i], offsets[i], tie_break) for i in nearest}
+        fewer, decided = _nearest(others, index, second)
+        return Contest(distances, fewer, decided, len(fewer) < len(nearest))
 
-    contests = OnDemand(points.height, lambda index: contest(points.row(index)))
+    contests = OnDemand(points.height, contest)
     balls = Matrix.column_of(spreads).in_balls().entries()
     scaled = [axis / spread.sqrt() for axis, spread in zip(axes, balls, strict=True)]
     centers = Matrix.stack(means)
     rivals = maybe_nearest([centers @ a for a in scaled], [points @ a for a in scaled], 1)
     close = {index: contests[index] for index, few in enumerate(rivals) if len(few) > 1}
+    nearest = (close[i].nearest if i in close else few for i, few in enumerate(rivals))
+    undecided = [index for index, each in close.items() if not each.decided]
     return Worked(
-        tuple(
-            _winner(close[i].nearest if i in close else few, classes)
-            for i, few in enumerate(rivals)
-        ),
+        _classes((_winner(few, classes) for few in nearest), undecided),
         contests=lambda: contests[:POINTS_SHOWN],
         tie_broken=any(each.tie_broken for each in close.values()),
+        undecided=undecided,
         spreads=spreads,
         projected_means=lambda: [Matrix.column_of(a.dot(m) for a in axes) for m in means],
     )
@@ -97,27 +129,31 @@ def nearest_mean(
 
 @rule
 def nearest_neighbor(
-    scores: Vectors, new_scores: Vectors, labels: Sequence[str]
+    scores: Vectors, new_scores: Vectors, labels: Sequence[str], referee: NeighborReferee
 ) -> Worked[Classes]:
     def distance(point: int, sample: int) -> Real:
         pairs = zip(scores, new_scores, strict=True)
         offsets = [known[sample, 0] - new[point, 0] for known, new in pairs]
-        return dot(offsets, offsets)
+        squared = dot(offsets, offsets)
+        may_vanish = squared.exactness is Exactness.FLOAT and 0 in next(squared.enclosures())
+        return ZERO if may_vanish and referee.coincide(point, sample) else squared
 
-    def winner(point: int, rivals: list[int]) -> str | None:
-        if _winner(rivals, labels) is None:
-            rivals = [rivals[i] for i in _smallest([distance(point, rival) for rival in rivals])]
-        return _winner(rivals, labels)
+    def contest(point: int, rivals: list[int]) -> tuple[list[int], bool]:
+        if _winner(rivals, labels) is not None:
+            return rivals, True
+        return _nearest({rival: distance(point, rival) for rival in rivals}, point, referee)
 
     def ranking(point: int, rivals: list[int]) -> list[Neighbor]:
-        distances = [distance(point, rival) for rival in rivals]
-        nearest = _smallest(distances)
-        order = sorted(range(len(rivals)), key=lambda i: (i not in nearest, float(distances[i])))
-        return [Neighbor(rivals[i], distances[i]) for i in order[:NEIGHBORS_SHOWN]]
+        distances = {rival: distance(point, rival) for rival in rivals}
+        nearest, _ = _nearest(distances, point, referee)
+        order = sorted(rivals, key=lambda i: (i not in nearest, float(distances[i])))
+        return [Neighbor(i, distances[i]) for i in order[:NEIGHBORS_SHOWN]]
 
     def rankings() -> list[list[Neighbor]]:
         shown = [new.take_rows(range(new.height)[:POINTS_SHOWN]) for new in new_scores]
         return list(starmap(ranking, enumerate(maybe_nearest(scores, shown, NEIGHBORS_SHOWN))))
 
-    winners = starmap(winner, enumerate(maybe_nearest(scores, new_scores, 1)))
-    return Worked(tuple(winners), neighbors=rankings)
+    contests = list(starmap(contest, enumerate(maybe_nearest(scores, new_scores, 1))))
+    winners = tuple(_winner(nearest, labels) for nearest, _ in contests)
+    undecided = [i for i, (_, sure) in enumerate(contests) if not sure and winners[i] is None]
+    return Worked(_classes(winners, undecided), neighbors=rankings, undecided=undecided)

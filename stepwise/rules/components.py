@@ -12,22 +12,39 @@ MOST_LISTED = 10
 
 
 def positive_count(eigenvalues: Sequence[Real]) -> int:
+    """How many are known to be positive."""
     return sum(eigenvalue > 0 for eigenvalue in eigenvalues)
 
 
+def undecided_count(eigenvalues: Sequence[Real]) -> int:
+    """How many are neither known to be zero nor known not to be."""
+    return sum(eigenvalue.known_sign() is None for eigenvalue in eigenvalues)
+
+
+def are_zero(values: Sequence[Real]) -> bool:
+    """True only if each is known to be."""
+    return all(value.known_sign() == 0 for value in values)
+
+
 @rule
-def shares(eigenvalues: Sequence[Real], matrix: Matrix) -> Worked[Sequence[Real]]:
+def shares(
+    eigenvalues: Sequence[Real], matrix: Matrix, semidefinite: bool = True
+) -> Worked[Sequence[Real]]:
     """A negative eigenvalue, which only an improper kernel has, is no variance and has no share."""
-    has_negative = eigenvalues[-1] < 0
-    counted = [value if value > 0 else ZERO for value in eigenvalues]
+    # Finding the sign of a tiny eigenvalue takes floating point long, and a theorem no time.
+    has_negative = (matrix.is_exact or not semidefinite) and eigenvalues[-1] < 0
+    counted = [ZERO if has_negative and value < 0 else value for value in eigenvalues]
     whole = total(counted) if has_negative or not matrix.is_exact else matrix.trace()
     inverse = whole.reciprocal()
-    alone = positive_count(counted) == 1
-    ratios = [(ONE if alone else value * inverse) if value else ZERO for value in counted]
+    alone = are_zero(counted[1:])
+    ratios = [ZERO if value.is_exact and not value else value * inverse for value in counted]
+    if alone:
+        ratios = [ZERO if index else ONE for index in range(len(counted))]
     return Worked(
         tuple(ratios),
         whole=whole,
         has_negative=has_negative,
+        alone=alone,
         cumulative=lambda: [_share_of(ratios, i + 1) for i in range(len(ratios))[:MOST_LISTED]],
     )
 
@@ -35,21 +52,29 @@ def shares(eigenvalues: Sequence[Real], matrix: Matrix) -> Worked[Sequence[Real]
 @rule
 def keep_first(shares: Sequence[Real] | None, count: int, asked: bool) -> Worked[Sequence[int]]:
     """The indices of the components to keep."""
-    return Worked(range(count), share=lambda: shares and _share_of(shares, count))
+    return Worked(
+        range(count),
+        share=lambda: shares and _share_of(shares, count),
+        undecided=lambda: 0 if asked or not shares else undecided_count(shares[count:]),
+    )
 
 
 @rule
 def keep_until(shares: Sequence[Real], target: Real) -> Worked[Sequence[int]]:
-    count = next(k for k in range(1, len(shares) + 1) if _share_of(shares, k) >= target)
+    """The fewest components whose share is known to reach the target."""
+    signs = ((_share_of(shares, k) - target).known_sign() for k in range(1, len(shares) + 1))
+    count = next(k for k, sign in enumerate(signs, start=1) if sign in (0, 1))
+    before = _share_of(shares, count - 1)
     return Worked(
         range(count),
         share=_share_of(shares, count),
-        share_before=_share_of(shares, count - 1),
+        share_before=before,
+        undecided=(before - target).known_sign() is None,
     )
 
 
 def _share_of(shares: Sequence[Real], count: int) -> Real:
-    return total(shares[:count]) if any(shares[count:]) else ONE
+    return ONE if are_zero(shares[count:]) else total(shares[:count])
 
 
 @rule

@@ -30,10 +30,14 @@ def fisher_direction(inverse: Matrix, means: Matrices) -> Worked[Matrix]:
 
 @rule
 def fisher_criterion(
-    vector: Matrix, between: Matrix, within: Matrix, eigenvalue: Real
+    vector: Matrix, between: Matrix, within: Matrix, eigenvalue: Real | None
 ) -> Worked[Real]:
+    """`eigenvalue` is the one that the criterion must equal, if any."""
     above, below = inner_product(vector, vector, between), inner_product(vector, vector, within)
-    return Worked(confirmed(above / below, eigenvalue), above=above, below=below)
+    ratio = above / below
+    return Worked(
+        ratio if eigenvalue is None else confirmed(ratio, eigenvalue), above=above, below=below
+    )
 
 
 @rule

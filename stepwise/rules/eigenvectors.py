@@ -216,7 +216,7 @@ def unit_vector(vector: Matrix, sign: Sign) -> Worked[Matrix]:
     if squared_length.is_exact and _is_unwieldy(squared_length):
         squared_length = Ball(squared_length.enclose)
     length, turn = squared_length.sqrt(), orientation(vector, sign)
-    return Worked(vector.to_unit_length(length * turn), length=length, turned=turn < 0)
+    return Worked(vector / (length * turn), length=length, turned=turn < 0)
 
 
 @rule

@@ -13,7 +13,7 @@ def inverse(matrix: Matrix) -> Worked[Matrix]:
     """Of a positive definite matrix."""
     order = matrix.height
     if not suits_exact(matrix):
-        from stepwise.arithmetic.float_spectrum import Balance
+        from stepwise.arithmetic.balance import Balance
 
         return Worked(Balance(matrix).inverse(), elimination=None)
     value, identity = matrix.inverse(), Matrix.identity(order)
@@ -43,17 +43,19 @@ def split(matrix: Matrix, rank: int, exactly: bool) -> Split:
     if not rank:
         return Split(identity, identity * 0)
     if exactly:
-        projector = _null_projector(matrix, rank)
+        projector = null_projector(matrix, rank)
         return Split(projector, (matrix + projector).inverse() - projector)
     spectrum = matrix.in_floats.spectrum
     # Every later step magnifies the projector's error, so it is exact wherever that is cheap.
     if matrix.height <= min(rank + LARGEST_HAND_ORDER, 2 * LARGEST_EXACT_ORDER):
-        return Split(_null_projector(matrix, rank), spectrum.power(-1, rank))
+        return Split(null_projector(matrix, rank), spectrum.power(-1, rank))
     return Split(identity - spectrum.power(0, rank), spectrum.power(-1, rank))
 
 
-def _null_projector(matrix: Matrix, rank: int) -> Matrix:
+def null_projector(matrix: Matrix, rank: int) -> Matrix:
     identity = Matrix.identity(matrix.height)
+    if not rank:
+        return identity
     if rank == matrix.height:
         return identity * 0
     if 2 * rank < matrix.height:

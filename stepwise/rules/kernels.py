@@ -21,6 +21,21 @@ class Kernel(NamedTuple):
     coef0: Real
     degree: int
 
+    @property
+    def is_inner_product(self) -> bool:
+        """Whether it is one for all data."""
+        return self.kind != "poly" or self.coef0 >= 0
+
+    def distance(self, point: Matrix, sample: Matrix) -> Real:
+        """An exact number that grows with the sample's distance from the point in feature space."""
+        if self.kind != "poly":
+            return (point - sample).sum_of_squares()
+        own, mixed = (
+            (sample.dot(other) * self.gamma + self.coef0) ** self.degree
+            for other in (sample, point)
+        )
+        return own - mixed * 2
+
 
 class Feature(NamedTuple):
     """One coordinate of the feature map: a multiple of a monomial."""
@@ -33,13 +48,10 @@ class Feature(NamedTuple):
 def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
     """The kernel of each point, in the rows, with each sample, in the columns."""
     if kernel.kind == "rbf":
-        from stepwise.arithmetic.float_matrix import gaussian
+        from stepwise.arithmetic.gaussian import gaussian
 
-        # Distances do not depend on the origin, and rounding near the mean loses the least.
-        origin = samples.average_row()
-        left, right = (m.minus_from_rows(origin).in_floats for m in (points, samples))
         return Worked(
-            gaussian(left, right, kernel.gamma),
+            gaussian(points, samples, kernel.gamma),
             last_distance=lambda: (
                 points.row(0) - samples.row(samples.height - 1)
             ).sum_of_squares(),
@@ -48,13 +60,21 @@ def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Mat
     if kernel.kind == "linear":
         return Worked(products)
     bases = (products * kernel.gamma).minus_from_rows(Matrix.ones(samples.height) * -kernel.coef0)
-    if not suits_exact(bases, kernel.degree):
-        bases = bases.in_floats
-    return Worked(bases.each_to_power(kernel.degree), products=products)
+    if suits_exact(bases, kernel.degree):
+        return Worked(bases.each_to_power(kernel.degree), products=products)
+    powers = bases.in_floats.each_to_power(kernel.degree).in_floats
+    # Centering removes the constant coordinate, which `coef0` brings.
+    size, has_constant = _feature_count(kernel, samples.width), bool(kernel.coef0)
+    powers.with_rank_proof(lambda rank, centered: rank >= size - (centered and has_constant))
+    return Worked(powers, products=products)
+
+
+def _feature_count(kernel: Kernel, dimension: int) -> int:
+    return comb(dimension + kernel.degree - (not kernel.coef0), kernel.degree)
 
 
 def has_small_feature_map(kernel: Kernel, dimension: int) -> bool:
-    size = comb(dimension + kernel.degree - (not kernel.coef0), kernel.degree)
+    size = _feature_count(kernel, dimension)
     return kernel.kind == "poly" and kernel.coef0 >= 0 and size <= LARGEST_FEATURE_MAP
 
 
@@ -84,9 +104,8 @@ def center_kernel(matrix: Matrix, training: Matrix) -> Worked[Matrix]:
     """Center the rows of `matrix` on the mean, in feature space, of the training samples."""
     column_means, row_means = training.average_row(), matrix.T.average_row()
     overall = column_means.average_row()
-    centered = matrix.minus_from_rows(column_means).T.minus_from_rows(
-        row_means.minus_from_rows(overall)
-    )
+    halfway = matrix.minus_from_rows(column_means).T
+    centered = halfway.minus_from_rows(halfway.average_row())
     return Worked(centered.T, column_means=column_means, row_means=row_means, overall=overall[0, 0])
 
 

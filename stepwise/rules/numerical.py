@@ -1,16 +1,26 @@
 """Eigenproblems in floating point."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from stepwise.arithmetic import Real
+from stepwise.arithmetic import Real, total
+from stepwise.rules.eigenvalues import without_roots
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors
 from stepwise.steps import OnDemand, Worked, for_each, rule
 
 
 @rule
 def numerical_eigenvalues(problem: Eigenproblem) -> Worked[Sequence[Real]]:
-    symmetric = problem.whitened[1] if problem.whitened else problem.matrix
-    return Worked(symmetric.in_floats.spectrum.values, trace=lambda: problem.matrix.trace())
+    symmetric = (problem.whitened[1] if problem.whitened else problem.matrix).in_floats
+    if problem.scales is not None:
+        rank = cache(lambda: without_roots(problem.matrix, problem.scales).rank())
+        symmetric.with_rank_proof(lambda most, _: rank() <= most)
+    values = symmetric.spectrum.values
+    return Worked(
+        values,
+        trace=lambda: problem.matrix.trace(),
+        root_sum=lambda: total(values),
+    )
 
 
 @rule

@@ -1,8 +1,10 @@
 """The axes of a Karhunen-Loève transform, and the order in which they are kept."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from stepwise.arithmetic import UNBOUNDED, ZERO, Matrix, Real
+from stepwise.errors import InputError
 from stepwise.rules.eigenvectors import Vectors, inner_product
 from stepwise.steps import Worked, for_each, rule
 
@@ -15,14 +17,30 @@ def transform_matrix(axes: Vectors, samples: Matrix | None) -> Worked[Matrix]:
 
 @rule
 def separability(
-    axes: Vectors, eigenvalues: Sequence[Real], between: Matrix
+    axes: Vectors, eigenvalues: Sequence[Real], between: Matrix, matrix: Matrix
 ) -> Worked[Sequence[Real]]:
-    spreads = for_each(lambda axis: inner_product(axis, axis, between), axes)
-    ratios = (
-        spread / eigenvalue if eigenvalue else UNBOUNDED if spread else ZERO
-        for spread, eigenvalue in zip(spreads, eigenvalues, strict=True)
+    """`matrix` is the one whose eigenvalues these are."""
+
+    def spread(axis: Matrix, eigenvalue: Real) -> Real:
+        if not axis.is_exact and eigenvalue.known_sign() == 0 and shares_null_space():
+            return ZERO
+        return inner_product(axis, axis, between)
+
+    def ratio(spread: Real, eigenvalue: Real) -> Real:
+        if eigenvalue:
+            return spread / eigenvalue
+        if eigenvalue.known_sign() is None or spread.known_sign() is None:
+            raise InputError(
+                "Floating point cannot determine the separability of every axis. "
+                "Bring the features to a similar scale, or leave out those that others determine."
+            )
+        return UNBOUNDED if spread else ZERO
+
+    shares_null_space = cache(
+        lambda: matrix.is_exact and (matrix + between).rank() == matrix.rank()
     )
-    return Worked(tuple(ratios), spreads=spreads)
+    spreads = for_each(spread, axes, eigenvalues)
+    return Worked(tuple(map(ratio, spreads, eigenvalues)), spreads=spreads)
 
 
 @rule

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepwise.arithmetic import Matrix, Real
 from stepwise.problem import Sign
-from stepwise.rules.components import positive_count
+from stepwise.rules.components import positive_count, undecided_count
 from stepwise.rules.eigenvectors import Vectors, repeats, standard_basis
 from stepwise.rules.statistics import in_floats_beyond_exact
 from stepwise.steps import Worked, for_each, rule
@@ -22,7 +22,9 @@ def divided_gram(gram: Matrix, divisor: int) -> Worked[Matrix]:
 
 @rule
 def nonzero_eigenvalues(eigenvalues: Sequence[Real]) -> Worked[Sequence[Real]]:
-    return Worked(eigenvalues[: positive_count(eigenvalues)])
+    return Worked(
+        eigenvalues[: positive_count(eigenvalues)], undecided=undecided_count(eigenvalues)
+    )
 
 
 @rule

@@ -26,7 +26,7 @@ from stepwise.typesetting.symbols import BAR, SIGNS, SYMBOLS, number
 
 # The commonest small structures are single tokens, so that each is built once and then looked up.
 _TOKEN = re.compile(
-    rf"{ROUNDED}?[0-9]+(?:\.[0-9]+)?"
+    rf"{ROUNDED}?[0-9]+(?:\.[0-9]+)?|{ROUNDED}\?"
     r"|\\(?:frac\{[0-9]+\}\{[0-9]+\}|frac[0-9]{2}|sqrt\{[0-9]+\}"
     r"|begin\{array\}\{[clr|]+\}|(?:begin|end)\{[a-z]+\}|text\{[^{}]*\}|mathrm\{[A-Za-z]{2,}\}"
     r"|(?:left|right)(?:[][()|.]|\\[lr]Vert)|[A-Za-z]+|.)"
@@ -113,7 +113,7 @@ def _scripted(base: Node, mark: str, script: Run) -> Node:
 @lru_cache(maxsize=512)
 def _leaf(token: str) -> Node | None:
     """The node of a token that is complete in itself."""
-    if token.lstrip(ROUNDED)[:1].isdecimal():
+    if token.lstrip(ROUNDED)[:1].isdecimal() or token == ROUNDED + "?":
         return number(token)
     if token[0] == QUOTE_START:
         return Text(unquote(token))

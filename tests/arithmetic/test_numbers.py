@@ -110,7 +110,7 @@ def test_an_exact_half_in_disguise_rounds_away_from_zero():
 
 
 @pytest.mark.parametrize(
-    "radius, expected", [(1e-9, "1.2346"), (1e-4, "1.23"), (0.1, "1"), (2, "0E+1")]
+    "radius, expected", [(1e-9, "1.2346"), (1e-4, "1.23"), (0.1, "1"), (2, "NaN")]
 )
 def test_floating_point_shows_only_supported_digits(radius, expected):
     assert str(rounded(Ball.around(1.2345678, radius), 4)) == expected

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import mpmath
 import numpy as np
 import pytest
@@ -95,3 +99,30 @@ def test_products_of_square_roots_do_not_count_as_new_ones():
     radicands = np.diag([2, 3, 5, 6, 10, 15, 30, 8])
     solution = stepwise.eigen([[f"sqrt({entry})" for entry in row] for row in radicands])
     assert_results(solution, eigenvalues=np.sqrt(np.sort(radicands.diagonal())[::-1]))
+
+
+@pytest.mark.parametrize("power", [22, 60, 400, -400])
+def test_entries_of_very_different_sizes(power):
+    solution = stepwise.eigen(f"[1e{power} 1 0; 1 2 1; 0 1 5]", detail="full")
+    expected = (
+        "5.3028"
+        if power > 0
+        else f"{np.linalg.eigvalsh([[0, 1, 0], [1, 2, 1], [0, 1, 5]])[-1]:.4f}"
+    )
+    assert f"≈ {expected}" in solution.render()
+
+
+@pytest.mark.parametrize("method", [["pca"], ["lda", "--labels", "1,1,1,2,2"]], ids=str)
+def test_sympy_may_use_fractions_of_its_own(method):
+    command = [
+        sys.executable,
+        "-m",
+        "stepwise",
+        *method,
+        "(1,2,7), (3,5,1), (4,4,4), (9,0,2), (1,1,1)",
+    ]
+    outputs = [
+        subprocess.check_output(command, env=os.environ | {"SYMPY_GROUND_TYPES": types})
+        for types in ("python", "flint")
+    ]
+    assert outputs[0] == outputs[1]

@@ -22,7 +22,7 @@ def places(decimals):
 def assert_digits_right(decimals, truths):
     for text, truth in zip(np.ravel(decimals).tolist(), np.ravel(truths), strict=True):
         unit = mpmath.mpf(10) ** Decimal(text).as_tuple().exponent
-        assert abs(mpmath.mpf(text) - truth) <= unit * 0.502
+        assert abs(mpmath.mpf(text) - truth) <= unit * 0.500001
 
 
 @pytest.fixture(autouse=True)
