@@ -110,3 +110,16 @@ def test_lda_beyond_order_64_against_fractions(seed):
         assert_digits_right(decimals, [mpmath.mpf(int(t.p)) / int(t.q) for t in truths])
         assert places(decimals) >= 4
     assert places(found["projection"]["decimal"]) >= 4
+
+
+def test_more_digits_describe_the_same_basis_of_a_null_space(monkeypatch):
+    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 0)
+    data = np.array(table(Random(1), 3, 6))
+    few, many = (
+        results(stepwise.pca(data, samples="rows", route="covariance", digits=digits))
+        for digits in (6, 90)
+    )
+    with mpmath.workdps(100):
+        axes = mpmath.matrix(many["eigenvectors"]["decimal"])
+        assert mpmath.mnorm(axes * axes.T - mpmath.eye(6)) < 1e-88
+    assert_digits_right(few["eigenvectors"]["decimal"], axes.tolist())
