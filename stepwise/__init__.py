@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 
 if TYPE_CHECKING:
-    from stepwise.api import (
+    from stepwise.app.api import (
         Solution,
         answer_sheet,
         check,
@@ -42,7 +42,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # SymPy loads with the first use, so that `stepwise --help` does not wait for it.
     if name in __all__:
-        return getattr(import_module("stepwise.api"), name)
+        return getattr(import_module("stepwise.app.api"), name)
     raise AttributeError(f"module 'stepwise' has no attribute {name!r}")
 
 

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from stepwise.garbage import RARELY
+from stepwise.core.garbage import RARELY
 
 SIGNALLED = 128  # plus the signal's number
 INTERRUPTED = 130
@@ -44,7 +44,7 @@ def _stop(number: int, _: object) -> None:
 def _run() -> int | str | None:
     import click
 
-    from stepwise.cli import stepwise
+    from stepwise.app.cli import stepwise
 
     if isinstance(sys.stdout, io.TextIOWrapper) and isinstance(sys.stdout.buffer, io.FileIO):
         # Unbuffered, a write into a pipe that closes would be cut short without an error.

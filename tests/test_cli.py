@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from stepwise.cli import check, stepwise
+from stepwise.app.cli import check, stepwise
 
 EXAMPLE = ["pca", "[-1 -1 0 2 0; -2 0 0 1 1]", "--samples", "columns"]
 

@@ -17,7 +17,7 @@ from PIL import Image
 from serving import ask, running
 
 import stepwise
-from stepwise import cli
+from stepwise.app import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]

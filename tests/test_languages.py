@@ -11,8 +11,8 @@ import pytest
 from click.testing import CliRunner
 
 import stepwise
-from stepwise import language
-from stepwise.cli import stepwise as command
+from stepwise.app.cli import stepwise as command
+from stepwise.core import language
 
 CHINESE = pytest.mark.parametrize("lang", messages.TRANSLATED)
 EXAMPLES = sorted((messages.ROOT / "worked_examples").glob("*.toml"))

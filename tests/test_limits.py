@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stepwise
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.arithmetic.bulk_decimals import written_rows
-from stepwise.arithmetic.decimals import rounded, written
-from stepwise.arithmetic.estimate import Estimate
-from stepwise.arithmetic.float_matrix import FloatMatrix
-from stepwise.options import OPTIONS
+from stepwise.core.options import OPTIONS
+from stepwise.documents.solution import Solution
+from stepwise.numbers import Matrix, Rational
+from stepwise.numbers.decimals import rounded, written
+from stepwise.numbers.floats.bulk_decimals import written_rows
+from stepwise.numbers.floats.estimate import Estimate
+from stepwise.numbers.floats.float_matrix import FloatMatrix
 from stepwise.reading import read_problem
-from stepwise.solution import Solution
 
 POINTS = "(1,2), (3,5), (4,4), (0,1)"
 TOO_MUCH = {
@@ -57,7 +57,7 @@ def test_a_value_past_a_limit_is_refused_wherever_it_stands(value, cause, tmp_pa
 
 
 def test_a_spreadsheet_is_refused_by_its_unpacked_size(tmp_path, monkeypatch):
-    monkeypatch.setattr("stepwise.limits.UNPACKED_BYTES", 10**6)
+    monkeypatch.setattr("stepwise.core.limits.UNPACKED_BYTES", 10**6)
     with zipfile.ZipFile(tmp_path / "data.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 2 * 10**6)
     with pytest.raises(stepwise.InputError, match="at most 1 MB"):
@@ -225,7 +225,7 @@ def test_unlike_denominators_count_towards_the_effort():
 
 
 def test_a_huge_folder_is_not_walked_to_its_end(tmp_path, monkeypatch):
-    monkeypatch.setattr("stepwise.limits.FOLDER_ENTRIES", 3)
+    monkeypatch.setattr("stepwise.core.limits.FOLDER_ENTRIES", 3)
     for number in range(4):
         (tmp_path / f"{number}.png").touch()
     with pytest.raises(stepwise.InputError, match="more than 3 files"):
@@ -250,7 +250,7 @@ def test_entries_too_long_for_exact_work_are_told_in_floating_point(settings, mo
     generator = random.Random(2)
     data = [[generator.randint(-99, 99) for _ in range(5)] for _ in range(8)]
     exact = stepwise.solve(settings, data=data, samples="rows")
-    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 1)
+    monkeypatch.setattr("stepwise.core.limits.EXACT_EFFORT", 1)
     rounded = stepwise.solve(settings, data=data, samples="rows")
     assert "floating point" in " ".join(str(rounded).split())
     assert json.loads(rounded.render("json"))["results"]["eigenvectors"]["exact"] is None

@@ -8,8 +8,8 @@ import tomli_w
 from click.testing import CliRunner
 
 import stepwise
-from stepwise.cli import stepwise as command
-from stepwise.options import GIVEN, METHODS, OPTIONS
+from stepwise.app.cli import stepwise as command
+from stepwise.core.options import GIVEN, METHODS, OPTIONS
 
 TWO, THREE = "a,a,a,b,b,b,b", "a,a,b,b,c,c,c"
 STATISTICS = {

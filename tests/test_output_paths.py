@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 import stepwise
-from stepwise import output
-from stepwise.cli import stepwise as command
+from stepwise.app.cli import stepwise as command
+from stepwise.saving import output
 
 DATA = "x,y\n4,11\n8,4\n13,5\n7,14\n"
 PROBLEM = 'method = "pca"\ndata_file = "~/data.csv"\n'

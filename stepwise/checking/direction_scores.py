@@ -7,12 +7,12 @@ So w's length, rounding and errors carry on to them as they do to the threshold.
 from collections.abc import Sequence
 from typing import Any
 
-from stepwise.arithmetic import Matrix
-from stepwise.checking.replay import Run
+from stepwise.checking.replay.run import Run
+from stepwise.core.steps import Step, Worked, rule
+from stepwise.core.work import Claim, Finding
+from stepwise.numbers import Matrix
 from stepwise.rules import components
 from stepwise.rules.eigenvectors import Vectors
-from stepwise.steps import Step, Worked, rule
-from stepwise.work import Claim, Finding
 
 SCORES = ("projection", "new_projection")
 

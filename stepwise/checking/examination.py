@@ -6,22 +6,22 @@ then against its own rounding. Only then is it wrong, and a cause is sought that
 
 from collections.abc import Iterator, Sequence
 
-from stepwise.checking.accounts import Accounts, Match
-from stepwise.checking.alternatives import Alternative
-from stepwise.checking.choices import Choices
-from stepwise.checking.detours import detours_for
-from stepwise.checking.drift import Drift
+from stepwise.checking.comparing.choices import Choices
+from stepwise.checking.comparing.fits import UNDEFINED, Fit
+from stepwise.checking.comparing.freedoms import VECTORS
+from stepwise.checking.comparing.matching import fit, fit_if_defined
+from stepwise.checking.diagnosing.hidden_slips import hidden_slips, is_telling
+from stepwise.checking.diagnosing.slips import repeats_another, slips_in
+from stepwise.checking.diagnosing.undefined_steps import why_undefined
 from stepwise.checking.findings import finding, values_up_to, why_fine
-from stepwise.checking.fits import UNDEFINED, Fit
-from stepwise.checking.freedoms import VECTORS
-from stepwise.checking.gaps import why_undefined
-from stepwise.checking.hidden_slips import hidden_slips, is_telling
-from stepwise.checking.matching import fit, fit_if_defined
-from stepwise.checking.replay import Run
-from stepwise.checking.replayer import Replayer
-from stepwise.checking.sensitivity import Sensitivity
-from stepwise.checking.slips import repeats_another, slips_in
-from stepwise.work import Cause, Claim, Finding, Note
+from stepwise.checking.hypotheses import Hypotheses, Match
+from stepwise.checking.replay.alternatives import Alternative
+from stepwise.checking.replay.replayer import Replayer
+from stepwise.checking.replay.run import Run
+from stepwise.checking.rounding.drift import Drift
+from stepwise.checking.rounding.sensitivity import Sensitivity
+from stepwise.checking.valid_routes import routes_for
+from stepwise.core.work import Cause, Claim, Finding, Note
 
 
 class Examination:
@@ -31,12 +31,12 @@ class Examination:
         sensitivity: Sensitivity,
         claims: Sequence[Claim],
         mistakes: Sequence[Alternative],
-        detours: Sequence[Alternative],
+        valid_routes: Sequence[Alternative],
     ) -> None:
         self._replayer, self._sensitivity, self._mistakes = replayer, sensitivity, mistakes
         self._written = {claim.key for claim in claims}
-        self._detours = detours_for(claims, detours, replayer.right)
-        self._accounts = Accounts(replayer)
+        self._valid_routes = routes_for(claims, valid_routes, replayer.right)
+        self._hypotheses = Hypotheses(replayer)
         self._choices = Choices(replayer.right)
 
     def judge(self, claim: Claim) -> Finding:
@@ -47,35 +47,35 @@ class Examination:
             return finding(claim, "unchecked", notes=("failure",))
 
     def _judge(self, claim: Claim) -> Finding:
-        accounts = self._accounts
-        right = fit(claim, accounts.run(accounts.sound[0], claim.key))
-        for scenarios in (accounts.sound, accounts.flawed):
-            for match in accounts.matches(claim, scenarios):
-                return self._accept(claim, match, scenarios is accounts.sound, right)
+        hypotheses = self._hypotheses
+        right = fit(claim, hypotheses.run(hypotheses.sound[0], claim.key))
+        for scenarios in (hypotheses.sound, hypotheses.flawed):
+            for match in hypotheses.matches(claim, scenarios):
+                return self._accept(claim, match, scenarios is hypotheses.sound, right)
 
-        run = accounts.run(accounts.likeliest, claim.key)
+        run = hypotheses.run(hypotheses.likeliest, claim.key)
         own = fit_if_defined(claim, run)
-        for match in accounts.as_rounded(claim):
+        for match in hypotheses.as_rounded(claim):
             return self._drifted(claim, match, right, own)
-        for match, is_sound in self._by_detour(claim):
+        for match, is_sound in self._by_valid_route(claim):
             if match.needs_rounding:
                 return self._drifted(claim, match, right, own)
             return self._accept(claim, match, is_sound, right)
         before = self._replayer.worked_before(claim.key)
         left_out = [key for key in before if key not in self._written]
-        drift = Drift(self._sensitivity, accounts, claim, own, left_out)
-        explanation = drift.explanation(self._detours)
+        drift = Drift(self._sensitivity, hypotheses, claim, own, left_out)
+        explanation = drift.explanation(self._valid_routes)
         if explanation == "rounding":
-            return self._drifted(claim, Match(accounts.likeliest, run, own), right, own)
+            return self._drifted(claim, Match(hypotheses.likeliest, run, own), right, own)
         may_be_rounding = explanation == "perhaps"
-        for rival in accounts.rivals():
+        for rival in hypotheses.rivals():
             run = rival.run(rival.likeliest, claim.key)
             theirs = fit_if_defined(claim, run)
             for match in rival.as_rounded(claim):
                 return self._drifted(claim, match, right, theirs)
             hidden = [key for key in before if key not in dict(rival.lines)]
             drift = Drift(self._sensitivity, rival, claim, theirs, hidden)
-            explanation = drift.explanation(self._detours)
+            explanation = drift.explanation(self._valid_routes)
             if explanation == "rounding":
                 return self._drifted(claim, Match(rival.likeliest, run, theirs), right, theirs)
             may_be_rounding |= explanation == "perhaps"
@@ -84,21 +84,21 @@ class Examination:
     def _diagnose(
         self, claim: Claim, right: Fit, own: Fit, left_out: Sequence[str], may_be_rounding: bool
     ) -> Finding:
-        accounts = self._accounts
-        run = self._replayer.run(accounts.likeliest, claim.key)
+        hypotheses = self._hypotheses
+        run = self._replayer.run(hypotheses.likeliest, claim.key)
         self._choices.doubt(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
-        reason = why_undefined(claim, run, shown, accounts.faulted)
+        reason = why_undefined(claim, run, shown, hypotheses.faulted)
         reason = "undefined" if own is UNDEFINED else reason
         if reason and "not-normalized" not in slips:
-            accounts.carry(claim, own if own.items else right, ())
+            hypotheses.carry(claim, own if own.items else right, ())
             return finding(claim, "unchecked", right, notes=(reason,))
 
         mistakes = () if claim.is_vague else self._mistakes
-        explanations = list(accounts.reproducing(claim, accounts.likeliest, mistakes))
+        explanations = list(hypotheses.reproducing(claim, hypotheses.likeliest, mistakes))
         if may_be_rounding and not explanations:
-            accounts.carry(claim, own, ())
+            hypotheses.carry(claim, own, ())
             return finding(claim, "unchecked", right, notes=("sensitive",))
         if claim.is_vague:
             return self._wrong(claim, right, own, (), ())
@@ -108,28 +108,28 @@ class Examination:
             guesses = hidden_slips(
                 claim, run, self._replayer.leading_to(claim.key, frozenset(shown)), left_out
             )
-            explanations = list(accounts.reproducing(claim, accounts.likeliest, guesses))
+            explanations = list(hypotheses.reproducing(claim, hypotheses.likeliest, guesses))
             if not is_telling(claim):
                 wrong = self._wrong(claim, right, own, (), ())
-                accounts.keep_in_mind(explanations)
+                hypotheses.keep_in_mind(explanations)
                 return wrong
         causes = [match.cause for match in explanations if match.cause]
         causes += [Cause(code, claim.key) for code in slips]
         return self._wrong(claim, right, own, causes, explanations)
 
-    def _by_detour(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
+    def _by_valid_route(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
         """The other routes that give the claim, and whether each is free of errors."""
-        accounts = self._accounts
-        for base in dict.fromkeys([accounts.sound[0], accounts.likeliest]):
-            for match in accounts.reproducing(claim, base, self._detours):
+        hypotheses = self._hypotheses
+        for base in dict.fromkeys([hypotheses.sound[0], hypotheses.likeliest]):
+            for match in hypotheses.reproducing(claim, base, self._valid_routes):
                 is_own = match.cause is not None and match.cause.key in VECTORS
-                yield match, base == accounts.sound[0] and not is_own
+                yield match, base == hypotheses.sound[0] and not is_own
 
     def _accept(self, claim: Claim, match: Match, is_sound: bool, right: Fit) -> Finding:
         if contradiction := self._against_own_choices(claim, match, is_sound):
             return contradiction
         if match.cause != Cause("other-route", "characteristic_polynomial"):
-            self._accounts.accept(claim, match, is_sound)
+            self._hypotheses.accept(claim, match, is_sound)
         notes = why_fine(claim.key, match)
         if is_sound:
             return finding(claim, "correct", match.fit, notes=notes)
@@ -142,7 +142,7 @@ class Examination:
             return None
         number, code = breach
         is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
-        is_continued = claim.samples and claim.key in dict(self._accounts.lines)
+        is_continued = claim.samples and claim.key in dict(self._hypotheses.lines)
         if code == "sign-slip" and is_as_solved and not is_continued:
             return None  # the solution's own value is right, whatever sign was chosen before
         items = (
@@ -156,8 +156,8 @@ class Examination:
     def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
         if contradiction := self._against_own_choices(claim, match, is_sound=False):
             return contradiction
-        self._accounts.record(claim.key, match.fit, is_rounded=True)
-        has_error = bool(self._accounts.flawed) and own.floats != right.floats
+        self._hypotheses.record(claim.key, match.fit, is_rounded=True)
+        has_error = bool(self._hypotheses.flawed) and own.floats != right.floats
         notes: tuple[Note, ...] = ("earlier-error",) if has_error else ()
         return finding(claim, "follows", right, own, notes=(*notes, "earlier-rounding"))
 
@@ -169,20 +169,20 @@ class Examination:
         causes: Sequence[Cause],
         explanations: Sequence[Match],
     ) -> Finding:
-        accounts, order = self._accounts, self._replayer.order
+        hypotheses, order = self._hypotheses, self._replayer.order
         values = values_up_to(
-            claim.key, own, self._replayer.run(accounts.likeliest, claim.key), order
+            claim.key, own, self._replayer.run(hypotheses.likeliest, claim.key), order
         )
         own = own if own.items else right
-        accounts.carry(claim, own, explanations)
-        accounts.faulted.add(claim.key)
+        hypotheses.carry(claim, own, explanations)
+        hypotheses.faulted.add(claim.key)
         nearest = {cause.code: cause for cause in sorted(causes, key=lambda c: order[c.key])}
         notes: tuple[Note, ...] = () if own.items else ("wrong-shape",)
         wrong = finding(claim, "wrong", right, own, notes=notes)
         return wrong._replace(causes=tuple(nearest.values()), values=values)
 
     def _judge_labels(self, claim: Claim) -> Finding:
-        accounts, start = self._accounts, claim.number or 0
+        hypotheses, start = self._hypotheses, claim.number or 0
 
         def holds(run: Run) -> bool:
             expected = run.computed.get(claim.key, ())[start : start + len(claim.labels)]
@@ -190,9 +190,9 @@ class Examination:
 
         if holds(self._replayer.right):
             return finding(claim, "correct")
-        if any(holds(self._replayer.run(scenario, claim.key)) for scenario in accounts.flawed):
+        if any(holds(self._replayer.run(scenario, claim.key)) for scenario in hypotheses.flawed):
             return finding(claim, "follows", notes=("earlier-error",))
-        run = self._replayer.run(accounts.likeliest + accounts.rounding, claim.key)
+        run = self._replayer.run(hypotheses.likeliest + hypotheses.rounding, claim.key)
         if holds(run):
             return finding(claim, "follows", notes=("earlier-rounding",))
         if claim.key not in run.computed:

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from stepwise.checking.accounts import Match, substitutions
-from stepwise.checking.fits import NO_FIT, Fit
-from stepwise.checking.freedoms import ALONG_AXES, SIGNED
-from stepwise.checking.items import with_item
-from stepwise.checking.replay import Run
-from stepwise.quantities import QUANTITIES
-from stepwise.work import Claim, Finding, Note, Verdict
+from stepwise.checking.comparing.fits import NO_FIT, Fit
+from stepwise.checking.comparing.freedoms import ALONG_AXES, SIGNED
+from stepwise.checking.hypotheses import Match, substitutions
+from stepwise.checking.replay.items import with_item
+from stepwise.checking.replay.run import Run
+from stepwise.core.quantities import QUANTITIES
+from stepwise.core.work import Claim, Finding, Note, Verdict
 
 
 def finding(

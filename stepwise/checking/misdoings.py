@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from stepwise.arithmetic import Matrix, Real
-from stepwise.checking.replay import Run
-from stepwise.problem import Problem
+from stepwise.checking.replay.run import Run
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step, for_each
+from stepwise.numbers import Matrix, Real
 from stepwise.rules import statistics
 from stepwise.rules.eigenvectors import Vectors
-from stepwise.steps import Step, for_each
 
 
 def rows_for_columns(problem: Problem) -> Problem:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
-from stepwise.arithmetic import Rational
 from stepwise.checking import misdoings
-from stepwise.checking.alternatives import (
+from stepwise.checking.comparing.orders import mispairing, other_orders, reordering
+from stepwise.checking.replay.alternatives import (
     Alternative,
     as_if,
     at,
@@ -16,10 +16,10 @@ from stepwise.checking.alternatives import (
     value_of,
     with_input,
 )
-from stepwise.checking.orders import mispairing, other_orders, reordering
-from stepwise.checking.replay import PROBLEM, Departure, Run
-from stepwise.problem import Between, Within
-from stepwise.work import Cause
+from stepwise.checking.replay.run import PROBLEM, Departure, Run
+from stepwise.core.problem import Between, Within
+from stepwise.core.work import Cause
+from stepwise.numbers import Rational
 
 MOST_TRANSPOSED = 20
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from stepwise.checking.matching import fit_if_defined
-from stepwise.checking.replay import Run
-from stepwise.work import Claim, Finding
+from stepwise.checking.comparing.matching import fit_if_defined
+from stepwise.checking.replay.run import Run
+from stepwise.core.work import Claim, Finding
 
 Examine = Callable[[Sequence[Claim]], list[Finding]]
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step
 from stepwise.figures.kinds import TABLE
 from stepwise.figures.subject import Subject
-from stepwise.problem import Problem
-from stepwise.steps import Step
 from stepwise.typesetting.pictures import Picture
 
 __all__ = ["KINDS", "draw", "suitable"]

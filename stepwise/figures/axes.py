@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import style
 from stepwise.figures.cloud import NOWHERE, Cloud, feet
 from stepwise.figures.subject import Floats, Subject, heading, offsets, point, points
+from stepwise.numbers import Matrix
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import Key, with_legend

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import style
 from stepwise.figures.axes import reach_of
 from stepwise.figures.cloud import NOWHERE, Cloud, feet
 from stepwise.figures.subject import Floats, Subject, floats, heading, offsets, point, points
+from stepwise.numbers import Matrix
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.geometry import cut

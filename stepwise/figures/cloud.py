@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy
 
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import style
 from stepwise.figures.subject import Floats, Indices, Subject, point, points
 from stepwise.typesetting import quote

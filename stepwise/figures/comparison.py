@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy
 
-from stepwise.arithmetic import Matrix, Real, total
-from stepwise.errors import Message
+from stepwise.core.errors import Message
+from stepwise.core.problem import Problem
 from stepwise.figures import style
 from stepwise.figures.axes import plane_of, reach_of
 from stepwise.figures.cloud import feet
 from stepwise.figures.scores import plot_scores
 from stepwise.figures.subject import Floats, Subject, heading, point, points
-from stepwise.problem import Problem
-from stepwise.reading.consistency import check_problem
+from stepwise.numbers import Matrix, Real, total
+from stepwise.reading.problems.consistency import check_problem
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import beside, stacked, with_legend

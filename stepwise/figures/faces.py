@@ -4,10 +4,10 @@ from math import isqrt
 
 import numpy
 
-from stepwise.errors import Message
+from stepwise.core.errors import Message
+from stepwise.core.problem import Problem
 from stepwise.figures import style
 from stepwise.figures.subject import Floats, Subject, floats
-from stepwise.problem import Problem
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.layout import beside, stacked, tile
 from stepwise.typesetting.pictures.scene import Panel

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import axes, boundary, comparison, faces, mapping, scores, scree, style
 from stepwise.figures.subject import Subject, floats
 from stepwise.typesetting.pictures import Picture

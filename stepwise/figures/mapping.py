@@ -2,10 +2,10 @@
 
 import numpy
 
-from stepwise.errors import Message
+from stepwise.core.errors import Message
+from stepwise.core.quantities import QUANTITIES
 from stepwise.figures import style
 from stepwise.figures.subject import Floats, Subject, floats, heading, point, points
-from stepwise.quantities import QUANTITIES
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import beside

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy
 
-from stepwise.arithmetic import ONE, Matrix
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import style
 from stepwise.figures.cloud import NOWHERE, Cloud, class_indices
 from stepwise.figures.subject import Floats, Subject, axis_from, floats, offsets, points
+from stepwise.numbers import ONE, Matrix
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import Key, beside, with_legend

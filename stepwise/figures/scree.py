@@ -2,10 +2,10 @@
 
 from itertools import accumulate
 
-from stepwise.arithmetic import ONE, total
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.figures import style
 from stepwise.figures.subject import Subject
+from stepwise.numbers import ONE, total
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.geometry import Box

@@ -7,17 +7,17 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from stepwise.arithmetic import Matrix, Rational, Real
-from stepwise.arithmetic.decimals import undetermined
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step, Worksheet
 from stepwise.methods import RECIPES
-from stepwise.problem import Problem
-from stepwise.rendering.narration import Narrator
-from stepwise.steps import Step, Worksheet
+from stepwise.numbers import Matrix, Rational, Real
+from stepwise.numbers.decimals import undetermined
 from stepwise.typesetting import quote
 from stepwise.typesetting.pictures import Picture, lettering
 from stepwise.typesetting.pictures.scene import Panel, Point
 from stepwise.typesetting.pictures.ticks import Axis
+from stepwise.writing.narration import Narrator
 
 Floats = NDArray[numpy.float64]
 Indices = NDArray[numpy.intp]

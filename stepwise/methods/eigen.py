@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stepwise.arithmetic import Real
-from stepwise.errors import InputError
-from stepwise.problem import Problem
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Worksheet, stated
+from stepwise.numbers import Real
 from stepwise.rules.components import are_zero
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvalues import characteristic_polynomial, eigenvalues
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors, normalize, raw_eigenvectors
 from stepwise.rules.numerical import numerical_eigenvalues, numerical_eigenvectors
-from stepwise.steps import Worksheet, stated
 
 
 class Eigensystem(NamedTuple):

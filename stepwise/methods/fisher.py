@@ -3,24 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stepwise.arithmetic import ZERO, Matrix, Real
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem, Sign
+from stepwise.core.steps import OnDemand, Worksheet
 from stepwise.methods import scatter
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
-from stepwise.problem import Problem, Sign
+from stepwise.numbers import ZERO, Matrix, Real
 from stepwise.rules import discriminant, inversion
 from stepwise.rules.classes import Matrices
 from stepwise.rules.components import positive_count
 from stepwise.rules.discriminant import Degeneracy
 from stepwise.rules.effort import suits_exact
-from stepwise.rules.eigenvectors import (
-    Eigenproblem,
-    Vectors,
-    eigenspace,
-    inner_product,
-    normalize,
-)
-from stepwise.steps import OnDemand, Worksheet
+from stepwise.rules.eigenvectors import Eigenproblem, Vectors, eigenspace, inner_product, normalize
 
 
 class Discriminants(NamedTuple):
@@ -77,8 +71,8 @@ def _whiten(
     within: Matrix, between: Matrix, degeneracy: Degeneracy | None
 ) -> tuple[Matrix, Matrix]:
     """W, and the symmetric WᵀSbW that floating point solves in place of Sw⁻¹Sb."""
-    from stepwise.arithmetic.balance import Balance
-    from stepwise.arithmetic.spectrum import nearly_singular
+    from stepwise.numbers.floats.balance import Balance
+    from stepwise.numbers.floats.spectrum import nearly_singular
 
     if degeneracy is None:
         whitening, symmetric = Balance(within).whiten(between)

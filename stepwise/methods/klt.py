@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Matrix
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Worksheet, stated
 from stepwise.methods import reduction, scatter
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
 from stepwise.methods.reduction import Frame, Truncation
-from stepwise.problem import Problem
+from stepwise.numbers import Matrix
 from stepwise.rules import comparison, components, ranking, statistics
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.rules.referees import euclidean
-from stepwise.steps import Worksheet, stated
 
 
 def klt(sheet: Worksheet, problem: Problem) -> None:

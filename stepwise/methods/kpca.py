@@ -1,14 +1,14 @@
 """Kernel principal component analysis."""
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Worksheet, stated
 from stepwise.methods import reduction
 from stepwise.methods.eigen import Eigensystem, solve_eigenproblem
-from stepwise.problem import Problem
+from stepwise.numbers import Matrix
 from stepwise.rules import comparison, components, kernels
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.rules.kernels import Kernel
-from stepwise.steps import Worksheet, stated
 
 
 def kpca(sheet: Worksheet, problem: Problem) -> None:

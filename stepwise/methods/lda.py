@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from stepwise.arithmetic import ZERO, Matrix, Rational, Real
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step, Worksheet, stated
 from stepwise.methods import reduction, scatter
 from stepwise.methods.fisher import Discriminants, find_discriminants
 from stepwise.methods.reduction import Frame
-from stepwise.problem import Problem
+from stepwise.numbers import ZERO, Matrix, Rational, Real
 from stepwise.rules import classification, comparison, components, discriminant, statistics
 from stepwise.rules.classes import Matrices, weighted_sum
 from stepwise.rules.referees import MeanReferee, Referee
-from stepwise.steps import Step, Worksheet, stated
 
 
 def lda(sheet: Worksheet, problem: Problem) -> None:

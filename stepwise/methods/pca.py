@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Exactness, Matrix, Real
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Worksheet, stated
 from stepwise.methods import reduction
 from stepwise.methods.eigen import (
     Eigensystem,
@@ -12,11 +13,10 @@ from stepwise.methods.eigen import (
     solve_eigenproblem,
 )
 from stepwise.methods.reduction import Frame, Truncation
-from stepwise.problem import Problem
+from stepwise.numbers import Exactness, Matrix, Real
 from stepwise.rules import comparison, components, routes, statistics
 from stepwise.rules.eigenvectors import Eigenproblem, normalize
 from stepwise.rules.referees import euclidean
-from stepwise.steps import Worksheet, stated
 
 
 def pca(sheet: Worksheet, problem: Problem) -> None:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from stepwise.arithmetic import Matrix, Real
-from stepwise.arithmetic.decimals import undetermined
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Worksheet, stated
 from stepwise.methods.eigen import Eigensystem
-from stepwise.problem import Problem
+from stepwise.numbers import Matrix, Real
+from stepwise.numbers.decimals import undetermined
 from stepwise.rules import LARGEST_EXACT_ORDER, components
 from stepwise.rules.classification import nearest_neighbor
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.referees import Distance, NeighborReferee
-from stepwise.steps import Worksheet, stated
 
 
 class Frame(NamedTuple):

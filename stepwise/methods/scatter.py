@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import ONE, Matrix, Rational, Real
-from stepwise.problem import Between, Problem, Within
+from stepwise.core.problem import Between, Problem, Within
+from stepwise.core.steps import Worksheet, for_each, stated
+from stepwise.numbers import ONE, Matrix, Rational, Real
 from stepwise.rules import classes
 from stepwise.rules.classes import Matrices
-from stepwise.steps import Worksheet, for_each, stated
 
 
 def find_means_and_within(

@@ -1,6 +1,6 @@
 """Text, files and Python objects in; a checked `Problem` out."""
 
-from stepwise.reading.problem_files import problem_file_settings, read_problem_file
-from stepwise.reading.problems import data_argument, read_problem
+from stepwise.reading.problems.problem_files import problem_file_settings, read_problem_file
+from stepwise.reading.problems.reader import data_argument, read_problem
 
 __all__ = ["data_argument", "problem_file_settings", "read_problem", "read_problem_file"]

@@ -3,15 +3,15 @@
 import re
 from numbers import Rational as PythonRational
 
-from stepwise import limits
-from stepwise.arithmetic import Rational, from_sympy
-from stepwise.errors import InputError
-from stepwise.reading import numbers
-from stepwise.reading.arrays import Array, as_number, not_a_number
-from stepwise.reading.expressions import parse_number
-from stepwise.reading.numbers import Number
-from stepwise.reading.places import excerpt
-from stepwise.reading.tokens import plain
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt
+from stepwise.numbers import Rational, from_sympy
+from stepwise.syntax import literals
+from stepwise.syntax.arrays import Array, as_number, not_a_number
+from stepwise.syntax.expressions import parse_number
+from stepwise.syntax.literals import Number
+from stepwise.syntax.tokens import plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
 # A spreadsheet's error, or a formula that was saved without its value.
@@ -54,7 +54,7 @@ def text_of(cell: object) -> str:
     if isinstance(cell, Number):
         return str(float(cell.value) if cell.integer is None else cell.integer)
     if isinstance(cell, int) and abs(cell) >= _TOO_LONG:
-        raise numbers.too_many_digits()
+        raise literals.too_many_digits()
     if is_list(cell) or isinstance(cell, dict):
         raise InputError("A single value must stand here, not a list.")
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
@@ -69,7 +69,7 @@ def number_of(cell: object) -> Number:
     if isinstance(cell, PythonRational) and not isinstance(cell, bool):
         numerator, denominator = int(cell.numerator), int(cell.denominator)
         if max(abs(numerator), denominator) >= _TOO_LONG:
-            raise numbers.too_many_digits()
+            raise literals.too_many_digits()
         return Number(Rational(numerator, denominator), "integer" if denominator == 1 else "exact")
     if hasattr(cell, "free_symbols") and not is_list(cell) and not getattr(cell, "is_Float", False):
         try:
@@ -97,7 +97,7 @@ def is_name(cell: object) -> bool:
 
 
 def _from_text(text: str) -> Number:
-    if number := numbers.literal(text):
+    if number := literals.literal(text):
         if number.size > _SAVED_DIGITS and "e" in text and f"{float(text):.18e}" == text:
             return _from_text(repr(float(text)))  # numpy.savetxt spells out a float's noise
         return number

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from stepwise.reading.tokens import name_key, plain
+from stepwise.syntax.tokens import name_key, plain
 
 _LABELS = {
     "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",

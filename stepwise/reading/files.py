@@ -9,9 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from stepwise import limits
-from stepwise.errors import InputError, Message
-from stepwise.output import expanded
+from stepwise.core import limits
+from stepwise.core.errors import InputError, Message
+from stepwise.saving.output import expanded
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # The first one stands where nothing fits.

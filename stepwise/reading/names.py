@@ -6,13 +6,13 @@ from collections.abc import Collection
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from stepwise.errors import InputError, Message
-from stepwise.notation import Notation
-from stepwise.problem import Problem
-from stepwise.quantities import RESULTS
+from stepwise.core.errors import InputError, Message
+from stepwise.core.notation import Notation
+from stepwise.core.places import excerpt, listing
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import RESULTS
 from stepwise.reading import aliases
-from stepwise.reading.places import excerpt, listing
-from stepwise.reading.tokens import plain
+from stepwise.syntax.tokens import plain
 
 LONGEST_NAME = 100
 CLASS_KEYS = tuple(aliases.CLASS_SYMBOLS)

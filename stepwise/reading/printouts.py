@@ -2,10 +2,10 @@
 
 import re
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt
 from stepwise.reading.cells import is_number
-from stepwise.reading.places import excerpt
-from stepwise.reading.tokens import SUPERSCRIPTS
+from stepwise.syntax.tokens import SUPERSCRIPTS
 
 _BOX_ROW = r"([⎡⎢⎣⎛⎜⎝])([^⎡⎢⎣⎤⎥⎦⎛⎜⎝⎞⎟⎠]*)[⎤⎥⎦⎞⎟⎠]"
 _MATLAB_HEADING = r"Columns? \d+(?: (?:through|to|and) \d+)?:?"

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt, located
 from stepwise.reading.details import id_in, name_in, role_of, student_in
 from stepwise.reading.files import Files, naming
-from stepwise.reading.places import excerpt, located
 from stepwise.reading.tables.class_tables import read_class_table
 from stepwise.reading.tables.grids import Row
 from stepwise.reading.tables.layout import Layout
-from stepwise.reading.tokens import name_key
+from stepwise.syntax.tokens import name_key
 
 _IDENTIFYING = ("name", "first", "last", "id", "email")
 # Learning platforms add these rows to their exports.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from stepwise.arithmetic import ONE, Matrix, Rational, Real
-from stepwise.problem import Between, Within
-from stepwise.steps import OnDemand, Worked, rule
+from stepwise.core.problem import Between, Within
+from stepwise.core.steps import OnDemand, Worked, rule
+from stepwise.numbers import ONE, Matrix, Rational, Real
 
 Matrices = Sequence[Matrix]
 

@@ -5,12 +5,12 @@ from functools import reduce
 from itertools import starmap
 from typing import NamedTuple
 
-from stepwise.arithmetic import ONE, ZERO, Exactness, Matrix, Real, dot
-from stepwise.arithmetic.proximity import maybe_nearest
+from stepwise.core.steps import OnDemand, Worked, rule
+from stepwise.numbers import ONE, ZERO, Exactness, Matrix, Real, dot
+from stepwise.numbers.matrices.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
 from stepwise.rules.referees import NeighborReferee, Referee
-from stepwise.steps import OnDemand, Worked, rule
 
 POINTS_SHOWN = 20
 NEIGHBORS_SHOWN = 6

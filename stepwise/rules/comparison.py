@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Matrix, Rational, Real
+from stepwise.core.steps import Worked, for_each, rule
+from stepwise.numbers import Matrix, Rational, Real
 from stepwise.rules.eigenvectors import Vectors, inner_product, orientation
-from stepwise.steps import Worked, for_each, rule
 
 
 def _turned(vectors: Vectors, by: Vectors) -> Vectors:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import ONE, ZERO, Matrix, Real, confirmed, total
+from stepwise.core.steps import Worked, for_each, rule
+from stepwise.numbers import ONE, ZERO, Matrix, Real, confirmed, total
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import divide_features
-from stepwise.steps import Worked, for_each, rule
 
 LARGEST_CHECKED_COUNT = 3
 MOST_LISTED = 10

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stepwise.arithmetic import UNBOUNDED, ZERO, Matrix, Real, confirmed
+from stepwise.core.steps import OnDemand, Worked, rule
+from stepwise.numbers import UNBOUNDED, ZERO, Matrix, Real, confirmed
 from stepwise.rules.classes import Matrices, weighted_sum
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors, inner_product
 from stepwise.rules.inversion import Split, split
 from stepwise.rules.statistics import in_floats_beyond_exact
-from stepwise.steps import OnDemand, Worked, rule
 
 
 @rule

@@ -1,8 +1,8 @@
 """Which eigenproblems are solved exactly, and which in floating point."""
 
-from stepwise import limits
-from stepwise.arithmetic import Exactness, Matrix, content
-from stepwise.arithmetic.surd import height_in_bits
+from stepwise.core import limits
+from stepwise.numbers import Exactness, Matrix, content
+from stepwise.numbers.surd import height_in_bits
 from stepwise.rules import LARGEST_EXACT_ORDER
 
 

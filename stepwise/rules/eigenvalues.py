@@ -5,7 +5,9 @@ from decimal import ROUND_FLOOR
 from itertools import count
 from typing import NamedTuple
 
-from stepwise.arithmetic import (
+from stepwise.core.errors import InputError
+from stepwise.core.steps import Step, Worked, rule
+from stepwise.numbers import (
     ONE,
     Ball,
     Factor,
@@ -18,9 +20,7 @@ from stepwise.arithmetic import (
     rounded,
     total,
 )
-from stepwise.errors import InputError
 from stepwise.rules import LARGEST_HAND_ORDER
-from stepwise.steps import Step, Worked, rule
 
 LARGEST_EXPANDED_ORDER = 4
 

@@ -5,7 +5,9 @@ from functools import reduce
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from stepwise.arithmetic import (
+from stepwise.core.problem import Sign
+from stepwise.core.steps import OnDemand, Step, Worked, for_each, rule
+from stepwise.numbers import (
     ONE,
     ZERO,
     Ball,
@@ -17,13 +19,11 @@ from stepwise.arithmetic import (
     confirmed,
     content,
 )
-from stepwise.arithmetic.ball_matrix import evaluate_at
-from stepwise.arithmetic.surd import height_in_bits
-from stepwise.problem import Sign
+from stepwise.numbers.matrices.ball_matrix import evaluate_at
+from stepwise.numbers.surd import height_in_bits
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.families import eigenvector_family, family_of
-from stepwise.steps import OnDemand, Step, Worked, for_each, rule
 
 Vectors = Sequence[Matrix]
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from stepwise.arithmetic import ONE, ZERO, Factor, Matrix, Polynomial, Real, Root, Surd, content
-from stepwise.arithmetic.elimination import Elimination, RowOperation
-from stepwise.arithmetic.real import Exactness
-from stepwise.arithmetic.surd import conjugate, outermost_root
+from stepwise.core.steps import Worked, rule
+from stepwise.numbers import ONE, ZERO, Factor, Matrix, Polynomial, Real, Root, Surd, content
+from stepwise.numbers.matrices.elimination import Elimination, RowOperation
+from stepwise.numbers.real import Exactness
+from stepwise.numbers.surd import conjugate, outermost_root
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.rules.eigenvalues import LARGEST_EXPANDED_ORDER, minus_letter, without_roots
-from stepwise.steps import Worked, rule
 
 
 def family_of(eigenvalue: Real, matrix: Matrix) -> Factor | None:

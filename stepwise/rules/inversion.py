@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from stepwise.arithmetic import Matrix
+from stepwise.core.steps import Worked, rule
+from stepwise.numbers import Matrix
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
 from stepwise.rules.effort import suits_exact
-from stepwise.steps import Worked, rule
 
 
 @rule
@@ -13,7 +13,7 @@ def inverse(matrix: Matrix) -> Worked[Matrix]:
     """Of a positive definite matrix."""
     order = matrix.height
     if not suits_exact(matrix):
-        from stepwise.arithmetic.balance import Balance
+        from stepwise.numbers.floats.balance import Balance
 
         return Worked(Balance(matrix).inverse(), elimination=None)
     value, identity = matrix.inverse(), Matrix.identity(order)

@@ -6,11 +6,11 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import NamedTuple
 
-from stepwise.arithmetic import Matrix, Real
+from stepwise.core.steps import Worked, for_each, rule
+from stepwise.numbers import Matrix, Real
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import in_floats_beyond_exact
-from stepwise.steps import Worked, for_each, rule
 
 LARGEST_FEATURE_MAP = 10
 
@@ -48,7 +48,7 @@ class Feature(NamedTuple):
 def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
     """The kernel of each point, in the rows, with each sample, in the columns."""
     if kernel.kind == "rbf":
-        from stepwise.arithmetic.gaussian import gaussian
+        from stepwise.numbers.floats.gaussian import gaussian
 
         return Worked(
             gaussian(points, samples, kernel.gamma),

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from stepwise.arithmetic import Real, total
+from stepwise.core.steps import OnDemand, Worked, for_each, rule
+from stepwise.numbers import Real, total
 from stepwise.rules.eigenvalues import without_roots
 from stepwise.rules.eigenvectors import Eigenproblem, Vectors
-from stepwise.steps import OnDemand, Worked, for_each, rule
 
 
 @rule

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from stepwise.arithmetic import UNBOUNDED, ZERO, Matrix, Real
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.steps import Worked, for_each, rule
+from stepwise.numbers import UNBOUNDED, ZERO, Matrix, Real
 from stepwise.rules.eigenvectors import Vectors, inner_product
-from stepwise.steps import Worked, for_each, rule
 
 
 @rule

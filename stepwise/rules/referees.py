@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 
-from stepwise.arithmetic import Exactness, Matrix, Real, dot
+from stepwise.numbers import Exactness, Matrix, Real, dot
 from stepwise.rules.inversion import null_projector
 
 Distance = Callable[[Matrix, Matrix], Real]

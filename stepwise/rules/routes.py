@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Matrix, Real
-from stepwise.problem import Sign
+from stepwise.core.problem import Sign
+from stepwise.core.steps import Worked, for_each, rule
+from stepwise.numbers import Matrix, Real
 from stepwise.rules.components import positive_count, undecided_count
 from stepwise.rules.eigenvectors import Vectors, repeats, standard_basis
 from stepwise.rules.statistics import in_floats_beyond_exact
-from stepwise.steps import Worked, for_each, rule
 
 
 @rule

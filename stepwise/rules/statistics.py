@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from stepwise.arithmetic import Matrix, Real
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.core.steps import Worked, rule
+from stepwise.numbers import Matrix, Real
 from stepwise.rules import LARGEST_EXACT_ORDER
-from stepwise.steps import Worked, rule
 
 
 def in_floats_beyond_exact(samples: Matrix, order: int) -> Matrix:

@@ -1,9 +1,15 @@
 """Set one format-neutral markup in each format. See docs/formats.md."""
 
-from stepwise.typesetting.formats import FORMATS, TEXT_FORMATS, stylesheet, typeset, typeset_files
 from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markers import ROUNDED, marked_wrong, quote
 from stepwise.typesetting.templating import environment, locating_errors
+from stepwise.typesetting.typesetter import (
+    FORMATS,
+    TEXT_FORMATS,
+    stylesheet,
+    typeset,
+    typeset_files,
+)
 
 __all__ = [
     "FORMATS",

@@ -4,8 +4,8 @@ from base64 import b64encode
 from typing import TYPE_CHECKING, cast
 from urllib.parse import quote as quote_url
 
-from stepwise.errors import Message
-from stepwise.language import catalog
+from stepwise.core.errors import Message
+from stepwise.core.language import catalog
 from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markup import Block, of_kind
 

@@ -8,7 +8,7 @@ from types import ModuleType
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 
 _ORIGINALS = "stepwise/"  # reaches our template, even where theirs has its name
 _WRITERS = ("save", "save_folder")

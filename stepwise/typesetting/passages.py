@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 from stepwise.typesetting.manuscript import Passage
 
 PandocTarget = Literal["plain", "latex", "beamer", "html", "typst", "docx"]

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 
 
 def require(package: str) -> Path:

@@ -10,8 +10,8 @@ import jinja2
 from jinja2.runtime import Context
 
 from stepwise import __version__
-from stepwise.errors import InputError
-from stepwise.typesetting import html, latex, markdown, slides, tables, terminal, tex_text
+from stepwise.core.errors import InputError
+from stepwise.typesetting.formats import html, latex, markdown, slides, tables, terminal, tex_text
 from stepwise.typesetting.markers import quote
 
 _FILTERS = {

@@ -11,7 +11,7 @@ import click
 import polib
 from jinja2.ext import extract_from_ast
 
-from stepwise.language import LANGUAGES, catalog_path
+from stepwise.core.language import LANGUAGES, catalog_path
 from stepwise.typesetting import environment
 
 ROOT = Path(__file__).parents[2]

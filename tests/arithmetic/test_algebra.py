@@ -7,7 +7,7 @@ import pytest
 import sympy
 from methods.references import assert_close, seeds
 
-from stepwise.arithmetic import Matrix, Polynomial, factorize, from_sympy
+from stepwise.numbers import Matrix, Polynomial, factorize, from_sympy
 
 x = sympy.Symbol("x")
 

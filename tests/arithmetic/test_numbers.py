@@ -6,7 +6,7 @@ import pytest
 import sympy
 from methods.references import seeds
 
-from stepwise.arithmetic import ONE, Ball, Rational, from_sympy, rounded, terminating, to_sympy
+from stepwise.numbers import ONE, Ball, Rational, from_sympy, rounded, terminating, to_sympy
 
 LARGE_PRIME, OTHER_PRIME = 2**89 - 1, 2**107 - 1
 

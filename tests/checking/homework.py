@@ -7,8 +7,8 @@ import numpy as np
 from random_problems import DIVISORS, SIGNS, WITHIN, labelled, table, varied_table
 
 import stepwise
-from stepwise.checking.judge import Checker
-from stepwise.reading.works import read_work
+from stepwise.checking.checker import Checker
+from stepwise.reading.works.reader import read_work
 
 
 def _pca(random, height, width, **options):

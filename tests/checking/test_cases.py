@@ -5,7 +5,7 @@ from checking.homework import check
 from sklearn import datasets
 
 import stepwise
-from stepwise.checking.judge import Checker
+from stepwise.checking.checker import Checker
 
 FIVE = {"data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns", "components": 1}
 FOUR = {"method": "pca", "data": "(4, 11), (8, 4), (13, 5), (7, 14)", "components": 1}

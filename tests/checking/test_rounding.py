@@ -9,7 +9,7 @@ from checking.homework import check
 from checking.student import Student
 
 import stepwise
-from stepwise.checking.judge import Checker
+from stepwise.checking.checker import Checker
 
 SEEDS = range(6)
 

@@ -15,11 +15,11 @@ from tex import compile_latex
 
 from stepwise import InputError, figures
 from stepwise.figures import style
+from stepwise.typesetting.formats.typst import to_png
 from stepwise.typesetting.pictures import TIKZ_PREAMBLE, to_svg, to_tikz
 from stepwise.typesetting.pictures.geometry import Box
 from stepwise.typesetting.pictures.lettering import extent, plain
 from stepwise.typesetting.pictures.scene import Label, Marks, Path
-from stepwise.typesetting.typst import to_png
 
 
 def usual(solution):

@@ -8,8 +8,8 @@ import pytest
 import sympy
 
 import stepwise
-from stepwise.generating.search import variants
-from stepwise.generating.settings import read_request
+from stepwise.classroom.generating.search import variants
+from stepwise.classroom.generating.settings import read_request
 
 
 def found(method, count, **settings):

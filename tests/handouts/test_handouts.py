@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 import stepwise
 from stepwise import InputError, figures
-from stepwise.cli import stepwise as command
-from stepwise.handouts.selection import askable
+from stepwise.app.cli import stepwise as command
+from stepwise.documents.handouts.selection import askable
 
 POINTS = 'data = "[1 4 4 7 7 7; 1 2 4 2 4 5]"\nsamples = "columns"\n'
 PCA = f'method = "pca"\n{POINTS}'

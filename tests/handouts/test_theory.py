@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import stepwise
-from stepwise.rendering.narration import Narrator
-from stepwise.rendering.theory import SECTIONS, tell_theory
 from stepwise.typesetting import Manuscript, typeset
+from stepwise.writing.narration import Narrator
+from stepwise.writing.theory import SECTIONS, tell_theory
 
 DATA = np.random.default_rng(5).integers(-6, 7, (9, 3))
 LABELS = np.array([0, 0, 1, 1, 1, 2, 2, 2, 2])

@@ -10,9 +10,9 @@ import pytest
 from click.testing import CliRunner
 
 import stepwise
-from stepwise import cli
-from stepwise.marking.fingerprints import fingerprint
-from stepwise.quantities import RESULTS
+from stepwise.app import cli
+from stepwise.classroom.marking.fingerprints import fingerprint
+from stepwise.core.quantities import RESULTS
 
 ROSTER = """Name,Student ID
 Ann Lee,0041001

@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 import stepwise
-from stepwise.checking.judge import Checker
-from stepwise.errors import InputError
-from stepwise.generating.request import Request, usual_limits
-from stepwise.generating.search import Variant, variants
-from stepwise.homework.cloze import whole_weights
-from stepwise.homework.moodle import moodle_xml
-from stepwise.language import LANGUAGES
+from stepwise.checking.checker import Checker
+from stepwise.classroom.generating.request import Request, usual_limits
+from stepwise.classroom.generating.search import Variant, variants
+from stepwise.classroom.platforms.cloze import whole_weights
+from stepwise.classroom.platforms.moodle import moodle_xml
+from stepwise.core.errors import InputError
+from stepwise.core.language import LANGUAGES
+from stepwise.documents.solution import Solution
 from stepwise.reading import read_problem
-from stepwise.solution import Solution
 from tests.homework.cloze_reader import read_quiz, shown
 from tests.methods.references import class_statistics, eigensystem, oriented
 

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from tex import compile_latex
 
 import stepwise
-from stepwise import cli
+from stepwise.app import cli
 
 
 def generate(folder, *arguments, method="pca"):

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 from tex import compile_latex, pdf_text
 
-from stepwise.checking.judge import Checker
-from stepwise.cli import stepwise
-from stepwise.folders import file_stems
+from stepwise.app.cli import stepwise
+from stepwise.checking.checker import Checker
+from stepwise.saving.folders import file_stems
 
 PROBLEM = 'method = "pca"\ndata = "[-1 -1 0 2 0; -2 0 0 1 1]"\nsamples = "columns"\n'
 

@@ -113,7 +113,7 @@ def test_lda_beyond_order_64_against_fractions(seed):
 
 
 def test_more_digits_describe_the_same_basis_of_a_null_space(monkeypatch):
-    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 0)
+    monkeypatch.setattr("stepwise.core.limits.EXACT_EFFORT", 0)
     data = np.array(table(Random(1), 3, 6))
     few, many = (
         results(stepwise.pca(data, samples="rows", route="covariance", digits=digits))

@@ -30,9 +30,9 @@ def many_digits():
 @pytest.fixture(params=[True, False], ids=["refined", "too large to refine"])
 def refined(request, monkeypatch):
     """Small problems take the way of large ones."""
-    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 0)
+    monkeypatch.setattr("stepwise.core.limits.EXACT_EFFORT", 0)
     if not request.param:
-        monkeypatch.setattr("stepwise.limits.REFINING_EFFORT", 0)
+        monkeypatch.setattr("stepwise.core.limits.REFINING_EFFORT", 0)
     return request.param
 
 
@@ -302,8 +302,8 @@ def test_equal_samples_of_different_classes_tie():
 
 @pytest.mark.parametrize("format", ["text", "markdown", "latex", "html", "beamer"])
 def test_an_unknown_value_is_a_question_mark(format, monkeypatch):
-    monkeypatch.setattr("stepwise.limits.EXACT_EFFORT", 0)
-    monkeypatch.setattr("stepwise.limits.REFINING_EFFORT", 0)
+    monkeypatch.setattr("stepwise.core.limits.EXACT_EFFORT", 0)
+    monkeypatch.setattr("stepwise.core.limits.REFINING_EFFORT", 0)
     data = classes(1, 9, 3)[0] * np.array([10**12, 1, 1])
     solution = stepwise.pca(data, samples="rows", components=3, detail="full")
     assert "?" in solution.render(format)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix
 from stepwise.reading import read_problem
 
 

@@ -5,9 +5,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from stepwise import limits
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem, read_problem_file
 from stepwise.reading.rosters import read_roster
 

@@ -12,8 +12,8 @@ import scipy.io
 from click.testing import CliRunner
 
 import stepwise
-from stepwise.cli import stepwise as command
-from stepwise.errors import InputError
+from stepwise.app.cli import stepwise as command
+from stepwise.core.errors import InputError
 from stepwise.reading import read_problem
 from stepwise.reading.rosters import read_roster
 

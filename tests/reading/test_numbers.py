@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from stepwise.errors import InputError
-from stepwise.reading.expressions import parse_number
+from stepwise.core.errors import InputError
+from stepwise.syntax.expressions import parse_number
 
 ROOT2 = math.sqrt(2)
 

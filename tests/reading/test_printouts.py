@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 
 import stepwise
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem
 from stepwise.reading.rosters import Student, read_roster
-from stepwise.reading.submissions import read_submissions
-from stepwise.reading.works import read_work
+from stepwise.reading.works.reader import read_work
+from stepwise.reading.works.submissions import read_submissions
 
 PCA = stepwise.pca("(-1, -2), (-1, 0), (0, 0), (2, 1), (0, 1)")
 WIDE = np.arange(-40, 35).reshape(3, 25) / 4

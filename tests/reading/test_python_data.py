@@ -7,8 +7,8 @@ import pytest
 import sympy
 from sklearn.datasets import load_iris
 
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem
 
 ROWS = [[0.1, -2], [3, 4.5], [5, 6]]

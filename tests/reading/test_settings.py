@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stepwise import limits
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
-from stepwise.options import GIVEN, OPTIONS, TABLE_OPTIONS
-from stepwise.problem import Given, Problem
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.options import GIVEN, OPTIONS, TABLE_OPTIONS
+from stepwise.core.problem import Given, Problem
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem, read_problem_file
 
 TWO = "(1, 2), (3, 5) | (4, 1), (6, 6)"

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import stepwise
-from stepwise import limits
-from stepwise.errors import InputError
+from stepwise.core import limits
+from stepwise.core.errors import InputError
 from stepwise.reading import read_problem, read_problem_file
-from stepwise.reading.submissions import read_submissions
+from stepwise.reading.works.submissions import read_submissions
 
 POINTS = "(-1, -2), (-1, 0), (0, 0), (2, 1), (0, 1)"
 PCA = stepwise.pca(POINTS)

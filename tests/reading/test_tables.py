@@ -4,9 +4,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from stepwise import limits
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import data_argument, read_problem
 
 DATA = Matrix.of([[Rational(1, 10), -2], [3, Rational(9, 2)], [1200, 6]])

@@ -4,9 +4,9 @@ import pytest
 import sympy
 
 import stepwise
-from stepwise.arithmetic import Matrix
-from stepwise.errors import InputError
-from stepwise.marking.fingerprints import fingerprint
+from stepwise.classroom.marking.fingerprints import fingerprint
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix
 from stepwise.reading import read_problem
 
 POINTS = Matrix.of([[1, 2], [2, 3], [5, 5], [6, 4]])

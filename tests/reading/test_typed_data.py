@@ -3,8 +3,8 @@ from contextlib import suppress
 
 import pytest
 
-from stepwise.arithmetic import Matrix, Rational
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem
 
 MATRIX = Matrix.of([[1, -2, 3], [4, 5, -6]])

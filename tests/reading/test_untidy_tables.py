@@ -5,8 +5,8 @@ import io
 import pandas as pd
 import pytest
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
+from stepwise.numbers import Matrix
 from stepwise.reading import read_problem
 
 MARKS = [[85, 78, 90], [72, 88, 65], [90, 92, 85], [60, 70, 75], [78, 64, 80]]

@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stepwise
-from stepwise import limits
-from stepwise.arithmetic import UNBOUNDED
-from stepwise.errors import InputError
-from stepwise.quantities import RESULTS
-from stepwise.reading.works import read_work
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.quantities import RESULTS
+from stepwise.numbers import UNBOUNDED
+from stepwise.reading.works.reader import read_work
 
 POINTS = "(-1, -2), (-1, 0), (0, 0), (2, 1), (0, 1)"
 PCA = stepwise.pca(POINTS)

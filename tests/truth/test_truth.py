@@ -12,8 +12,8 @@ from proofreading import proofread
 from sklearn.datasets import load_iris
 
 import stepwise
-from stepwise.errors import InputError
-from stepwise.rendering.narration import Narrator
+from stepwise.core.errors import InputError
+from stepwise.writing.narration import Narrator
 
 SEEDS = range(40)
 FORMATS = ("latex", "markdown")

@@ -9,7 +9,7 @@ from markup import typeset, wide_markup
 from tex import compile_latex
 
 from stepwise.typesetting import ROUNDED, TEXT_FORMATS, quote
-from stepwise.typesetting.boxes import columns
+from stepwise.typesetting.formulas.boxes import columns
 
 DERIVATION = (Path(__file__).parent / "derivation.txt").read_text("utf-8").replace("~", ROUNDED)
 

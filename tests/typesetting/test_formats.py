@@ -18,11 +18,11 @@ from playwright.sync_api import sync_playwright
 from tex import compile_latex, pdf_text, require
 
 import stepwise
-from stepwise.document import Document
-from stepwise.language import LANGUAGES
-from stepwise.marking.feedback import Feedback
+from stepwise.classroom.marking.feedback import Feedback
+from stepwise.core.language import LANGUAGES
+from stepwise.documents.document import Document
 from stepwise.typesetting import TEXT_FORMATS, Manuscript, Passage, quote, stylesheet
-from stepwise.typesetting.boxes import columns
+from stepwise.typesetting.formulas.boxes import columns
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.scene import Label
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from tex import compile_latex
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 from stepwise.typesetting import Manuscript, Passage, programs, typeset, typeset_files
 from stepwise.typesetting.passages import BLOCK_BREAK, convert
 

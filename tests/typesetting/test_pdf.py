@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from printed_documents import AWKWARD, DOCUMENTS, awkward_solution, document
 
-from stepwise.errors import InputError
-from stepwise.language import LANGUAGES
-from stepwise.typesetting import Manuscript, Passage, programs, quote, typst_compiler
-from stepwise.typesetting.typst import to_pdf, to_png
+from stepwise.core.errors import InputError
+from stepwise.core.language import LANGUAGES
+from stepwise.typesetting import Manuscript, Passage, programs, quote
+from stepwise.typesetting.formats import typst_compiler
+from stepwise.typesetting.formats.typst import to_pdf, to_png
 
 MARGIN, PAGE_WIDTH, TOLERANCE = 70.87, 595.28, 5
 

@@ -6,9 +6,9 @@ import pytest
 from printed_documents import AWKWARD, DOCUMENTS, EXAMPLES, awkward_solution, document
 
 import stepwise
-from stepwise.language import LANGUAGES
+from stepwise.core.language import LANGUAGES
 from stepwise.typesetting import Manuscript, quote
-from stepwise.typesetting.word import to_docx
+from stepwise.typesetting.formats.word import to_docx
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"

@@ -9,8 +9,8 @@ import pytest
 from serving import ask
 
 import stepwise
-from stepwise import output
-from stepwise.options import METHODS
+from stepwise.core.options import METHODS
+from stepwise.saving import output
 
 EXAMPLE = {"method": "pca", "data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns"}
 

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from tex import require
 
-from stepwise.options import METHODS, OPTIONS
+from stepwise.core.options import METHODS, OPTIONS
 
 PHONE = {"width": 360, "height": 740}
 NAMES = {"Fisher", "Karhunen", "LaTeX", "Markdown", "Beamer", "HTML", "Word", "JSON", "NumPy"}

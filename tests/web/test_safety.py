@@ -13,9 +13,9 @@ import pytest
 from classroom import bulky_problem, heavy_problem
 from serving import SERVE, ask, connect, exchange, running
 
-from stepwise import limits
-from stepwise.options import GIVEN, METHODS, OPTIONS
-from stepwise.reading.settings import KEYS
+from stepwise.core import limits
+from stepwise.core.options import GIVEN, METHODS, OPTIONS
+from stepwise.reading.problems.settings import KEYS
 
 EXAMPLE = {"method": "pca", "data": "(1, 2), (3, 5), (4, 4)"}
 ODD_VALUES = [

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from stepwise import limits
-from stepwise.errors import InputError, Message, print_notes
+from stepwise.core import limits
+from stepwise.core.errors import InputError, Message, print_notes
+from stepwise.core.places import placed
 from stepwise.reading.files import decode, encoding_notes, read_bytes
-from stepwise.reading.places import placed
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row, grid_of_text
 from stepwise.reading.tables.layout import Layout, Role
 from stepwise.reading.tables.shapes import SURVEYED_ROWS
@@ -22,7 +22,7 @@ def read_class_table(
 
     content, guess = read_bytes(path), None
     if path.suffix.lower() in SPREADSHEET_ENDINGS:
-        from stepwise.reading.tables.workbooks import sheets_of  # slow to import
+        from stepwise.reading.tables.formats.workbooks import sheets_of  # slow to import
 
         grids = [Grid(sheet.rows) for sheet in sheets_of(content)]
     else:  # its cells may be full of commas, so only the header shows the delimiter

@@ -8,9 +8,9 @@ from functools import lru_cache
 from itertools import compress, islice
 from typing import Any, NamedTuple
 
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import excerpt
 from stepwise.reading.cells import check_cell_count, is_missing
-from stepwise.reading.places import excerpt
 
 SPREADSHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 

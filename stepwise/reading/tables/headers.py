@@ -3,12 +3,12 @@
 import re
 from itertools import pairwise
 
-from stepwise.errors import Message
+from stepwise.core.errors import Message
 from stepwise.reading.cells import is_name, is_number, is_word
 from stepwise.reading.tables.grids import Row
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.shapes import PERIOD, SURVEYED_ROWS, Shape, counts_from, meaning
-from stepwise.reading.tokens import name_key
+from stepwise.syntax.tokens import name_key
 
 # How rarely a sample must look like a row of headings for the row to be a header, or in doubt.
 _HEADER_CHANCE, _DOUBTFUL_CHANCE = 1 / 64, 1 / 9

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 from stepwise.reading.tables.labels import label_of
 
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
 from stepwise.reading.cells import check_cell_count, is_missing, number_of, text_of
-from stepwise.reading.numbers import SIGNED_LITERAL
-from stepwise.reading.tokens import name_key, plain
+from stepwise.syntax.literals import SIGNED_LITERAL
+from stepwise.syntax.tokens import name_key, plain
 
 # In short labels and in genotypes, such as Aa and AaBb, letter case matters.
 _CODE = re.compile(r"(?i).{0,2}|(?:([a-z])\1)+")

@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import groupby, takewhile
 
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import listing
+from stepwise.core.steps import for_each
 from stepwise.reading.cells import is_missing, is_name, is_number, text_of
-from stepwise.reading.places import listing
 from stepwise.reading.tables.grids import Grid, Row
 from stepwise.reading.tables.headers import count_names, find_header, has_known_heading
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.shapes import PERIOD, SURVEYED_ROWS, Shape, counts_from, meaning
 from stepwise.reading.tables.summaries import Suspect, find_summaries, statistic_named
-from stepwise.reading.tokens import name_key
-from stepwise.steps import for_each
+from stepwise.syntax.tokens import name_key
 
 _LONG_COUNT = 10  # without a heading, so many rows that count up may be an index
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
 
 Orientation = Literal["rows", "columns"]
 

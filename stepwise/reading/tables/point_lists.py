@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 from unicodedata import normalize
 
-from stepwise.reading.arrays import Array, Value
 from stepwise.reading.tables.table import Table
+from stepwise.syntax.arrays import Array, Value
 
 
 def table_of_points(value: Array) -> Table | None:

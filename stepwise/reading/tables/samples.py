@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from stepwise.arithmetic import Matrix
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import excerpt, listing, located
+from stepwise.numbers import Matrix
 from stepwise.reading.cells import is_name, text_of
-from stepwise.reading.places import excerpt, listing, located
 from stepwise.reading.tables.labels import label_of, spelled_alike, with_bars
 from stepwise.reading.tables.layout import Role
 from stepwise.reading.tables.options import Orientation, TableOptions
 from stepwise.reading.tables.table import Table
-from stepwise.reading.tokens import name_key
+from stepwise.syntax.tokens import name_key
 
 
 class Samples(NamedTuple):

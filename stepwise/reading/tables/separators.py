@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from itertools import zip_longest
 
-from stepwise.errors import InputError
+from stepwise.core.errors import InputError
 from stepwise.reading.tables.grids import Grid, Row
-from stepwise.reading.tokens import plain
+from stepwise.syntax.tokens import plain
 
 _GROUPING = " '\u00a0\u202f\u2009"
 _MARKS = {"point": ".,", "comma": ",."}  # for decimals, and for thousands

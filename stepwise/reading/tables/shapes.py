@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from stepwise.reading.cells import is_missing, is_name, is_number, is_word
 from stepwise.reading.tables.grids import Row
-from stepwise.reading.tokens import heading_key
+from stepwise.syntax.tokens import heading_key
 
 SURVEYED_ROWS = 20
 PERIOD = re.compile(r"(?:19|20)\d\d/(?:19|20)?\d\d?")  # a season or a month, and no fraction

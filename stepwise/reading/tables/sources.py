@@ -6,23 +6,23 @@ from contextlib import contextmanager, nullcontext
 from math import prod
 from typing import Any, cast
 
-from stepwise import limits
-from stepwise.errors import InputError, Message
+from stepwise.core import limits
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import excerpt, located
 from stepwise.reading import printouts
-from stepwise.reading.arrays import Array, check_rectangular
 from stepwise.reading.cells import check_cell_count, is_list, is_name, text_of
 from stepwise.reading.files import Files, decode, encoding_notes, naming, read_bytes
-from stepwise.reading.notation import parse_value
-from stepwise.reading.places import excerpt, located
+from stepwise.reading.tables.formats.scientific import grid_of_arff, load_mat, load_npy
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row, grid_of_text
 from stepwise.reading.tables.indexes import check_paired, index_of
 from stepwise.reading.tables.layout import Layout, no_data
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.other_formats import grid_of_arff, load_mat, load_npy
 from stepwise.reading.tables.point_lists import table_of_points
 from stepwise.reading.tables.separators import with_decimal_points
 from stepwise.reading.tables.table import Table, is_whole_array
-from stepwise.reading.tokens import plain
+from stepwise.syntax.arrays import Array, check_rectangular
+from stepwise.syntax.brackets import parse_value
+from stepwise.syntax.tokens import plain
 
 _OPENING_LENGTH = 2_000
 
@@ -61,7 +61,7 @@ def read_table(value: object, files: Files, options: TableOptions) -> Iterator[T
             return
         content = read_bytes(path) if path else cast(bytes, value)
         if ending in SPREADSHEET_ENDINGS:
-            from stepwise.reading.tables.workbooks import grid_of_workbook  # slow to import
+            from stepwise.reading.tables.formats.workbooks import grid_of_workbook  # slow to import
 
             yield _of_grid(grid_of_workbook(content, options), options)
         elif content.startswith(b"MATLAB ") and b"MAT-file" in content[:20]:

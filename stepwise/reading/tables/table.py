@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from stepwise.arithmetic import Matrix, Real
-from stepwise.errors import InputError, Message
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import excerpt, located
+from stepwise.numbers import Matrix, Real
 from stepwise.reading.cells import is_missing, number_of, text_of
-from stepwise.reading.places import excerpt, located
 from stepwise.reading.tables.layout import Layout, Role
 
 _BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the import of NumPy

@@ -5,16 +5,16 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from stepwise.typesetting.boxes import columns
-from stepwise.typesetting.drawing import draw
+from stepwise.typesetting.formulas.boxes import columns
+from stepwise.typesetting.formulas.drawing import draw
+from stepwise.typesetting.formulas.nodes import Atom, Fraction, Group, Node, Run, Scripted, Styled
+from stepwise.typesetting.formulas.parser import parse
+from stepwise.typesetting.formulas.statements import joined
+from stepwise.typesetting.formulas.tex_width import text_width
 from stepwise.typesetting.markers import quote, unquote
 from stepwise.typesetting.markup import split_prose
-from stepwise.typesetting.nodes import Atom, Fraction, Group, Node, Run, Scripted, Styled
-from stepwise.typesetting.parser import parse
 from stepwise.typesetting.pictures.geometry import Box
 from stepwise.typesetting.pictures.scene import Label
-from stepwise.typesetting.statements import joined
-from stepwise.typesetting.tex_width import text_width
 
 SCRIPT_SCALE = 0.72
 SMALLEST = 7

@@ -1,0 +1,144 @@
+"""The functions that Python users call. Their options are those of docs/options.md."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from stepwise.core.errors import speaking
+from stepwise.core.garbage import rarely_collected
+from stepwise.documents.solution import Solution as Solution
+from stepwise.reading import problem_file_settings, read_problem
+from stepwise.reading.problems.problem_files import problem_from, with_options
+from stepwise.reading.problems.unused import refuse_unused
+from stepwise.saving.output import expanded, files_named_in
+
+# Solving does not wait for the checker to load.
+if TYPE_CHECKING:
+    from stepwise.classroom.homework.sets import Homework
+    from stepwise.classroom.marking.assignment import ProblemSource
+    from stepwise.classroom.marking.keys import ClassKey, MarkingKey
+    from stepwise.classroom.marking.report import Progress, Report
+    from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
+    from stepwise.documents.handouts.handout import Handout
+
+
+@rarely_collected()
+def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object) -> Solution:
+    """Solve a problem file, or a mapping with the same keys. The options override it."""
+    with speaking(options, problem):
+        if isinstance(problem, Mapping):
+            solution = Solution(read_problem(with_options(problem, options)))
+            refuse_unused(solution.problem, options)
+            inputs = files_named_in(problem.values())
+        else:
+            settings, folder = problem_file_settings(Path(problem)), expanded(problem).parent
+            solution = Solution(problem_from(settings, folder, options))
+            inputs = files_named_in([Path(problem)]) + files_named_in(settings.values(), folder)
+    solution.inputs = inputs + files_named_in(options.values())
+    return solution
+
+
+def _solve_data(method: str, data: object, options: Mapping[str, object]) -> Solution:
+    solution = solve({**options, "method": method, "data": data})
+    with speaking(options):
+        refuse_unused(solution.problem, options)
+    return solution
+
+
+def pca(data: object = None, **options: object) -> Solution:
+    """Principal component analysis."""
+    return _solve_data("pca", data, options)
+
+
+def lda(data: object = None, labels: object = None, **options: object) -> Solution:
+    """Fisher's linear discriminant analysis."""
+    return _solve_data("lda", data, {**options, "labels": labels})
+
+
+def klt(data: object = None, **options: object) -> Solution:
+    """The Karhunen-Loève transform."""
+    return _solve_data("klt", data, options)
+
+
+def kpca(data: object = None, **options: object) -> Solution:
+    """Kernel principal component analysis."""
+    return _solve_data("kpca", data, options)
+
+
+def eigen(data: object, **options: object) -> Solution:
+    """The eigenvalues and eigenvectors of a square matrix."""
+    return _solve_data("eigen", data, options)
+
+
+def handout(
+    notes: str | PathLike[str], *, edition: str = "instructor", **options: object
+) -> "Handout":
+    """A file of Markdown notes, as in docs/handouts.md. The options override its front matter."""
+    from stepwise.documents.handouts.handout import Handout
+
+    with speaking(options, notes):
+        return Handout(Path(notes), edition, options)
+
+
+@rarely_collected()
+def generate(
+    method: str,
+    *,
+    count: int | None = None,
+    roster: str | PathLike[str] | None = None,
+    progress: "Progress" = iter,
+    **options: object,
+) -> "Homework":
+    """Tidy problems, one for each student. See docs/homework.md for the options.
+
+    The result is a sequence of variants, each with its `problem` and its `solution`. Its `save`
+    writes the whole set.
+    """
+    from stepwise.classroom.homework.sets import Homework
+
+    with speaking(options):
+        return Homework(method, count, roster, options, progress)
+
+
+@rarely_collected()
+def check(
+    problem: "ProblemSource",
+    work: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    hint: str = "value",
+    progress: "Progress" = iter,
+    **options: object,
+) -> "Report":
+    """Check hand calculations: text, files, folders or spreadsheets. See docs/checking.md.
+
+    `problem` is a file, a folder of them, a mapping or a `Solution`. `hint` is "where", "why" or
+    "value". `progress` wraps the list of works, as `tqdm` does.
+    """
+    from stepwise.classroom.marking.assignment import Assignment
+    from stepwise.classroom.marking.marker import mark
+
+    works = [work] if isinstance(work, str | PathLike) else list(work)
+    return mark(Assignment(problem, options), works, hint, progress)
+
+
+def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
+    """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
+    from stepwise.classroom.marking.assignment import Assignment
+    from stepwise.classroom.marking.sheets import sheet_for
+
+    assignment = Assignment(problem, options)
+    sheet = sheet_for(assignment)
+    sheet.inputs = assignment.inputs
+    return sheet
+
+
+def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
+    """At each step its marks, the right value, and the values that common mistakes produce."""
+    from stepwise.classroom.marking.assignment import Assignment
+    from stepwise.classroom.marking.keys import key_for
+
+    assignment = Assignment(problem, options)
+    key = key_for(assignment)
+    key.inputs = assignment.inputs
+    return key

@@ -1,0 +1,116 @@
+"""The routes, and what is refused before it reaches a worker."""
+
+import asyncio
+import re
+from collections.abc import Collection
+from http import HTTPStatus
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from stepwise.app.web.page import ASSETS, page
+from stepwise.app.web.pool import Pool
+from stepwise.app.web.replies import Job, Refusal, Reply, no_route
+from stepwise.core import limits
+from stepwise.core.errors import Message
+from stepwise.core.language import asked_language
+
+# MathML and SVG carry style attributes, so styles may be inline. Scripts may not.
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "font-src 'self' data:; img-src 'self' data:; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": _POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+
+
+def application(pool: Pool, hosts: Collection[str]) -> Starlette:
+    """`hosts` are the names by which the server may be addressed, or "*" for any."""
+
+    async def api(request: Request) -> Response:
+        client = request.client.host if request.client else ""
+        job = Job(request.path_params["endpoint"], b"", _browser_lang(request))
+        try:
+            if request.headers.get("sec-fetch-site") == "cross-site":
+                message = Message("Pages of other sites may not use this server.")
+                raise Refusal(message, HTTPStatus.FORBIDDEN)
+            with pool.queueing(client):
+                job = job._replace(body=await _body(request))
+                reply = await pool.answer(job, client, request.is_disconnected)
+        except Refusal as refusal:
+            reply = refusal.reply(job.lang)
+        # Browsers log every 4xx status as an error, so the page asks for refusals without one.
+        is_quiet = request.headers.get("x-stepwise-refusal") == "body"
+        if is_quiet and reply.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+            reply = reply._replace(status=HTTPStatus.OK)
+        return _response(reply)
+
+    return Starlette(
+        routes=[
+            Route("/", _page),
+            Route("/assets/{name}", _asset),
+            Route("/api/{endpoint}", api, methods=["POST"]),
+        ],
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=[*hosts])],
+        exception_handlers={HTTPException: _no_route},
+    )
+
+
+def _page(request: Request) -> Response:
+    lang = asked_language(request.query_params) or _browser_lang(request)
+    return _response(Reply(page(lang).encode(), "text/html"))
+
+
+def _asset(request: Request) -> Response:
+    if (name := request.path_params["name"]) not in ASSETS:
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    media_type, content = ASSETS[name]
+    return _response(Reply(content(), media_type))
+
+
+def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    return _response(no_route(error.status_code).reply(_browser_lang(request)))
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.SENDING_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limits.REQUEST_BYTES:
+                    message = Message(
+                        "A request may have at most %(limit)s MB. Use less data, or solve it on "
+                        "the command line.",
+                        limit=limits.REQUEST_BYTES // 10**6,
+                    )
+                    raise Refusal(message, HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "data")
+    except (TimeoutError, ClientDisconnect):
+        message = Message("The request did not arrive in full. Try again.")
+        raise Refusal(message, HTTPStatus.REQUEST_TIMEOUT) from None
+    return bytes(body)
+
+
+def _browser_lang(request: Request) -> str:
+    """The first of the browser's languages that we have. Browsers list the preferred first."""
+    accepted = request.headers.get("accept-language", "").lower()
+    found = re.search(r"(?:^|,)\s*(?:en|(zh)(-(?:hant|tw|hk|mo))?)\b", accepted)
+    return "en" if not found or not found[1] else "zh-Hant" if found[2] else "zh-Hans"
+
+
+def _response(reply: Reply) -> Response:
+    headers = dict(_HEADERS)
+    if reply.file_name:
+        headers["Content-Disposition"] = f'attachment; filename="{reply.file_name}"'
+    return Response(reply.content, reply.status, headers, reply.media_type)

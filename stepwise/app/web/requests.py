@@ -1,0 +1,62 @@
+"""A request's JSON, and the problem in it."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any, NoReturn, TypeVar
+
+from stepwise.app.web.replies import Refusal
+from stepwise.core.errors import Message
+from stepwise.core.places import listing
+from stepwise.core.problem import Problem
+from stepwise.reading import read_problem
+
+Request = Mapping[str, Any]
+T = TypeVar("T")
+
+_KINDS = {dict: "object", str: "string", bool: "boolean"}
+
+
+def parse(body: bytes) -> Request:
+    """A float stays text, so that it stays exact."""
+    try:
+        request = json.loads(body, parse_float=str, parse_constant=_no_constant)
+        json.dumps(request, ensure_ascii=False).encode()  # half of a surrogate pair is not text
+    except (ValueError, RecursionError):
+        request = None
+    if not isinstance(request, dict):
+        raise Refusal(Message("The request cannot be read. Send one JSON object, in UTF-8."))
+    return request
+
+
+def member(request: Request, name: str, kind: type[T], default: T | None = None) -> T:
+    value = request.get(name, default)
+    if not isinstance(value, kind):
+        raise Refusal(
+            Message("The request needs %(name)s, as a JSON %(kind)s.", name=name, kind=_KINDS[kind])
+        )
+    return value
+
+
+def choice(request: Request, name: str, choices: Collection[str], default: str = "") -> str:
+    value = member(request, name, str, default)
+    if value not in choices:
+        message = Message(
+            "The request needs %(name)s, as one of: %(choices)s.",
+            name=name,
+            choices=listing(choices),
+        )
+        raise Refusal(message)
+    return value
+
+
+def problem_of(settings: Request) -> Problem:
+    """The only way from a request to a problem, so that none can name a file."""
+    return read_problem(settings, allow_files=False)
+
+
+def problem_in(request: Request) -> Problem:
+    return problem_of(member(request, "problem", dict))
+
+
+def _no_constant(name: str) -> NoReturn:
+    raise ValueError(name)

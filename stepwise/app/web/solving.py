@@ -1,0 +1,79 @@
+"""The endpoints that read a problem, solve it, or make one up."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from stepwise.app import api
+from stepwise.app.web.fragments import as_html, as_text, unsolved
+from stepwise.app.web.replies import Reply, as_json
+from stepwise.app.web.requests import Request, choice, member, problem_in, problem_of
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.documents.derivation import Derivation
+from stepwise.documents.solution import Solution
+from stepwise.reading.problems.settings import known_settings
+from stepwise.saving import output
+from stepwise.typesetting import Manuscript
+
+
+def solve(request: Request) -> Reply:
+    return Reply(Solution(problem_of(request)).to_bytes("json"))
+
+
+def preview(request: Request) -> Reply:
+    settings = known_settings(member(request, "problem", dict))
+    try:
+        problem = problem_of(settings)
+    except InputError:
+        if "samples" in settings or not (problems := _either_way(settings)):
+            raise
+        readings = [
+            {"samples": each.samples, "text": as_text(unsolved(each, "layout"))}
+            for each in problems
+        ]
+        html = as_html(unsolved(problems[0], "preview", is_settled=False))
+        return as_json({"html": html, "readings": readings})
+    return as_json({"html": as_html(unsolved(problem, "preview", is_settled=True))})
+
+
+def _either_way(settings: Request) -> list[Problem]:
+    problems = []
+    for samples in ("columns", "rows"):
+        with suppress(InputError):
+            problems.append(problem_of({**settings, "samples": samples}))
+    return problems
+
+
+def derivation(request: Request) -> Reply:
+    """The figures come apart from the steps, and unless the problem turns them off."""
+    settings = {"figures": True} | known_settings(member(request, "problem", dict))
+    problem = problem_of(settings)
+    solution = Solution(replace(problem, figures=False))
+    figures = _figures(problem, solution)
+    return as_json({"html": solution.render("html", fragment=True), "figures": figures})
+
+
+def _figures(problem: Problem, solution: Solution) -> list[str]:
+    drawn = Derivation(problem, solution.shown_steps)
+    pictures = {kind: drawn.draw(kind) for kind in drawn.figures()}
+    markup = "\n\n".join(f"!figure {kind}" for kind in pictures)
+    # They are set together, which numbers them, and each then gets the fragment's outer element.
+    html = as_html(Manuscript(markup, problem.lang, pictures))
+    start, *figures, end = re.split(r"(?s)(<figure>.*?</figure>)", html) if pictures else ("", "")
+    return [start + figure + end for figure in figures[::2]]
+
+
+def download(request: Request) -> Reply:
+    format = choice(request, "format", output.FORMATS)
+    fragment = member(request, "fragment", bool, False)
+    problem = problem_in(request)
+    content = Solution(problem).to_bytes(format, fragment=fragment)
+    name = problem.method + output.ending_of(format)
+    return Reply(content, "application/octet-stream", file_name=name)
+
+
+def practice(request: Request) -> Reply:
+    seed, lang = request.get("seed"), request.get("lang")
+    (variant,) = api.generate(member(request, "method", str), count=1, seed=seed, lang=lang)
+    return as_json({"problem": variant.problem})

@@ -1,0 +1,33 @@
+"""Importing this loads all that requests use, so that a worker forked afterwards starts warm."""
+
+import gc
+import json
+
+from stepwise.app.web.endpoints import answer as answer
+from stepwise.app.web.replies import Job, Reply
+from stepwise.core.language import LANGUAGES, catalog
+from stepwise.core.options import METHODS
+
+
+def _ask(endpoint: str, **request: object) -> Reply:
+    return answer(Job(endpoint, json.dumps(request).encode(), "en"))
+
+
+def _rehearse() -> None:
+    for lang in LANGUAGES:
+        catalog(lang)
+    for method in METHODS:
+        data = (
+            {"data": "2 1\n1 2"}
+            if method == "eigen"
+            else {"data": "(0, 1), (2, 0) | (3, 4), (5, 4)"}
+        )
+        problem = {"method": method, "data": data}
+        _ask("solve", **problem)
+        for endpoint in ("preview", "derivation", "steps", "check"):
+            _ask(endpoint, problem=problem, answers={"eigenvalues": "7, 1"})
+    _ask("practice", method="eigen")
+
+
+_rehearse()
+gc.freeze()  # the collector would otherwise copy every shared page into each worker

@@ -1,0 +1,1 @@
+"""Holds a written value against a computed one, allowing every free choice."""

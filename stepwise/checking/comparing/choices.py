@@ -1,0 +1,112 @@
+"""The signs and bases that a piece of work has chosen, which its later lines must keep to."""
+
+from math import dist, hypot
+from operator import mul
+from typing import NamedTuple
+
+from stepwise.checking.comparing.fits import Fit, ItemFit
+from stepwise.checking.comparing.freedoms import ALONG_AXES
+from stepwise.checking.comparing.mixtures import looseness, mixed_axis
+from stepwise.checking.comparing.tolerance import DIRECTIONS
+from stepwise.checking.replay.run import Run
+
+NEARLY_ONE = 0.99
+
+
+class Axis(NamedTuple):
+    direction: list[float]  # of unit length
+    looseness: float = 0.0
+    mixed_from: frozenset[int] = frozenset()  # for another basis of a repeated eigenvalue
+
+
+class Choices:
+    def __init__(self, right: Run) -> None:
+        inputs = right.log["eigenvectors"].inputs
+        self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
+        scores = (right.sources.get(key, ()) for key in ("projection", "new_projection"))
+        self._direction_is_axis = any("direction" in sources for sources in scores)
+        self._raw: dict[int, Axis] = {}
+        self._unit: dict[int, Axis] = {}
+
+    def breach(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
+        """The item of a fitting claim that contradicts an earlier choice, and the cause's code."""
+        chosen = dict(self._raw if key == "raw_eigenvectors" else self._unit)
+        for item, index, axis in self._axes(key, fit, run):
+            if (code := self._breach(key, item, index, axis, chosen)) is not None:
+                return item.number, code
+            chosen[index] = axis
+        return None
+
+    def record(self, key: str, fit: Fit, run: Run) -> None:
+        chosen = self._raw if key == "raw_eigenvectors" else self._unit
+        for _, index, axis in self._axes(key, fit, run):
+            if (
+                index not in chosen
+                or axis.looseness <= chosen[index].looseness
+                or not axis.mixed_from
+            ):
+                chosen[index] = axis
+
+    def doubt(self, key: str) -> None:
+        """Kernel scores come from the coefficients, and wrong ones have no definite sign."""
+        if key == "coefficients":
+            self._unit.clear()
+
+    def _breach(
+        self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
+    ) -> str | None:
+        if index in chosen and key not in DIRECTIONS:
+            earlier = chosen[index]
+            if item.mixture is None:
+                return "sign-slip" if _cosine(axis, earlier) < -NEARLY_ONE else None
+            slack = 2 * (axis.looseness + earlier.looseness)
+            is_whole = len(item.written) >= len(item.mixture)
+            return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
+        # The axes of one run are a proper basis. Only a basis of the student's own can fail to be.
+        others = [
+            other
+            for number, other in chosen.items()
+            if number != index and (number in axis.mixed_from or index in other.mixed_from)
+        ]
+        if not others:
+            return None
+        if not _is_independent(axis, others):
+            return "parallel"
+        leans = any(abs(_cosine(axis, o)) > axis.looseness + o.looseness for o in others)
+        return (
+            "not-orthogonal"
+            if leans and self._are_orthogonal and key != "raw_eigenvectors"
+            else None
+        )
+
+    def _axes(self, key: str, fit: Fit, run: Run) -> list[tuple[ItemFit, int, Axis]]:
+        if key not in ALONG_AXES and not (key == "direction" and self._direction_is_axis):
+            return []
+        axes, found = (0,) if key == "direction" else run.axes_of(key), []
+        for item in fit.items:
+            if any(item.item.floats) and (item.mixture or item.number < len(axes)):
+                index = axes[item.number] if item.number < len(axes) else item.number
+                direction = mixed_axis(run, key, item.mixture or {index: float(item.factor)})
+                length = hypot(*direction)
+                slack = looseness(item.written) if item.mixture else 1e-9
+                if item.mixture and key != "raw_eigenvectors" and index in self._raw:
+                    slack += self._raw[index].looseness
+                axis = Axis([x / length for x in direction], slack, frozenset(item.mixture or ()))
+                found.append((item, index, axis))
+        return found
+
+
+def _cosine(first: Axis, second: Axis) -> float:
+    return float(sum(map(mul, first.direction, second.direction)))
+
+
+def _is_independent(axis: Axis, others: list[Axis]) -> bool:
+    basis: list[Axis] = []
+    for vector in [*others, axis]:
+        rest = vector.direction
+        for earlier in basis:
+            part = _cosine(Axis(rest), earlier)
+            rest = [x - part * y for x, y in zip(rest, earlier.direction, strict=True)]
+        if length := hypot(*rest):
+            basis.append(Axis([x / length for x in rest]))
+    return length > max(vector.looseness for vector in [*others, axis])

@@ -1,0 +1,76 @@
+"""A claim beside the values that it was held against."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import hypot
+
+from stepwise.checking.comparing.tolerance import noise_in
+from stepwise.checking.replay.items import Entries, Item
+from stepwise.core.work import Comparison
+from stepwise.numbers import ONE, Real
+
+
+@dataclass(eq=False)
+class ItemFit:
+    number: int
+    written: Entries
+    item: Item
+    factor: Real  # the student's sign or scale: `written` should be `factor` times `item`
+    wrong: tuple[int, ...]
+    mixture: dict[int, float] | None = None  # of axes, where `item` is from another basis
+
+    @cached_property
+    def floats(self) -> list[float]:
+        factor = float(self.factor)
+        return [factor * value for value in self.item.floats]
+
+    @property
+    def distance(self) -> float:
+        pairs = zip(self.written, self.floats, strict=True)
+        return hypot(*(float(entry.value) - value for entry, value in pairs if entry))
+
+    @cached_property
+    def is_rounded(self) -> bool:
+        """Whether the written numbers are only near the ones that they stand for."""
+        values = self.floats
+        noise = 10 * noise_in(values)
+        pairs = zip(self.written, values, strict=True)
+        return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
+
+    def as_unchosen(self, items: Sequence[Item]) -> "ItemFit":
+        """Wrong as a whole, beside what an earlier choice of sign or basis calls for."""
+        item = items[min(self.number, len(items) - 1)]
+        factor = ONE if self.mixture else -self.factor
+        return ItemFit(self.number, self.written, item, factor, tuple(range(len(self.written))))
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        entries, factor = self.item.entries, self.factor
+        expected = tuple(entries if factor == 1 else (entry * factor for entry in entries))
+        return Comparison(self.number, self.item.shape, self.written, expected, self.wrong)
+
+
+class Fit:
+    """No items where the claim has a shape that the quantity cannot have."""
+
+    def __init__(self, items: Iterable[ItemFit] = ()) -> None:
+        self.items = tuple(items)
+        self.wrong_count = sum(len(item.wrong) for item in self.items)
+        self.holds = bool(self.items) and not self.wrong_count
+
+    @cached_property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        return tuple(item.comparison for item in self.items)
+
+    @cached_property
+    def is_rounded(self) -> bool:
+        return any(item.is_rounded for item in self.items)
+
+    @property
+    def floats(self) -> list[list[float]]:
+        return [item.floats for item in self.items]
+
+
+NO_FIT = Fit()
+UNDEFINED = Fit()  # the step has no value in this run

@@ -1,0 +1,87 @@
+"""Vectors and scores in another basis of a repeated eigenvalue."""
+
+from collections.abc import Sequence
+from math import hypot, sqrt
+
+from stepwise.checking.comparing.fits import ItemFit
+from stepwise.checking.comparing.freedoms import ALONG_AXES, ANY_LENGTH, VECTORS
+from stepwise.checking.comparing.tolerance import coarseness, is_near, noise_in
+from stepwise.checking.replay.items import Entries, Item, items_of
+from stepwise.checking.replay.run import Run
+from stepwise.numbers import ONE, Ball, Exactness, Matrix
+
+
+def is_defective(key: str, run: Run) -> bool:
+    return (
+        run.problem.method == "eigen"
+        and key in ALONG_AXES
+        and len(run.computed[key]) < len(run.spectrum)
+    )
+
+
+def families(key: str, run: Run, index: int) -> list[list[int]]:
+    """The items that may be mixed to give this one: those of the same eigenvalue."""
+    if is_defective(key, run):
+        # With vectors missing, their numbers no longer say which eigenvalue is meant.
+        matrix: Matrix = run.values["matrix"]
+        values = [v.dot(matrix @ v) / v.sum_of_squares() for v in run.computed[key]]
+        return [[j for j, other in enumerate(values) if other == value] for value in values]
+    family = same_eigenvalue(run, run.axes_of(key), index)
+    return [family] if len(family) > 1 else []
+
+
+def same_eigenvalue(run: Run, axes: Sequence[int], index: int) -> list[int]:
+    spectrum = run.spectrum or run.values["eigenvalues"]
+    own = spectrum[axes[index]]
+    return [
+        j
+        for j, axis in enumerate(axes)
+        if spectrum[axis] is own or (own.exactness is Exactness.FLOAT and spectrum[axis] == own)
+    ]
+
+
+def fit_mixture(
+    key: str, run: Run, index: int, written: Entries, family: Sequence[int]
+) -> ItemFit | None:
+    """The claim as a combination of the family's items, if it is one of the right length."""
+    import numpy
+
+    if None in written:
+        return None
+    entries, items = [entry for entry in written if entry], run.items(key)
+    basis = numpy.array([items[j].floats for j in family]).T
+    target = numpy.array([float(entry.value) for entry in entries])
+    unit = coarseness(written)
+    weights = numpy.linalg.lstsq(basis, target, rcond=None)[0]
+    nearest, noise = (basis @ weights).tolist(), 100 * noise_in(target.tolist())
+    if not target.any() or not all(
+        is_near(w, x, noise, unit) for w, x in zip(entries, nearest, strict=True)
+    ):
+        return None
+    axes = run.axes_of(key)
+    mixture = {axes[j]: float(weight) for j, weight in zip(family, weights, strict=True)}
+    if key not in ANY_LENGTH:
+        excess = hypot(*mixed_axis(run, key, mixture)) - 1
+        # With fewer points than axes, as for one new point, the rest of the axis is unseen.
+        is_partial = numpy.linalg.matrix_rank(basis) < len(family)
+        if (excess if is_partial else abs(excess)) > looseness(written):
+            return None
+    values = [
+        Ball.around(x, noise) if unit else w.value for w, x in zip(entries, nearest, strict=True)
+    ]
+    return ItemFit(index, written, Item(items[0].shape, values, nearest), ONE, (), mixture)
+
+
+def mixed_axis(run: Run, key: str, mixture: dict[int, float]) -> list[float]:
+    axes = run.items(key) if key in VECTORS else items_of(run.values["eigenvectors"], "vectors")
+    parts = ([weight * x for x in axes[axis].floats] for axis, weight in mixture.items())
+    return list(map(sum, zip(*parts, strict=True)))
+
+
+def looseness(written: Entries) -> float:
+    """By how much of its length a vector may be off through its rounding alone."""
+    values = [float(entry.value) for entry in written if entry]
+    whole = max(
+        (w.unit / 2 for w in written if w and w.form == "integer" and abs(w.value) >= 10), default=0
+    )
+    return 1e-9 + max(coarseness(written), whole) * sqrt(len(values)) / (hypot(*values) or 1)

@@ -1,0 +1,39 @@
+"""Why the earlier lines of a work can leave no value to hold a later one against."""
+
+from collections.abc import Collection
+
+from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.comparing.mixtures import same_eigenvalue
+from stepwise.checking.replay.run import Run
+from stepwise.core.work import Claim, Note
+
+ON_EIGENVECTORS = (*ALONG_AXES, "separability", "reconstruction", "mean_squared_error")
+ROOT_STEPS = ("characteristic_polynomial", "eigenvalues")
+
+
+def why_undefined(
+    claim: Claim, run: Run, written_before: Collection[str], faulted: Collection[str]
+) -> Note | None:
+    if claim.key not in run.computed:
+        return "undefined"
+    if claim.key not in ON_EIGENVECTORS or any(key in written_before for key in VECTORS):
+        return None
+    if run.has_gap:
+        return "undefined"
+    if any(key in faulted for key in ROOT_STEPS) and _has_false_eigenvalue(claim, run):
+        return "no-eigenvector"
+    if claim.key == "reconstruction" and _splits_an_eigenspace(run):
+        return "open-basis"
+    return None
+
+
+def _has_false_eigenvalue(claim: Claim, run: Run) -> bool:
+    pairs = list(zip(run.values["eigenvalues"], run.spectrum, strict=False))
+    if claim.number is not None and claim.key in ALONG_AXES:
+        pairs = [pairs[axis] for axis in run.axes_of(claim.key)[claim.number :][:1] if pairs]
+    return any(stated is not true and stated != true for stated, true in pairs)
+
+
+def _splits_an_eigenspace(run: Run) -> bool:
+    kept, axes = run.values["kept"], range(len(run.spectrum))
+    return any(not set(same_eigenvalue(run, axes, axis)) <= set(kept) for axis in kept)

@@ -1,0 +1,176 @@
+"""The competing hypotheses of how a piece of work got to where it is."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from math import hypot
+from typing import NamedTuple
+
+from stepwise.checking.comparing.fits import Fit, ItemFit
+from stepwise.checking.comparing.freedoms import SIGNED
+from stepwise.checking.comparing.matching import fit, fit_if_defined, true_part
+from stepwise.checking.replay.alternatives import Alternative
+from stepwise.checking.replay.replayer import Replayer
+from stepwise.checking.replay.run import PROBLEM, Run, Scenario, Substitution
+from stepwise.core.work import Cause, Claim
+from stepwise.numbers import ONE, Real
+
+MOST_FLAWED = 6
+MOST_REMEMBERED_LINES = 1000
+ROUNDING_REACH = 0.1
+
+
+class Match(NamedTuple):
+    """A scenario in which a claim holds."""
+
+    scenario: Scenario
+    run: Run
+    fit: Fit
+    cause: Cause | None = None
+    needs_rounding: bool = False  # whether it holds only on the values as they were rounded
+
+
+class Hypotheses:
+    def __init__(self, replayer: Replayer) -> None:
+        self.sound: list[Scenario] = [()]  # with no error in them
+        self.flawed: list[Scenario] = []  # with the work's errors, the most faithful first
+        self.rounding: Scenario = ()  # the rounded values, just as they were written
+        self.lines: list[tuple[str, Fit]] = []  # every line so far, to take it as written
+        self.faulted: set[str] = set()  # the steps with a line that is wrong
+        self._replayer = replayer
+        self._accepted: list[Claim] = []
+
+    @property
+    def likeliest(self) -> Scenario:
+        return (self.flawed or self.sound)[0]
+
+    def rivals(self) -> Iterator["Hypotheses"]:
+        """The work as if it had gone on from the right values, or from only its earlier errors.
+
+        Each keeps the lines that are true in it, since the student goes on with their rounding.
+        """
+        for scenario in (self.sound[0], *self.flawed[1:]) if self.flawed else ():
+            rival = Hypotheses(self._replayer)
+            rival.sound = self.sound
+            rival.flawed = [] if scenario == self.sound[0] else [scenario]
+            for key, found in self.lines:
+                runs = (self.run(scenario + rounding, key) for rounding in ((), rival.rounding))
+                parts = (true_part(key, found, run) for run in runs)
+                if (part := max(parts, key=lambda part: len(part.items))).items:
+                    rival.record(key, part, part.is_rounded)
+            yield rival
+
+    def run(self, scenario: Scenario, key: str) -> Run:
+        """A run that is true to the scenario at this one step."""
+        return self._replayer.run(self._replayer.bearing_on(key, scenario), key)
+
+    def matches(self, claim: Claim, scenarios: Iterable[Scenario]) -> Iterator[Match]:
+        for scenario in scenarios:
+            run = self.run(scenario, claim.key)
+            if (found := fit_if_defined(claim, run)).holds:
+                yield Match(scenario, run, found)
+
+    def as_rounded(self, claim: Claim) -> Iterator[Match]:
+        return self.matches(claim, [self.likeliest + self.rounding] if self.rounding else [])
+
+    def reproducing(
+        self, claim: Claim, base: Scenario, alternatives: Iterable[Alternative]
+    ) -> Iterator[Match]:
+        """The alternatives that give the claim, and leave the lines accepted so far true."""
+        replayer = self._replayer
+        sources = replayer.leading_to(claim.key)
+        settled = {accepted.key for accepted in self._accepted} - {claim.key}
+        for cause, departures in alternatives:
+            if departures[0].key == PROBLEM:
+                is_open = replayer.order[cause.key] <= replayer.order[claim.key]
+            else:
+                is_settled = cause.key in settled and cause.code != "unsorted"
+                is_open = cause.key in sources and not is_settled
+            if not is_open:
+                continue
+            # The next line that the step leads to refutes most, and the run to it is short.
+            witness = next(
+                (line for line in self._accepted if cause.key in replayer.leading_to(line.key)),
+                None,
+            )
+            scenario = base + departures
+            if witness and not fit_if_defined(witness, replayer.run(scenario, witness.key)).holds:
+                continue
+            plain = run = replayer.run(scenario, claim.key)
+            found = fit_if_defined(claim, plain)
+            if not found.holds and self._rounding_may_reach(found):
+                run = replayer.run(scenario + self.rounding, claim.key)
+                found = fit_if_defined(claim, run)
+            holds = found.holds and not run.has_gap
+            if holds and all(fit(earlier, plain).holds for earlier in self._accepted):
+                yield Match(scenario, run, found, cause, run is not plain)
+
+    def _rounding_may_reach(self, found: Fit) -> bool:
+        """Rounding moves a value a little, but a vector as written brings its own length too."""
+        if not self.rounding or not found.items:
+            return False
+        is_close = all(
+            item.distance <= ROUNDING_REACH * hypot(*item.floats) for item in found.items
+        )
+        return is_close or any(part.key == "raw_eigenvectors" for part in self.rounding)
+
+    def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:
+        """Go on from a claim that is right, or follows."""
+        if is_sound:
+            others = (other.scenario for other in self.matches(claim, self.sound))
+            self.sound = list(dict.fromkeys([match.scenario, *others]))
+        else:
+            self._prefer([match.scenario])
+        if self.flawed and not fit_if_defined(claim, self.run(self.likeliest, claim.key)).holds:
+            self._prefer([self.likeliest + substitutions(claim.key, match.fit, as_written=False)])
+        else:
+            self._accepted.append(claim)
+        if claim.key == "direction" and abs(match.fit.items[0].factor) != 1:
+            # The threshold is on the scale of the work's own w.
+            chosen = substitutions(claim.key, match.fit, as_written=False)
+            self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
+            self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
+        is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
+        self.record(claim.key, match.fit, is_inexact)
+
+    def record(self, key: str, found: Fit, is_rounded: bool) -> None:
+        self.lines.append((key, found))
+        if is_rounded:
+            self.rounding += substitutions(key, found, as_written=True)
+
+    def carry(self, claim: Claim, found: Fit, explanations: Sequence[Match]) -> None:
+        """Go on from a claim that is wrong, or cannot be judged."""
+        written = substitutions(claim.key, found, as_written=True)
+        carried = [self.likeliest + written] if written else []
+        self._prefer([*(match.scenario for match in explanations), *carried])
+        self.record(claim.key, found, bool(explanations) and explanations[0].fit.is_rounded)
+
+    def keep_in_mind(self, guesses: Sequence[Match]) -> None:
+        """They may fit by chance, so they come last. A later line may yet bear one out."""
+        self._prefer([*self.flawed, *(match.scenario for match in guesses)])
+
+    def _prefer(self, scenarios: Sequence[Scenario]) -> None:
+        self.flawed = list(dict.fromkeys([*scenarios, *self.flawed]))[:MOST_FLAWED]
+
+
+@lru_cache(MOST_REMEMBERED_LINES)
+def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution, ...]:
+    """The claim's values, as written or unrounded, in the form that the method works with."""
+    parts = []
+    for item in found.items:
+        entries: Sequence[Real | None] = (
+            [entry and entry.value for entry in item.written]
+            if as_written
+            else item.comparison.expected
+        )
+        form = _form(key, item, entries)
+        if form != 1:
+            entries = [None if entry is None else entry / form for entry in entries]
+        parts.append(Substitution(key, item.number, entries))
+    return tuple(parts)
+
+
+def _form(key: str, item: ItemFit, entries: Sequence[Real | None]) -> Real:
+    """The factor that is only a way of writing the value, and that later steps do not see."""
+    if key == "characteristic_polynomial":
+        return entries[0] or ONE
+    return ONE * item.factor.sign() if key in SIGNED else item.factor

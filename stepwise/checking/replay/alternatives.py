@@ -1,0 +1,63 @@
+"""Another way of doing a step, right or wrong, and the general changes that make one.
+
+A change gives a rule of the solver other inputs, or alters its result. None works a step itself.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from stepwise.checking.replay.run import PROBLEM, Departure, Run, Scenario
+from stepwise.core.problem import Problem
+from stepwise.core.steps import OnDemand, Step
+from stepwise.core.work import Cause
+from stepwise.numbers import Matrix, Real
+
+
+class Alternative(NamedTuple):
+    cause: Cause
+    departures: Scenario
+
+
+def with_input(run: Run, step: Step[Any], _: object, name: str, key: str) -> Any:
+    """The rule with another step's value for one of its inputs."""
+    return step.with_inputs(**{name: run.values[key]}).value
+
+
+def skipped(_: Run, step: Step[Any], __: object, name: str) -> Any:
+    """The step not done at all."""
+    return step.inputs[name]
+
+
+def value_of(run: Run, _: Step[Any], __: object, key: str) -> Any:
+    return run.values[key]
+
+
+def derived(
+    run: Run, step: Step[Any], _: object, name: str, derive: Callable[[Run, Any], Any]
+) -> Any:
+    """The rule with one input derived another way from the run and from what it should be."""
+    return step.with_inputs(**{name: derive(run, step.inputs[name])}).value
+
+
+def scaled(_: Run, __: Step[Any], value: Any, factor: Real) -> Any:
+    return value * factor if isinstance(value, Real | Matrix) else [item * factor for item in value]
+
+
+def each(
+    run: Run, _: Step[Any], value: Sequence[Any], change: Callable[[Run, int, Any], Any]
+) -> Any:
+    return OnDemand(len(value), lambda index: change(run, index, value[index]))
+
+
+def _setting(problem: Problem, name: str, value: Any) -> Problem:
+    return replace(problem, **{name: value})
+
+
+def at(code: str, key: str, change: Callable[..., Any], *arguments: Any) -> Alternative:
+    return Alternative(Cause(code, key), (Departure(key, change, arguments),))
+
+
+def as_if(code: str, key: str, name: str, value: object) -> Alternative:
+    """The problem solved with another setting, which first shows at the step `key`."""
+    return Alternative(Cause(code, key), (Departure(PROBLEM, _setting, (name, value)),))

@@ -1,0 +1,87 @@
+"""The runs of one problem, and which of its steps rest on which."""
+
+from collections import Counter
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from stepwise.checking.replay.run import Memo, Run, Scenario, Substitution
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import RESULTS
+from stepwise.core.steps import Step
+
+MOST_REMEMBERED_RUNS = 2000
+MOST_ENTRIES_BY_HAND = 40
+
+
+class Replayer:
+    """A class makes the same few mistakes, so they are remembered."""
+
+    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]], kind: type[Run]) -> None:
+        self.problem, self._memo, self._kind = problem, Memo(solved), kind
+        self.right = kind(problem, self._memo)
+        self.order = {key: place for place, key in enumerate(self.right.values)}
+        self._ancestors: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
+        self._runs: dict[tuple[Scenario, str], Run] = {}
+
+    def run(self, scenario: Scenario, last: str) -> Run:
+        """The run as far as the step `last`."""
+        place = self.order[last]
+        scenario = tuple(
+            part
+            for part in scenario
+            if self.order.get(part.key, -1) + isinstance(part, Substitution) <= place
+        )
+        if not scenario:
+            return self.right
+        run = self._runs.get((scenario, last))
+        if run is None:
+            if len(self._runs) == MOST_REMEMBERED_RUNS:
+                self.forget()
+            run = self._kind(self.problem, self._memo, scenario, last, self.right)
+            self._runs[scenario, last] = run
+        return run
+
+    def forget(self) -> None:
+        self._runs.clear()
+        self._memo.branches.clear()
+
+    @cached_property
+    def by_hand(self) -> set[str]:
+        """The results that are small enough for a student to work out."""
+        worked = (key for key in self.order if key in RESULTS and self.right.is_worked(key))
+        numeric = (key for key in worked if RESULTS[key].shape != "labels")
+        return {key for key in numeric if self.right.has_at_most(MOST_ENTRIES_BY_HAND, key)}
+
+    def leading_to(self, key: str, stops: frozenset[str] = frozenset()) -> frozenset[str]:
+        """The step and all that it rests on, looking no further back than the `stops`."""
+        if (key, stops) not in self._ancestors:
+            self._ancestors[key, stops] = frozenset([key]).union(
+                *(
+                    [source] if source in stops else self.leading_to(source, stops)
+                    for source in self.right.sources[key]
+                )
+            )
+        return self._ancestors[key, stops]
+
+    def bearing_on(self, key: str, scenario: Scenario) -> Scenario:
+        """Without the values that cannot reach the step, which many works then have in common."""
+        parts = [part for part in scenario if isinstance(part, Substitution)]
+        if not parts or len(parts) < len(scenario):
+            return scenario  # a departure may use any step
+        whole = {(part.key, part.number): part for part in parts if part.is_whole}
+        counts = Counter(step for step, _ in whole)
+        stops = frozenset(step for step in counts if counts[step] >= len(self.right.carried(step)))
+        # The separability reaches later steps only by choosing their axes.
+        steps = self.leading_to(key, stops) | {"separability"}
+        return tuple(
+            part
+            for part in parts
+            if part.key in steps
+            and not (part.is_whole and whole[part.key, part.number] is not part)
+        )
+
+    def worked_before(self, key: str) -> list[str]:
+        """The results that the method works out before this one."""
+        before = list(self.order)[: self.order[key]]
+        return [step for step in before if step in RESULTS and self.right.is_worked(step)]

@@ -1,0 +1,1 @@
+"""Decides whether earlier rounding explains a difference."""

@@ -1,0 +1,1 @@
+"""Sets problems for a class, and marks its work."""

@@ -1,0 +1,163 @@
+"""Proposes problems until enough of them pass every test."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from stepwise.checking.checker import Checker
+from stepwise.classroom.generating import worth
+from stepwise.classroom.generating.constructions import Proposal, propose
+from stepwise.classroom.generating.lattice import DeadEndError
+from stepwise.classroom.generating.opening import opening_steps
+from stepwise.classroom.generating.parts import marks_for
+from stepwise.classroom.generating.request import Limits, Request
+from stepwise.classroom.generating.tidiness import exceeded_limit
+from stepwise.core.errors import InputError, Message
+from stepwise.core.problem import Problem
+from stepwise.documents.solution import Solution
+from stepwise.numbers import Matrix
+from stepwise.reading import read_problem
+from stepwise.reading.problems.unused import refuse_unused
+
+T = TypeVar("T")
+
+# Giving up depends on effort and not on the clock, so that it is the same on every machine.
+# A proposal costs 1. Each variant earns some effort back, so a search that dwindles ends too.
+MOST_EFFORT = 40_000
+EFFORT_EARNED = 400
+MOST_REFUSALS = 20  # by the solver, in a row
+
+
+class Variant(NamedTuple):
+    settings: Mapping[str, object]  # the content of its problem file
+    solution: Solution
+    checker: Checker
+
+
+def variants(request: Request) -> Iterator[Variant]:
+    """As many as are taken. Each depends only on the request and on those before it."""
+    random, examiner = Random(f"{request.method} {request.seed}"), _Examiner(request)
+    found, effort, obstacles = 0, 0, Counter[str]()
+    while effort < MOST_EFFORT:
+        try:
+            variant = examiner.examine(propose(request, random))
+        except DeadEndError as dead_end:
+            cost = examiner.effort_of_solving if isinstance(dead_end, _RejectedError) else 1
+            obstacles.update(dict.fromkeys(dead_end.args, cost))
+            effort += cost
+        else:
+            yield variant
+            found, effort = found + 1, max(effort - EFFORT_EARNED, 0)
+            if not effort:
+                obstacles.clear()
+    advice = _advice(obstacles, request)
+    if not found:
+        raise InputError("No such problem was found. %(advice)s", advice=advice)
+    raise InputError(
+        "The search ran out of such problems after %(found)s. %(advice)s Or lower count.",
+        found=found,
+        advice=advice,
+    )
+
+
+class _RejectedError(DeadEndError):
+    """A proposal that was solved, and then failed a test."""
+
+
+class _Examiner:
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        self._pattern: Problem | None = None  # read once, and then given other data
+        self._seen: set[Hashable] = set()
+        self._refusals = Counter[object]()
+        order = request.size if request.method == "kpca" else min(request.features, request.size)
+        self.effort_of_solving = 2 * order**2
+
+    def examine(self, proposal: Proposal) -> Variant:
+        request, rows = self._request, proposal.rows
+        if max(abs(x) for row in rows for x in row) > request.limits.entry:
+            raise DeadEndError("entry")
+        if request.method != "eigen" and len(set(rows)) < len(rows):
+            raise DeadEndError
+        if (moments := worth.moments(proposal, request)) in self._seen:
+            raise DeadEndError("seen")
+        if self._pattern is None:
+            self._pattern = read_problem(self._settings(proposal))
+            refuse_unused(self._pattern, request.options)
+        stated = replace(self._pattern, data=Matrix.of(rows))
+        # How much a solution shows must not change which problems are set.
+        solution = self._solved(replace(stated, detail="normal", compare=False))
+        self._require_worth(solution)
+        signatures = {worth.answers(stated, solution.shown_steps), moments} - {None}
+        if not self._seen.isdisjoint(signatures):
+            self._seen |= signatures
+            raise _RejectedError("seen")
+
+        weights = stated.weights or marks_for(solution.shown_steps)
+        problem = replace(stated, weights=weights)
+        checker = Checker(problem, solution.steps)
+        # New points come last, after steps that do not bear on them.
+        marked = [key for key in weights if not key.startswith("new_")]
+        if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):
+            raise _RejectedError
+        self._seen |= signatures
+        if problem != solution.problem:
+            self._pattern, solution = problem, Solution(problem)
+        return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
+
+    def _solved(self, problem: Problem) -> Solution:
+        opening = self._attempt(opening_steps, problem)
+        if worth.is_trivial(problem, opening, self._request):
+            raise _RejectedError
+        self._require_tidy(opening)
+        return self._attempt(Solution, problem)
+
+    def _attempt(self, solve: Callable[[Problem], T], problem: Problem) -> T:
+        try:
+            solved = solve(problem)
+        except InputError:
+            self._refusals[solve] += 1
+            if self._refusals[solve] == MOST_REFUSALS:
+                raise  # the options are at fault, and not the data
+            raise _RejectedError from None
+        self._refusals[solve] = 0
+        return solved
+
+    def _require_worth(self, solution: Solution) -> None:
+        request, problem, log = self._request, solution.problem, solution.shown_steps
+        if not worth.has_the_numbers(log["eigenvalues"].value, request):
+            raise _RejectedError("numbers")
+        if not worth.teaches_the_case(problem, log, request):
+            raise _RejectedError
+        self._require_tidy(log)
+
+    def _require_tidy(self, log: worth.Log) -> None:
+        if limit := exceeded_limit(log, self._request.limits):
+            raise _RejectedError(limit)
+
+    def _settings(self, proposal: Proposal) -> dict[str, object]:
+        method, options, rows = self._request.method, dict(self._request.options), proposal.rows
+        if method != "eigen" and options.setdefault("samples", "columns") == "columns":
+            rows = list(zip(*rows, strict=True))
+        typed = "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"
+        labels = {} if proposal.labels is None else {"labels": list(proposal.labels)}
+        return {"method": method, "data": typed, **labels, **options}
+
+
+def _advice(obstacles: Counter[str], request: Request) -> Message:
+    """A limit that stops new problems comes before the old problems that keep coming back."""
+    limit = max(Limits._fields, key=obstacles.__getitem__)
+    if obstacles["numbers"] > 10 * max(obstacles[limit], obstacles["seen"]):
+        return Message(
+            "Few suit numbers = %(numbers)s. Choose another kind, or change size.",
+            numbers=request.numbers,
+        )
+    if 10 * obstacles[limit] > obstacles["seen"]:
+        return Message(
+            "Raise max_%(limit)s above %(value)s.",
+            limit=limit,
+            value=getattr(request.limits, limit),
+        )
+    return Message("Raise size or features.")

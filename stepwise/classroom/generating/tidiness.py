@@ -1,0 +1,57 @@
+"""Whether every number that a solution logs is small enough for pencil and paper."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import prod
+from typing import Any
+
+from stepwise.classroom.generating.request import Limits
+from stepwise.core.quantities import QUANTITIES
+from stepwise.core.steps import Step
+from stepwise.numbers import UNBOUNDED, Matrix, Polynomial, Real
+
+
+def exceeded_limit(log: Mapping[str, Step[Any]], limits: Limits) -> str | None:
+    """The name of the first limit that a logged number goes past."""
+    return next(_all_exceeded(log, limits), None)
+
+
+def _all_exceeded(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
+    for_eigenvalues = limits._replace(numerator=limits.eigenvalue, denominator=limits.eigenvalue)
+    for number in log["eigenvalues"].value if "eigenvalues" in log else ():
+        for name in _exceeded_by(number, for_eigenvalues):
+            yield name if name == "radicand" else "eigenvalue"
+    for key, step in log.items():
+        # A share is read as a percentage.
+        if key in QUANTITIES and key not in ("variance_ratio", "new_class"):
+            for number in _numbers(step.value):
+                yield from _exceeded_by(number, limits)
+
+
+def _numbers(value: Real | Matrix | Polynomial | Sequence[Any]) -> Sequence[Real]:
+    if isinstance(value, Matrix):
+        return value.entries()
+    if isinstance(value, Polynomial):
+        return value.coefficients
+    return [value] if isinstance(value, Real) else [x for item in value for x in _numbers(item)]
+
+
+def _exceeded_by(number: Real, limits: Limits) -> Iterator[str]:
+    if number is UNBOUNDED:
+        return
+    for (whole, nested), fraction in number.terms.items():
+        if nested:
+            # Such a number is written over its root: (9 − √565)/√(1130 − 18√565).
+            for part in (*nested, prod((radicand.sqrt() for radicand in nested), start=number)):
+                if any(deeper for _, deeper in part.terms):
+                    yield "radicand"
+                else:
+                    yield from _exceeded_by(part, limits)
+            return
+        # A root is written below the line where it divides the denominator: 1/√2, and not √2/2.
+        below = fraction.q // whole if fraction.q % whole == 0 else fraction.q
+        if whole > limits.radicand:
+            yield "radicand"
+        if abs(fraction.p) > limits.numerator:
+            yield "numerator"
+        if below > limits.denominator:
+            yield "denominator"

@@ -1,0 +1,152 @@
+"""The problem or problems that were set, and which of them a submission answers."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from stepwise.classroom.marking.exercise import Exercise
+from stepwise.classroom.marking.fingerprints import fingerprint, reference
+from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
+from stepwise.core.errors import InputError, speaking
+from stepwise.core.language import asked_language
+from stepwise.documents.solution import Solution
+from stepwise.reading import problem_file_settings, read_problem, read_problem_file
+from stepwise.reading.files import Files
+from stepwise.reading.problems.problem_files import problem_from, with_options
+from stepwise.reading.rosters import Student
+from stepwise.reading.works.submissions import Submission
+from stepwise.saving.output import expanded, named_in
+
+ProblemSource = str | PathLike[str] | Mapping[str, object]
+
+
+class Allotment(NamedTuple):
+    """One of a folder's problems, and whoever was given it."""
+
+    exercise: Exercise
+    student: Student | None
+
+    @property
+    def name(self) -> str:
+        return Path(self.exercise.name).stem
+
+    @property
+    def details(self) -> dict[str, str]:
+        """What a returned work must say to find its student and its problem."""
+        student, exercise = self.student or Student(), self.exercise
+        email = {"email": student.email} if student.email and not student.id else {}
+        problem = reference(exercise.name, exercise.problem)
+        return {"name": student.name, "ID": student.id, **email, "problem": problem}
+
+
+class Assignment:
+    def __init__(self, problem: ProblemSource, options: Mapping[str, object]) -> None:
+        """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
+        self._options = {name: value for name, value in options.items() if value is not None}
+        self._from_files: dict[Path, Exercise] = {}
+        self._inputs = list(map(Files().existing, named_in(self._options.values())))
+        self.folder: Path | None = None
+        self.common: Exercise | None = None  # for everyone who names no problem of their own
+        self.is_a_set = False
+        self.roster: Roster | None = None
+        with speaking(options, problem):
+            self._read(problem)
+
+    def _read(self, problem: ProblemSource) -> None:
+        if isinstance(problem, Solution):
+            if self._options:
+                raise InputError("A solved problem takes no options. Give them when it is solved.")
+            self.common = Exercise(problem)
+        elif isinstance(problem, Mapping):
+            self.common = Exercise(Solution(read_problem(with_options(problem, self._options))))
+        elif (path := expanded(problem)).is_dir():
+            home = set_around(path)
+            self.is_a_set = home is not None
+            self.folder = home / PROBLEMS if home else path
+            if home and (home / RECORD).is_file():
+                self.roster = Roster(home / RECORD)
+        else:
+            self.folder, self.common = path.parent, self._from_file(path)
+
+    @property
+    def lang(self) -> str:
+        """The language of what concerns the whole class: that of the first problem."""
+        first = self.common or next(iter(self._from_files.values()), None)
+        if first:
+            return first.problem.lang
+        unread = min(self.folder.glob("[!.]*.toml"), default=None) if self.folder else None
+        return asked_language(self._options, unread) or "en"
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The problem files, and the files that they and the options name."""
+        return list(filter(None, [*self._inputs, self.roster.path if self.roster else None]))
+
+    def allotments(self) -> list[Allotment]:
+        """Each problem of the folder, where there is no common one."""
+        assert self.folder is not None
+        with speaking(self._options):
+            if self.roster:
+                files = [(self._inside_folder(s.problem), s) for s in self.roster.students]
+                return [Allotment(self._from_file(file), student) for file, student in files]
+            paths = sorted(self.folder.glob("[!.]*.toml"), key=lambda p: (len(p.name), p.name))
+            if not paths:
+                raise InputError("%(folder)s has no problem files.", folder=self.folder)
+            return [Allotment(self._from_file(path), None) for path in paths]
+
+    def exercise_for(self, submission: Submission, author: Student | None) -> Exercise:
+        """The author's own problem, or the one that the work names, or else the common one."""
+        if named := author.problem if author else submission.problem_file:
+            return self._named_exercise(str(named), submission.fingerprint)
+        if self.common is None:
+            raise InputError(
+                "%(folder)s is a folder of problems, and none of them is named. Give a problem "
+                "file, or name one in each work.",
+                folder=self.folder,
+            )
+        return self.common
+
+    def _named_exercise(self, name: str, code: str) -> Exercise:
+        path = self._inside_folder(name)
+        exercise = self._from_file(path)
+        fits = not code or code == fingerprint(exercise.problem)
+        # An option changes how the sheets are marked, and not what they were made for.
+        if not fits and code != fingerprint(read_problem_file(path)):
+            raise InputError(
+                "This sheet was made for another problem than %(own)s, perhaps another week's or "
+                'another student\'s. Ask for the right sheet, or delete "(%(code)s)" from this one '
+                "to have it marked.",
+                own=exercise.name,
+                code=code,
+            )
+        return exercise
+
+    def _inside_folder(self, name: str) -> Path:
+        """The problem file that a student names. It can be nowhere but among the problems."""
+        if self.folder is None:
+            raise InputError(
+                "This work names the problem %(name)r. Give the folder of problem files.", name=name
+            )
+        path = self.folder / (name if name.lower().endswith(".toml") else f"{name}.toml")
+        if self.is_a_set:
+            # 7, as a spreadsheet shows 007, or problems/007.toml.
+            path = self.folder / f"{path.stem.zfill(NUMBER_WIDTH)}.toml"
+        if not (path.resolve().is_relative_to(self.folder.resolve()) and path.is_file()):
+            raise InputError(
+                "This work names the problem %(name)r, which is not among the problem files.",
+                name=name,
+            )
+        return path
+
+    def _from_file(self, path: Path) -> Exercise:
+        known_as = path.absolute()
+        if known_as not in self._from_files:
+            settings = problem_file_settings(path)
+            solution = Solution(problem_from(settings, path.parent, self._options))
+            self._inputs += [
+                known_as,
+                *map(Files(known_as.parent).existing, named_in(settings.values())),
+            ]
+            self._from_files[known_as] = Exercise(solution, path.name)
+        return self._from_files[known_as]

@@ -1,0 +1,131 @@
+"""What is said about one line, which is as much as the hint allows."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from stepwise.checking.diagnosing.self_checks import SelfCheck, failed_check
+from stepwise.core.errors import Message
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import RESULTS
+from stepwise.core.work import Comparison, Finding
+from stepwise.numbers import Matrix, Polynomial, Real
+
+_UNCHECKED = {
+    "no-eigenvector": Message(
+        "It rests on a wrong eigenvalue, and a wrong eigenvalue has no eigenvector to compare with."
+    ),
+    "undefined": Message("After the earlier error, this step has no value to compare with."),
+    "open-basis": Message(
+        "It depends on a choice of eigenvectors for a repeated eigenvalue, which the work does "
+        "not show."
+    ),
+    "sensitive": Message(
+        "The rounding of earlier values can move this step so far that an error cannot be told "
+        "from it."
+    ),
+    "sides-differ": Message("The last value is fine, but an earlier side of the line differs."),
+    "multiplicity": Message(
+        "The value is right, but it is repeated more often than the line says."
+    ),
+    "failure": Message("Stepwise failed to judge this step."),
+}
+
+
+class Expected(NamedTuple):
+    """What one item should be, or one entry where the line gives no more than that."""
+
+    item: int
+    entry: tuple[int, int] | None
+    value: Real | Matrix | Polynomial
+
+
+class Fault(NamedTuple):
+    item: int
+    entries: list[tuple[int, int]]  # row and column, from 0
+    out_of: int
+
+
+class Remark:
+    def __init__(self, problem: Problem, finding: Finding, work: Sequence[Finding], hint: str):
+        self._problem, self._finding, self._work = problem, finding, work
+        self.line = finding.line
+        self.text = finding.text
+        self.quantity = finding.key
+        self.verdict = finding.verdict
+        self.claim = finding.claim
+        self.notes = finding.notes
+        self.reason = finding.reason
+        if self.verdict == "unchecked":
+            self.reason = next(filter(None, map(_UNCHECKED.get, self.notes)), _UNCHECKED["failure"])
+        self.is_compared = bool(finding.against_right)
+        self.explains = self.verdict == "wrong" and hint != "where"
+        self.corrects = self.verdict in ("wrong", "follows") and hint == "value"
+        self.causes = finding.causes if self.explains else ()
+        self.mistakes = finding.mistakes if self.explains else []
+
+    @property
+    def wording(self) -> Hashable:
+        """The same for correct lines of which the same is said, and None for any other line."""
+        claim = self.claim
+        if self.verdict != "correct" or claim is None:
+            return None
+        place = claim.key, claim.number, claim.entry, claim.samples
+        return place, claim.rows, claim.labels, self.notes
+
+    @property
+    def in_decimals(self) -> bool:
+        """Whether the student wrote decimals, beside which long exact forms would not help."""
+        return self.claim is not None and any(x.is_rounded for x in self.claim.entries)
+
+    @property
+    def faults(self) -> list[Fault]:
+        """The entries at fault. Those that only carry an earlier error are not."""
+        if self.verdict != "wrong":
+            return []
+        readings = filter(None, (self._finding.against_own, self._finding.against_right))
+        nearest = min(readings, key=lambda items: sum(len(c.wrong) for c in items), default=())
+        return [
+            Fault(c.number, [divmod(at, c.shape[1]) for at in c.wrong], len(c.written))
+            for c in nearest
+            if c.wrong
+        ]
+
+    @cached_property
+    def self_check(self) -> SelfCheck | None:
+        return failed_check(self._problem, self._finding, self._work) if self.explains else None
+
+    @property
+    def right_values(self) -> list[Expected]:
+        """In the student's own sign and scale."""
+        differing = (c for c in self._finding.against_right if c.wrong)
+        return list(map(self._expected, differing)) if self.corrects else []
+
+    @property
+    def own_values(self) -> list[Expected]:
+        """Where the work's earlier lines lead, if that is somewhere else."""
+        if not self.corrects or self.verdict != "wrong":
+            return []
+        right = {c.number: c.expected for c in self._finding.against_right}
+        return [
+            self._expected(c)
+            for c in self._finding.against_own
+            if c.wrong and c.expected != right.get(c.number)
+        ]
+
+    def _expected(self, comparison: Comparison) -> Expected:
+        index, (_, width), written, numbers, _ = comparison
+        shape = RESULTS[self.quantity or ""].shape
+        if not all(written) and not (self.claim and self.claim.samples):
+            at = next(at for at, entry in enumerate(written) if entry)
+            return Expected(index, divmod(at, width), numbers[at])
+        if shape in ("number", "numbers"):
+            return Expected(index, None, numbers[0])
+        if shape == "polynomial":
+            return Expected(index, None, Polynomial(numbers).monic())
+        rows = (numbers[start : start + width] for start in range(0, len(numbers), width))
+        return Expected(index, None, Matrix.of(rows))
+
+    def __repr__(self) -> str:
+        causes = f" ({', '.join(self.mistakes)})" if self.mistakes else ""
+        return f"<Line {self.line}, {self.quantity or 'unknown'}: {self.verdict}{causes}>"

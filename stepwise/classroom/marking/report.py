@@ -1,0 +1,140 @@
+"""The result of a check: one student's feedback, or a class's summary and gradebook."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from stepwise.classroom.marking import tables
+from stepwise.classroom.marking.exercise import narrate_for_class
+from stepwise.classroom.marking.feedback import Feedback, without_ending
+from stepwise.classroom.marking.json_output import works_json
+from stepwise.classroom.marking.remarks import Remark
+from stepwise.core.errors import InputError, Message
+from stepwise.documents.document import Document, Writers
+from stepwise.saving import output
+from stepwise.saving.folders import file_stems, write_folder
+from stepwise.typesetting import Manuscript
+
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+
+MANIFEST = ".stepwise-files"
+_TABLES = {
+    "gradebook.csv": tables.gradebook,
+    "mistakes.csv": tables.mistakes,
+    "review.csv": tables.review,
+}
+
+
+def failure_message(error: Exception) -> Message:
+    if isinstance(error, InputError):
+        return error.message
+    return Message("Stepwise failed on this work (%(error)s). Mark it by hand.", error=repr(error))
+
+
+class Report(tables.ExcelDocument):
+    def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path], lang: str) -> None:
+        self.works = list(works)
+        self.inputs = inputs
+        self.lang = lang
+
+    @property
+    def findings(self) -> list[Remark]:
+        return self._only_work.findings
+
+    @property
+    def first_error(self) -> int | None:
+        return self._only_work.first_error
+
+    @property
+    def score(self) -> float | None:
+        return self._only_work.score
+
+    @property
+    def _only_work(self) -> Feedback:
+        if len(self.works) != 1:
+            raise AttributeError(f"This report has {len(self.works)} works. Ask one of its works.")
+        return self.works[0]
+
+    @property
+    def has_errors(self) -> bool:
+        return any(work.errors for work in self.works)
+
+    def save_folder(
+        self,
+        path: str | PathLike[str],
+        format: str = "markdown",
+        *,
+        fragment: bool = False,
+        force: bool = False,
+        progress: Progress = iter,
+    ) -> None:
+        """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
+        folder, protected = output.expanded(path), {file.resolve().name for file in self.inputs}
+
+        def guard(file: Path) -> None:
+            if file.name in protected:
+                output.keep_apart(file, self.inputs)
+            if not force:
+                output.refuse_to_replace(file)
+
+        with self._speaking():
+            if format not in output.SET_FORMATS:
+                raise InputError(
+                    "Feedback cannot be written as %(format)r. Use one of %(formats)s.",
+                    format=format,
+                    formats=", ".join(output.SET_FORMATS),
+                )
+            output.keep_apart(folder, self.inputs)
+            write_folder(folder, self._files(format, fragment, progress), MANIFEST, guard)
+
+    def _files(
+        self, format: str, fragment: bool, progress: Progress
+    ) -> Iterator[dict[Path, bytes]]:
+        def files(document: Document, stem: str) -> dict[Path, bytes]:
+            return document.to_files(
+                Path(stem + output.ending_of(format)), format, fragment=fragment
+            )
+
+        stems = file_stems(without_ending(work.name) for work in self.works)
+        for index, stem in progress([*enumerate(stems)]):
+            work = self.works[index]
+            try:
+                made = files(work, f"feedback/{stem}")
+            except Exception as error:
+                failure = failure_message(error)
+                self.works[index] = Feedback(
+                    work.name, work.student, failure=failure, lang=work.lang
+                )
+                made = files(self.works[index], f"feedback/{stem}")
+            yield made
+        for name, table in _TABLES.items():
+            yield {Path(name): table(self.works, self.lang).encode(tables.EXCEL_ENCODING)}
+        yield files(_Summary(self.works, self.lang), "summary")
+
+    def _manuscript(self) -> Manuscript:
+        return (
+            self.works[0] if len(self.works) == 1 else _Summary(self.works, self.lang)
+        )._manuscript()
+
+    def _writers(self) -> Writers:
+        return {
+            "json": lambda: works_json(self.works),
+            "csv": lambda: tables.gradebook(self.works, self.lang),
+        }
+
+    def __repr__(self) -> str:
+        wrong = sum(bool(work.errors) for work in self.works)
+        return f"<Report: {len(self.works)} checked, {wrong} with errors>"
+
+
+class _Summary(Document):
+    def __init__(self, works: Sequence[Feedback], lang: str) -> None:
+        self._works, self.lang = works, lang
+
+    def _manuscript(self) -> Manuscript:
+        mistakes = tables.count_mistakes(self._works)
+        return narrate_for_class("summary", self.lang, works=self._works, mistakes=mistakes)
+
+    def _writers(self) -> Writers:
+        return {"json": lambda: works_json(self._works)}

@@ -1,0 +1,126 @@
+"""Who was given which variant of a generated set, and whose each returned work is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from unicodedata import combining, normalize
+
+from stepwise.classroom.marking.feedback import without_ending
+from stepwise.core.errors import InputError
+from stepwise.reading.details import name_in
+from stepwise.reading.rosters import Student, read_roster
+from stepwise.reading.works.submissions import Submission
+
+# The names in the folder of a set.
+PROBLEMS, RECORD, REQUEST = "problems", "variants.csv", "request.toml"
+ANSWERS = "students/answers"
+NUMBER_WIDTH = 3
+
+_SHORTEST_ID_IN_A_NAME = 4  # in "week 5" or "001-Ada", the number is nobody's ID
+_MOST_WORDS_OF_A_NAME = 8
+
+
+def set_around(folder: Path) -> Path | None:
+    """The generated set that `folder` is, or whose problems it holds."""
+    outer = [folder.resolve().parent] if folder.resolve().name == PROBLEMS else []
+    for place in (folder, *outer):
+        if (place / PROBLEMS).is_dir() and (place / REQUEST).is_file():
+            return place
+    return None
+
+
+class Roster:
+    def __init__(self, path: Path) -> None:
+        self.path, self.students = path, read_roster(path)
+        self._by_id: defaultdict[str, set[Student]] = defaultdict(set)
+        self._by_name: defaultdict[str, set[Student]] = defaultdict(set)
+        for student in self.students:
+            for number in filter(None, (student.id, student.email)):
+                self._by_id[_id_key(number)].add(student)
+            words = _words(student.name)
+            # The family name may come first or last.
+            for start in range(len(words)):
+                self._by_name["".join(words[start:] + words[:start])].add(student)
+
+    def author_of(self, work: Submission) -> Student:
+        """The one student whom the ID, the name and the file's name all allow."""
+        name, number = name_in(work.details), work.details.get("id", "")
+        clues = [
+            self._with_id(number),
+            self._with_id(work.details.get("email", "")),
+            self._by_name.get("".join(_words(name))) or self._with_id(name),
+            set() if work.in_columns else self._in_file_name(work.name),
+        ]
+        found = [clue for clue in clues if clue]
+        if not found:
+            raise InputError(
+                "This work names nobody in %(roster)s. Add the student's ID or name to it.",
+                roster=self.path.name,
+            )
+        fitting = set.intersection(*found)
+        if number and not clues[0]:
+            # An unknown ID may be a slip, or that of a namesake who is not on the roster.
+            fitting = {each for each in fitting if not each.id or names_own_problem(work, each)}
+            if not fitting:
+                raise InputError(
+                    'The ID "%(id)s" is not in %(roster)s. Correct it in the work.',
+                    id=number,
+                    roster=self.path.name,
+                )
+        if len(fitting) > 1:
+            fitting = {each for each in fitting if names_own_problem(work, each)} or fitting
+        if len(fitting) != 1:
+            possible = fitting or set.union(*found)
+            raise InputError(
+                "This work may be that of any of: %(students)s. Make its ID, its name and its "
+                "file's name agree on one.",
+                students="; ".join(str(each) for each in self.students if each in possible),
+            )
+        return fitting.pop()
+
+    def _with_id(self, number: str) -> set[Student]:
+        return self._by_id.get(_id_key(number), set())
+
+    def _in_file_name(self, name: str) -> set[Student]:
+        words = _words(without_ending(name))
+        runs = {span: "".join(words[slice(*span)]) for span in _spans(len(words))}
+        named = [span for span, run in runs.items() if run in self._by_name]
+        by_name = {
+            student
+            for span in named
+            # Ann Lee is not named by "Mary Ann Lee", if that is somebody too.
+            if not any(o != span and o[0] <= span[0] and span[1] <= o[1] for o in named)
+            for student in self._by_name[runs[span]]
+        }
+        by_id = {
+            student
+            for run in (*words, "".join(words))
+            for student in self._with_id(run)
+            if len(_id_key(run)) >= _SHORTEST_ID_IN_A_NAME or words == _words(student.id)
+        }
+        return by_name & by_id or by_name | by_id
+
+
+def names_own_problem(work: Submission, student: Student) -> bool:
+    named = work.problem_file.stem if work.problem_file else ""
+    return named.lstrip("0") == PurePosixPath(student.problem).stem.lstrip("0")
+
+
+def _words(text: str) -> list[str]:
+    """Without case and accents, which people and file systems drop."""
+    bare = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
+    # Chinese is written with no space, even beside an ID.
+    return re.findall(r"[a-z0-9]+|[^\W_a-z0-9]+", bare) or bare.split()
+
+
+def _id_key(number: str) -> str:
+    """A spreadsheet drops the leading zeros."""
+    key = "".join(_words(number))
+    return key.lstrip("0") or key
+
+
+def _spans(length: int) -> Iterator[tuple[int, int]]:
+    for start in range(length):
+        for end in range(start + 1, min(start + _MOST_WORDS_OF_A_NAME, length) + 1):
+            yield start, end

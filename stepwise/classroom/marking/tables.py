@@ -1,0 +1,113 @@
+"""A class's gradebook, mistakes and review list, as CSV."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from stepwise.classroom.marking.exercise import narrate_for_class
+from stepwise.classroom.marking.feedback import Feedback
+from stepwise.core.errors import Message
+from stepwise.core.work import Cause
+from stepwise.documents.document import Document
+
+EXCEL_ENCODING = "utf-8-sig"
+UNEXPLAINED = "unexplained"
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+Cell = str | int | float | None
+
+
+class ExcelDocument(Document):
+    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        if format == "csv":
+            return self.render(format).encode(EXCEL_ENCODING)
+        return super().to_bytes(format, fragment=fragment)
+
+
+def as_csv(rows: Iterable[Iterable[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Cell) -> str | int | None:
+    if isinstance(value, float):
+        return f"{round(value, 4):.12g}"
+    if not isinstance(value, str):
+        return value
+    text = "".join(c if c.isprintable() else " " for c in value).strip()
+    # Where Excel parts cells at semicolons, whatever follows one starts a cell too. A true
+    # minus sign starts no formula, and keeps [-1 2; -3 4] fit to read and to paste back.
+    text = re.sub(r"(; *)[-－]", "\\1\N{MINUS SIGN}", text)
+    return ";".join(
+        "'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part
+        for part in text.split(";")
+    )
+
+
+def _header(lang: str, *headings: Message) -> list[str]:
+    return [heading.in_language(lang) for heading in headings]
+
+
+def _names(kind: str, codes: Iterable[str], lang: str) -> list[str]:
+    """The codes of steps or mistakes read as English. Another language needs their names."""
+    if lang == "en":
+        return list(codes)
+    return narrate_for_class("names", lang, kind=kind, codes=codes).markup.strip().splitlines()
+
+
+def gradebook(works: Sequence[Feedback], lang: str) -> str:
+    exercises = dict.fromkeys(work.exercise for work in works if work.exercise)
+    marked = {key for work in works for key in work.marks}
+    keys = dict.fromkeys(key for exercise in exercises for key in exercise.keys if key in marked)
+    header = _header(
+        lang,
+        *(Message("student"), Message("work"), Message("problem")),
+        *(Message("score"), Message("marks"), Message("out_of"), Message("steps_written")),
+        *(Message("errors"), Message("first_error"), Message("to_review")),
+    )
+
+    def row(work: Feedback) -> list[Cell]:
+        return [
+            *(work.student, work.name, work.exercise.name if work.exercise else None),
+            *(work.score, work.earned, None if work.earned is None else work.out_of),
+            *(work.steps_written, len(work.errors), work.first_error, len(work.doubts)),
+            *(work.marks[key].earned if key in work.marks else None for key in keys),
+        ]
+
+    return as_csv([header + _names("step", keys, lang), *map(row, works)])
+
+
+def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
+    """How many works make each mistake at each step, the commonest first."""
+    counts: Counter[Cause] = Counter()
+    for work in works:
+        made = (e.causes or [Cause(UNEXPLAINED, e.quantity or "")] for e in work.errors)
+        counts.update([*dict.fromkeys(cause for causes in made for cause in causes)])
+    return counts.most_common()
+
+
+def mistakes(works: Sequence[Feedback], lang: str) -> str:
+    counts = dict(count_mistakes(works))
+    steps = _names("step", (cause.key for cause in counts), lang)
+    names = _names("mistake", (cause.code for cause in counts), lang)
+    header = _header(lang, Message("quantity"), Message("mistake"), Message("students"))
+    return as_csv([header, *zip(steps, names, counts.values(), strict=True)])
+
+
+def review(works: Sequence[Feedback], lang: str) -> str:
+    doubts = [(work, doubt) for work in works for doubt in work.doubts]
+    keys = list({doubt.quantity for _, doubt in doubts if doubt.quantity})
+    steps = dict(zip(keys, _names("step", keys, lang), strict=True))
+    header = _header(
+        lang,
+        *(Message("student"), Message("work"), Message("line")),
+        *(Message("quantity"), Message("text"), Message("reason")),
+    )
+    rows = (
+        (work.student, work.name, line, key and steps[key], text, reason.in_language(lang))
+        for work, (line, key, text, reason) in doubts
+    )
+    return as_csv([header, *rows])

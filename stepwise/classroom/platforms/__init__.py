@@ -1,0 +1,1 @@
+"""Quizzes for course platforms."""

@@ -1,0 +1,39 @@
+"""A set of variants as a Moodle XML file. See docs/moodle.md."""
+
+import json
+from base64 import b64encode
+from collections.abc import Sequence
+from hashlib import sha256
+from html import escape
+
+from stepwise.classroom.generating.search import Variant
+from stepwise.classroom.platforms.mathjax import page
+from stepwise.classroom.platforms.moodle_question import Question
+from stepwise.typesetting import environment, quote
+from stepwise.typesetting.markers import unquote
+
+_LONGEST_TITLE = 200  # Moodle cuts a name at 255 characters, and what follows must survive
+_CODE_LENGTH = 8
+
+
+def moodle_xml(variants: Sequence[Variant], title: str) -> str:
+    """A category that holds a Cloze question for each variant.
+
+    An import adds to any category of the same name, so `title` is followed by a hash of the
+    questions.
+    """
+    questions = list(map(_question, variants))
+    code = sha256(json.dumps(questions).encode()).hexdigest()[:_CODE_LENGTH]
+    name = escape(unquote(quote(title))[:_LONGEST_TITLE].strip(), quote=False) + f" ({code})"
+    for number, question in enumerate(questions, 1):
+        question["name"] = f"{name} {number:0{len(str(len(questions)))}}"
+    # A single slash parts categories, and a space keeps a doubled one from the slash before it.
+    category = "$course$/top/" + " " * name.startswith("/") + name.replace("/", "//")
+    template = environment().get_template("moodle/quiz.jinja")
+    return template.render(category=category, questions=questions) + "\n"
+
+
+def _question(variant: Variant) -> dict[str, object]:
+    solution, images = page(variant.solution.derivation.manuscript())
+    files = {file: b64encode(image).decode() for file, image in images.items()}
+    return {"text": Question(variant).html(), "solution": solution, "files": files}

@@ -1,0 +1,1 @@
+"""Solutions and handouts, which render and save themselves."""

@@ -1,0 +1,79 @@
+"""The parts from which a solution, or an example in a handout, is put together."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step
+from stepwise.typesetting import Manuscript
+from stepwise.writing.narration import Narrator
+from stepwise.writing.stages import Stage, stages_of
+from stepwise.writing.theory import sections_for, tell_theory
+
+if TYPE_CHECKING:
+    from stepwise.typesetting.pictures import Picture
+
+_DRAWN = {
+    "eigenvectors": ("eigenvalues", "eigenvectors"),
+    "axes": ("mean", "eigenvalues", "eigenvectors", "variance_ratio", "projection"),
+    "boundary": (
+        "class_means",
+        "eigenvalues",
+        "eigenvectors",
+        "direction",
+        "threshold",
+        "new_class",
+    ),
+    "scree": ("eigenvalues", "variance_ratio"),
+    "eigenfaces": ("mean", "eigenvectors", "variance_ratio"),
+    "scores": ("variance_ratio", "projection", "threshold", "new_projection"),
+    "reconstructions": ("projection", "reconstruction"),
+    "comparison": ("eigenvectors", "projection"),
+}
+
+
+class Derivation:
+    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
+        self.problem, self.log = problem, log
+        self.narrator = Narrator(problem, log)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return stages_of(self.narrator)
+
+    def theory(self) -> str:
+        """The markup of the sections that the `theory` option asks for."""
+        return tell_theory(self.narrator, sections_for(self.problem) if self.problem.theory else ())
+
+    def figures(self) -> dict[str, str]:
+        """The kinds that the `figures` option asks for, each with the step that it follows."""
+        if not self.problem.figures:
+            return {}
+        from stepwise import figures
+
+        kinds = figures.suitable(self.problem, self.log)
+        return {kind: self.steps_in(kind)[-1] for kind in kinds}
+
+    def steps_in(self, kind: str) -> Sequence[str]:
+        """The steps whose values a figure shows, in their order."""
+        return [key for key in self.log if key in _DRAWN[kind]]
+
+    def draw(self, kind: str) -> "Picture":
+        from stepwise import figures
+
+        return figures.draw(kind, self.problem, self.log)
+
+    def manuscript(self, template: str = "derivation.jinja", **values: object) -> Manuscript:
+        figures = self.figures()
+        manuscript = self.narrator.manuscript(
+            template,
+            theory=self.theory(),
+            stages=() if self.problem.detail == "brief" else self.stages,
+            shown=self.log,
+            hidden=(),
+            figures=figures,
+            is_whole=True,
+            **values,
+        )
+        return manuscript._replace(attachments={kind: self.draw(kind) for kind in figures})

@@ -1,0 +1,98 @@
+"""Which steps a block's `steps`, `blank` or `parts` stands for."""
+
+from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt
+from stepwise.core.quantities import RESULTS
+from stepwise.documents.derivation import Derivation
+from stepwise.reading.cells import is_list, text_of
+from stepwise.reading.names import Scope, meanings
+from stepwise.reading.problems.settings import choice_of
+from stepwise.reading.tables.labels import split_names
+from stepwise.reading.tables.sources import entries_of
+from stepwise.writing.stages import Stage
+
+# Finding the unit eigenvectors begins with these steps.
+_EIGENVECTORS = ("gram_eigenvectors", "raw_eigenvectors")
+# Steps on the way, which an exercise asks for only when told to.
+_MINOR = (
+    *("centered", "deviations", "class_scatter", "within_inverse", "fisher_matrix"),
+    *("characteristic_polynomial", "raw_eigenvectors", "criterion"),
+)
+
+
+def listed(written: object) -> list[str]:
+    return (
+        list(map(text_of, entries_of(written)))
+        if is_list(written)
+        else split_names(text_of(written))
+    )
+
+
+def askable(derivation: Derivation) -> list[str]:
+    log = derivation.log
+    return [key for key in log if key in RESULTS and log[key].rule != "stated"]
+
+
+def parts_named(written: object, derivation: Derivation) -> list[str]:
+    """What an exercise asks for, in the method's order: by default, the main results."""
+    if written is None:
+        minor = (*_MINOR, "variance_ratio") if derivation.problem.method == "lda" else _MINOR
+        return [key for key in askable(derivation) if key not in minor]
+    parts = [key for key in keys_named(written, derivation) if key in RESULTS]
+    if not parts:
+        raise InputError("Name at least one of: %(steps)s.", steps=", ".join(askable(derivation)))
+    return parts
+
+
+def figure_named(written: object, derivation: Derivation) -> str:
+    """By default, the first that suits the problem."""
+    from stepwise import figures
+
+    if written is not None:
+        return choice_of(written, figures.KINDS)
+    for kind in figures.suitable(derivation.problem, derivation.log):
+        return kind
+    raise InputError("No figure suits this problem. Take the block out.")
+
+
+def keys_named(written: object, derivation: Derivation) -> list[str]:
+    """By any name that a work file may use, or by a step's number in the whole solution."""
+    keys = {key for name in listed(written) for key in _keys(name, derivation)}
+    return [key for key in derivation.log if key in keys]
+
+
+def stages_named(written: object, derivation: Derivation) -> list[Stage]:
+    keys = keys_named(written, derivation)
+    wanted = {*keys, *(_EIGENVECTORS if "eigenvectors" in keys else ())}
+    return [stage for stage in derivation.stages if wanted & stage.steps.keys()]
+
+
+def stages_up_to(key: str, derivation: Derivation) -> list[Stage]:
+    stages = derivation.stages
+    return stages[: next(end for end, stage in enumerate(stages, 1) if key in stage.steps)]
+
+
+def stages_for_each(parts: list[str], derivation: Derivation) -> dict[str, list[Stage]]:
+    """The stages that lead from one part of an exercise to the next."""
+    spans, done = {}, 0
+    for key in parts:
+        stages = stages_up_to(key, derivation)
+        spans[key], done = stages[done:], len(stages)
+    return spans
+
+
+def _keys(name: str, derivation: Derivation) -> list[str]:
+    numbered = {str(number): stage for number, stage in enumerate(derivation.stages, 1)}
+    if name in numbered:
+        return list(numbered[name].steps)
+    keys = askable(derivation)
+    found = meanings(name, Scope.of(derivation.problem, keys))
+    if len(found) != 1:
+        raise InputError(
+            '"%(step)s" names no one step of this problem. Write a number from 1 to %(count)s, or '
+            "one of: %(steps)s.",
+            step=excerpt(name),
+            count=len(numbered),
+            steps=", ".join(keys),
+        )
+    return [target.key for target in found[0]]

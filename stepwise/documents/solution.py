@@ -1,0 +1,107 @@
+"""A solved problem: its results, and its derivation in every format."""
+
+import io
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from stepwise.core.errors import InputError, print_notes
+from stepwise.core.notation import Notation
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import RESULTS
+from stepwise.core.steps import Step, Worksheet
+from stepwise.documents.derivation import Derivation
+from stepwise.documents.document import Document, Writers
+from stepwise.methods import RECIPES
+from stepwise.numbers import to_sympy
+from stepwise.typesetting import Manuscript
+from stepwise.writing.values import as_array, nested
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+class Solution(Document, Mapping[str, Any]):
+    """Maps each quantity's name to its exact value."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.lang = problem, problem.lang
+        self._sheet = Worksheet()
+        RECIPES[problem.method](self._sheet, problem)
+        Notation(problem).require_distinct(self._sheet.log)
+
+    @property
+    def derivation(self) -> Derivation:
+        return Derivation(self.problem, self._sheet.log)
+
+    @property
+    def steps(self) -> Mapping[str, Step[Any]]:
+        """The step log, by key, in the order of the method."""
+        return self._sheet.whole_log
+
+    @property
+    def shown_steps(self) -> Mapping[str, Step[Any]]:
+        """The part of the log that the derivation tells."""
+        return self._sheet.log
+
+    def _value(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(f"This solution has no {name!r}. It has: {', '.join(self)}.")
+        return (self._sheet.log.get(name) or self.steps[name]).value
+
+    def __getitem__(self, name: str) -> Any:
+        """SymPy values: a `Matrix` for a matrix, and otherwise lists shaped as in the JSON."""
+        value, shape = self._value(name), RESULTS[name].shape
+        converted = nested(value, shape, to_sympy)
+        if shape == "matrices":
+            return list(map(sympy.Matrix, converted))
+        return sympy.Matrix(converted) if shape == "matrix" else converted
+
+    def __contains__(self, name: object) -> bool:
+        return name in RESULTS and (name in self._sheet.log or name in self.steps)
+
+    def __iter__(self) -> Iterator[str]:
+        return (key for key in self.steps if key in RESULTS)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def to_numpy(self, name: str) -> "NDArray[Any]":
+        """Floats, shaped as in the JSON."""
+        array: NDArray[Any] = as_array(self._value(name), RESULTS[name].shape)
+        return array
+
+    def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        if format != "npy":
+            return super().to_bytes(format, fragment=fragment)
+        import numpy
+
+        buffer = io.BytesIO()
+        with self._speaking():
+            numpy.save(buffer, self._reduced_data())
+        return buffer.getvalue()
+
+    def _manuscript(self) -> Manuscript:
+        return self.derivation.manuscript()
+
+    def _writers(self) -> Writers:
+        return {"json": self._json, "csv": self._csv}
+
+    def _json(self) -> str:
+        from stepwise.writing.json_output import solution_json
+
+        return solution_json(self.problem, self.steps)
+
+    def _csv(self) -> str:
+        return "".join(",".join(map(repr, row)) + "\n" for row in self._reduced_data().tolist())
+
+    def _reduced_data(self) -> "NDArray[Any]":
+        for name in ("projection", "new_projection"):
+            if name in self:
+                print_notes(self.problem.reading_notes, self.lang)
+                return self.to_numpy(name).T.copy()
+        raise InputError("This problem has no samples, so there is no reduced data to save.")
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self.problem.method}: {', '.join(self)}>"

@@ -1,0 +1,46 @@
+"""Numbers, matrices and polynomials that stay exact, or else know how wrong they can be."""
+
+from stepwise.numbers.ball import Ball
+from stepwise.numbers.decimals import rounded, terminating, to_float
+from stepwise.numbers.matrices.matrix import Matrix
+from stepwise.numbers.polynomial import Polynomial
+from stepwise.numbers.real import (
+    ONE,
+    UNBOUNDED,
+    ZERO,
+    Exactness,
+    Rational,
+    Real,
+    confirmed,
+    content,
+    dot,
+    total,
+)
+from stepwise.numbers.roots import Factor, Root, factorize
+from stepwise.numbers.surd import Surd
+from stepwise.numbers.symbolic import from_sympy, to_sympy
+
+__all__ = [
+    "ONE",
+    "UNBOUNDED",
+    "ZERO",
+    "Ball",
+    "Exactness",
+    "Factor",
+    "Matrix",
+    "Polynomial",
+    "Rational",
+    "Real",
+    "Root",
+    "Surd",
+    "confirmed",
+    "content",
+    "dot",
+    "factorize",
+    "from_sympy",
+    "rounded",
+    "terminating",
+    "to_float",
+    "to_sympy",
+    "total",
+]

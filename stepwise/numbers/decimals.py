@@ -1,0 +1,113 @@
+"""Decimals in which every digit is right."""
+
+from decimal import Decimal
+from math import floor, nan
+
+from flint import arb, fmpz
+
+from stepwise.core.errors import InputError
+from stepwise.numbers.real import Exactness, Rational, Real
+
+UNKNOWN = Decimal("NaN")
+# Where no number of places is asked for, a value that is known to be below this may stand as 0.
+UNSEEN = 5e-5
+# A ball that still straddles a half when this many times narrower than the last place is that half.
+VANISHING = 10**30
+MOST_TERMINATING_BITS = 3000
+
+
+def undetermined() -> InputError:
+    return InputError(
+        "Floating point cannot determine this result. "
+        "Keep fewer components, or bring the features to a similar scale."
+    )
+
+
+def rounded(value: Real, places: int) -> Decimal:
+    """The value to `places` decimal places, or to as many as are known, or else UNKNOWN.
+
+    A value that would round to zero gets that many significant digits instead.
+    """
+    if isinstance(value, Rational):
+        middle, radius, scale = value.numerator, 0, value.denominator
+        return _round(middle, radius, scale, _places_to_show(middle, scale, places))[0]
+    for ball in value.enclosures():
+        if not ball.is_finite():
+            continue
+        middle, radius, scale = _over_common_scale(ball)
+        apart_from_zero = abs(middle) > radius
+        shown = _places_to_show(middle, scale, places) if apart_from_zero else places
+        decimal, certain = _round(middle, radius, scale, shown)
+        if certain and (apart_from_zero or not radius):
+            return decimal
+    if not ball.is_finite():
+        return UNKNOWN
+    if radius * VANISHING * 10**shown < scale:
+        return decimal
+    while not certain:
+        shown -= 1
+        decimal, certain = _round(middle, radius, scale, shown)
+    if decimal:
+        return decimal
+    decimal, certain = _round(middle, radius, scale, places)
+    return decimal if certain else UNKNOWN
+
+
+def to_float(value: Real) -> float:
+    """A float with no more digits than are known, or NaN if none is."""
+    if value.exactness is not Exactness.FLOAT:
+        return float(value)
+    ball = value.accurate_ball()
+    if ball.rel_accuracy_bits() > 60:
+        return float(ball)
+    if not ball.rad() * 20 < abs(ball):
+        return 0.0 if abs(ball) < UNSEEN else nan
+    return round(float(ball), floor(-float((2 * ball.rad()).log_base(10))))
+
+
+def written(decimal: Decimal) -> str | None:
+    if decimal.is_nan():
+        return None
+    # Padding a float that is known only to its hundreds with zeros would invent digits.
+    return f"{decimal:e}" if "E+" in str(decimal) else f"{decimal:f}"
+
+
+def terminating(value: Real) -> Decimal | None:
+    """The shortest decimal that equals the value exactly, if there is one of a sensible length."""
+    if not isinstance(value, Rational) or value.fraction.height_bits() > MOST_TERMINATING_BITS:
+        return None
+    places = value.denominator.bit_length()
+    units, remainder = divmod(value.numerator * 10**places, value.denominator)
+    if remainder:
+        return None
+    digits = str(units).rstrip("0")
+    return Decimal(f"{digits}E{len(str(units)) - len(digits) - places}" if units else 0)
+
+
+def _over_common_scale(ball: arb) -> tuple[int, int, int]:
+    (middle, middle_power), (radius, radius_power) = ball.mid().man_exp(), ball.rad().man_exp()
+    power = int(min(middle_power, radius_power, 0))
+    return (
+        int(middle) << int(middle_power) - power,
+        int(radius) << int(radius_power) - power,
+        1 << -power,
+    )
+
+
+def _places_to_show(numerator: int, denominator: int, places: int) -> int:
+    size = abs(numerator)
+    if not size or 2 * size * 10**places >= denominator:
+        return places
+    first_digit = max(places, (denominator.bit_length() - size.bit_length() - 1) * 3 // 10)
+    while size * 10**first_digit < denominator:
+        first_digit += 1
+    return first_digit + max(places, 1) - 1
+
+
+def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, bool]:
+    """Round (middle ± radius)/scale, halves away from zero, and say whether both ends agree."""
+    up, down = 2 * 10 ** max(places, 0), scale * 10 ** max(-places, 0)
+    center, reach, unit = up * abs(middle) + down, up * radius, 2 * down
+    low, high = (center - reach) // unit, (center + reach) // unit
+    digits = str(fmpz(high))  # Python refuses to write a long number, and Decimal is slow at it
+    return Decimal(f"{'-' * (middle < 0 < high)}{digits}E{-places}"), low == high

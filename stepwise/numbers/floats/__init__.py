@@ -1,0 +1,1 @@
+"""Large matrices in floating point, with bounds on their errors."""

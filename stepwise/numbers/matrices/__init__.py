@@ -1,0 +1,1 @@
+"""Matrices whose entries are exact, or can be enclosed to any precision."""

@@ -1,0 +1,1 @@
+"""Settings, from any interface, as a checked `Problem`."""

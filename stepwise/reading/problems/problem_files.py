@@ -1,0 +1,120 @@
+"""Problems written as TOML."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.places import located
+from stepwise.core.problem import Problem
+from stepwise.reading.files import Files, read_text
+from stepwise.reading.printouts import uncoloured
+from stepwise.reading.problems.consistency import RIVALS
+from stepwise.reading.problems.reader import read_problem
+from stepwise.reading.problems.settings import known_settings
+from stepwise.reading.problems.unused import refuse_unused
+from stepwise.saving.output import expanded
+from stepwise.syntax.expressions import too_deep
+from stepwise.syntax.literals import too_many_digits
+from stepwise.syntax.tokens import plain
+
+_MAY_NAME_FILES = ("data", "data_file", "new", "labels", "templates")
+# A comment or a string, a string in curly quotes, or a character outside them that is not ASCII.
+_TOML_PIECE = (
+    r"""(#.*|(?s:'''.*?'{3,5}|"{3}(?:\\.|[^\\])*?"{3,5})|'[^'\n]*'|"(?:\\.|[^"\\\n])*")"""
+    r"|[“”＂]([^“”＂\n]*)[“”＂]|[‘’]([^‘’\n]*)[‘’]|[^\0-\x7f]"
+)
+_FENCED = r"(?ms)([^`=]*^) *```\w* *$(.*?)^ *```[^`=]*"  # as copied from a page or a chat
+
+
+def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
+    """`overrides` win over the file. Their paths start at the working folder, not at the file's."""
+    return problem_from(problem_file_settings(path), expanded(path).parent, overrides or {})
+
+
+def problem_from(
+    settings: Mapping[str, Any], folder: Path, overrides: Mapping[str, object]
+) -> Problem:
+    """From the settings of a problem file in `folder`."""
+    problem = read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
+    refuse_unused(problem, overrides)
+    return problem
+
+
+def with_options(
+    settings: Mapping[str, object], options: Mapping[str, object]
+) -> Mapping[str, object]:
+    """Options override settings from Python as they do a file's."""
+    return overridden(known_settings(settings), known_settings(options)) if options else settings
+
+
+def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:
+    """The settings with an absolute path for each file, so that they can move to another folder."""
+
+    def absolute(value: object) -> object:
+        return path.absolute() if (path := files.existing(value)) else value
+
+    known = known_settings(settings)
+    known |= {name: absolute(known[name]) for name in _MAY_NAME_FILES if name in known}
+    if "given" in known:
+        known["given"] = {name: absolute(value) for name, value in known["given"].items()}
+    return known
+
+
+def overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
+    """A table is overridden entry by entry, and an option displaces its rivals."""
+    displaced = {
+        key for rivals in RIVALS if any(name in overrides for name in rivals) for key in rivals
+    }
+    merged = {key: value for key, value in settings.items() if key not in displaced} | {**overrides}
+    for name in ("given", "symbols"):
+        if all(isinstance(each.get(name), Mapping) for each in (settings, overrides)):
+            merged[name] = {**settings[name], **overrides[name]}
+    return merged
+
+
+def problem_file_settings(path: Path | str) -> dict[str, Any]:
+    """The file's settings as it states them."""
+    path = Files().required(path)
+    with located(path.name), read_text(path) as text:
+        return known_settings(read_toml(text))
+
+
+def _in_ascii(piece: re.Match[str]) -> str:
+    """TOML's own signs, where an input method or a word processor has put look-alikes."""
+    kept, double, single = piece.groups()
+    if double is not None:
+        return f'"{double}"'
+    if single is not None:
+        return f"'{single}'"
+    return kept or (" " if piece[0].isspace() else plain(piece[0]))
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """A float stays text, so that it stays exact."""
+    import tomllib
+
+    if len(text) > limits.TYPED_CHARACTERS:
+        raise InputError(
+            "A problem file may have at most %(limit)s characters. Save the data as a CSV file, "
+            "and name it with data_file.",
+            limit=f"{limits.TYPED_CHARACTERS:,}",
+        )
+    text = uncoloured(text)
+    if fenced := re.fullmatch(_FENCED, text):
+        text = "\n" * fenced[1].count("\n") + fenced[2]
+    text = text if text.isascii() else re.sub(_TOML_PIECE, _in_ascii, text)
+    try:
+        return tomllib.loads(text, parse_float=lambda written: written.replace("_", ""))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            "This is not valid TOML: %(reason)s. Text, fractions and typed matrices need "
+            "quotes; LaTeX needs single ones.",
+            reason=str(error),
+        ) from None
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError:
+        raise too_many_digits() from None

@@ -1,0 +1,189 @@
+"""The keys of a problem, and each option's value on its own."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from stepwise.core import limits
+from stepwise.core.errors import InputError, Message
+from stepwise.core.options import GIVEN, METHODS, OPTIONS, Option
+from stepwise.core.places import excerpt, listing, located, unknown_key
+from stepwise.numbers import Real
+from stepwise.reading.cells import is_list, number_of, text_of
+from stepwise.reading.files import Files, read_text
+from stepwise.reading.tables.labels import label_of, split_names
+from stepwise.reading.tables.sources import entries_of
+from stepwise.syntax.brackets import parse_value
+from stepwise.syntax.literals import Number
+from stepwise.syntax.tokens import name_key
+
+KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
+    """The settings that are set, under their proper keys, whatever their letter case."""
+    known = known_keys(settings, KEYS)
+    given = known.pop("given", {})
+    if not isinstance(given, Mapping):
+        raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
+    if statistics := known_keys(given, GIVEN):
+        known["given"] = statistics
+    return known
+
+
+def read_method(value: object) -> str:
+    if value is None:
+        raise InputError("The method is missing. Set it to one of: %(all)s.", all=listing(METHODS))
+    with located("method"):
+        return choice_of(value, METHODS)
+
+
+def read_options(settings: Mapping[str, object], method: str, files: Files) -> dict[str, Any]:
+    """The values of the options among `settings`. `new` and `given` stay as they came."""
+    values = {}
+    for name, value in settings.items():
+        if name not in OPTIONS:
+            continue
+        option = OPTIONS[name]
+        if method not in option.methods:
+            raise InputError(
+                "%(name)s does not apply to %(method)s, only to %(methods)s. Take it out.",
+                name=name,
+                method=method,
+                methods=listing(option.methods),
+            )
+        with located(name):
+            values[name] = _value(option, value, files)
+            if name == "symbols":
+                from stepwise.reading.problems.course_symbols import (
+                    read_symbols,  # it loads the table of names
+                )
+
+                values[name] = read_symbols(value, method)
+    return values
+
+
+def numbers_in(value: object) -> list[Number]:
+    return list(map(number_of, entries_of(parse_value(value) if isinstance(value, str) else value)))
+
+
+def whole_number(value: object, least: int = 1, most: int = limits.CELLS) -> int:
+    whole = number_of(value).integer
+    if whole is None or not least <= whole <= most:
+        raise InputError(
+            "This must be a whole number from %(least)s to %(most)s.", least=least, most=f"{most:,}"
+        )
+    return whole
+
+
+def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
+    known = {}
+    for written, value in settings.items():
+        key = name_key(str(written).replace("-", " ")).replace(" ", "_")
+        if key not in keys:
+            raise _misplaced(key, keys) or unknown_key(key, keys)
+        if value is None:
+            continue
+        if key in known:
+            raise InputError("%(key)s is set twice. Keep one.", key=key)
+        known[key] = value
+    return known
+
+
+def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
+    if "method" not in keys and keys is not GIVEN:
+        return None
+    if key in ("class_covariance", "class_covariances"):
+        return InputError(
+            "The covariances of the classes are given through Sw. Weight each by its prior, and "
+            "give the sum as within_scatter. For lda with their plain sum, give them as "
+            "class_scatter."
+        )
+    if key in GIVEN:
+        return InputError("%(key)s belongs under given. Move it there.", key=key)
+    if key in KEYS:
+        return InputError("%(key)s does not belong under given. Move it above [given].", key=key)
+    if key in ("k", "n_components"):
+        return unknown_key(key, ["components"])
+    return None
+
+
+def _value(option: Option, value: object, files: Files) -> object:
+    match option.kind:
+        case "choice":
+            return choice_of(value, option.choices)
+        case "flag":
+            if text_of(value).casefold() not in _TRUTH:
+                raise InputError("This must be true or false.")
+            return _TRUTH[text_of(value).casefold()]
+        case "integer":
+            return whole_number(value, option.least, option.most)
+        case "number":
+            return number_of(value).value
+        case "numbers":
+            return tuple(number.value for number in numbers_in(value))
+        case "rows":
+            return _row_numbers(value)
+        case "share":
+            return _share(value)
+        case "text":
+            return text_of(value)
+        case "names":
+            if option.name == "labels":
+                return _labels(value, files)
+            return tuple(map(text_of, _names(value)))
+        case "folder":
+            if not (folder := files.required(value)).is_dir():
+                raise InputError("%(path)s is a file. Name the folder that holds it.", path=folder)
+            return folder
+        case "points" | "mapping":
+            return value
+
+
+def choice_of(value: object, choices: Collection[str]) -> str:
+    written = text_of(value)
+    for choice in choices:
+        if re.sub(r"[\s_-]+", "-", name_key(written)) == choice.casefold():
+            return choice
+    raise InputError(
+        '"%(value)s" is not a choice. Choose one of: %(choices)s.',
+        value=excerpt(written),
+        choices=listing(choices),
+    )
+
+
+def _row_numbers(value: object) -> frozenset[int]:
+    """Read numbers and ranges, such as 2, 5-7."""
+    rows: set[int] = set()
+    for name in _names(value):
+        first, _, last = text_of(name).partition("-")
+        start = whole_number(first)
+        rows.update(range(start, whole_number(last or first, least=start) + 1))
+    return frozenset(rows)
+
+
+def _share(value: object) -> Real:
+    share = number_of(value).value
+    if not 0 < share <= 1:
+        raise InputError("A share must be above 0 and at most 1. Write it as 0.95 or as 95%%.")
+    return share
+
+
+def _labels(value: object, files: Files) -> tuple[str, ...]:
+    path = files.existing(value)
+    if path is not None:
+        with read_text(path) as text:
+            return _labels(_names(text), files)
+    labels = []
+    for number, entry in enumerate(_names(value), start=1):
+        try:
+            labels.append(label_of(entry))
+        except InputError:
+            with located(Message("sample %(number)s", number=number)):
+                raise
+    return tuple(labels)
+
+
+def _names(value: object) -> list[Any]:
+    return entries_of(value) if is_list(value) else split_names(text_of(value))

@@ -1,0 +1,29 @@
+"""The marks that a problem file gives to its steps."""
+
+from collections.abc import Mapping
+from math import isfinite
+
+from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt, located, unknown_key
+from stepwise.core.quantities import RESULTS
+from stepwise.reading.cells import number_of
+from stepwise.reading.names import Scope, meanings
+
+
+def read_weights(stated: object, method: str) -> dict[str, float]:
+    """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
+    if not isinstance(stated, Mapping):
+        raise InputError("This must be a table of steps and marks, as in covariance = 2.")
+    weights: dict[str, float] = {}
+    for name, value in stated.items():
+        found = meanings(str(name), Scope(method=method))
+        if not found:
+            raise unknown_key(str(name), RESULTS)
+        with located(excerpt(str(name))):
+            weight = float(number_of(value).value)
+            if weight < 0 or not isfinite(weight):
+                raise InputError("A weight must be a finite number, 0 or more.")
+        for key in (target.key for meaning in found for target in meaning):
+            if weights.setdefault(key, weight) != weight:
+                raise InputError("%(key)s is set twice. Keep one.", key=key)
+    return weights

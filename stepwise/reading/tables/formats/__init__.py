@@ -1,0 +1,1 @@
+"""The files of spreadsheets and of scientific software."""

@@ -1,0 +1,1 @@
+"""Hand calculations as claims about the steps of a problem."""

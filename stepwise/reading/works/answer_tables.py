@@ -1,0 +1,158 @@
+"""A spreadsheet of answers, with a row for each student and a column for each quantity."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from stepwise.core import limits
+from stepwise.core.errors import InputError, Message
+from stepwise.core.places import excerpt
+from stepwise.core.problem import Problem
+from stepwise.core.work import Unreadable, Work
+from stepwise.reading.cells import is_missing
+from stepwise.reading.details import id_in, role_of
+from stepwise.reading.files import naming
+from stepwise.reading.names import Scope, meanings, targets_of
+from stepwise.reading.printouts import retyped
+from stepwise.reading.tables.class_tables import read_class_table
+from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row
+from stepwise.reading.tables.layout import Layout
+from stepwise.reading.works.answers import without_decimal_commas
+from stepwise.reading.works.lines import (
+    RELATION,
+    Line,
+    content_of,
+    is_value,
+    too_long,
+    without_bullet,
+)
+from stepwise.reading.works.reader import work_of
+
+ENDINGS = (".csv", ".tsv", *SPREADSHEET_ENDINGS)
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    r"(?i)(?:\d{4}-\d\d?-\d\d?|\d+/\d+/\d{2,4}|\d{4}/\d+/\d+|\d+\.\d+\.\d{4}|\d+:\d\d(?::\d\d)?)"
+    rf"(?:[ T]\d.*| [ap]m)?|\d\d?[- ]{_MONTH}(?:[- ]\d+)?|{_MONTH}[- ]\d+|(?:\d+年)?\d+月\d+日"
+)
+_ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
+_DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
+_MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
+
+
+class AnswerRow(NamedTuple):
+    header: list[str]
+    row: Row
+    details: dict[str, str]  # by role, as `details.role_of` names them
+    has_decimal_commas: bool
+
+    @property
+    def other_name(self) -> str:
+        """What to call a student who gave no name."""
+        return self.details.get("id") or self.details.get("email") or f"#{self.row.number}"
+
+    def read(self, name: str, keys: Collection[str], problem: Problem) -> Work:
+        cells = self.row.fitted(len(self.header)).cells
+        if sum(map(len, cells)) > limits.WORK_BYTES:
+            raise too_long()
+        scope = Scope.of(problem, keys)
+        lines, damaged = [], []
+        for number, (heading, cell) in enumerate(zip(self.header, cells, strict=True), 1):
+            value = "\n".join(map(content_of, retyped(cell).split("\n"))).strip()
+            value = "" if is_missing(value) or value == "-" else value.removeprefix("'")
+            text = f"{heading} = {cell}"
+            if not meanings(heading, scope) and not _may_be_answer(heading, value):
+                continue
+            targets = targets_of(heading, scope)
+            if targets and self.has_decimal_commas:
+                value = without_decimal_commas(value, targets[0])
+            if damage := _damage(cell):
+                key = targets[0].key if targets else None
+                damaged.append(Unreadable(number, text, key, damage))
+                value = ""
+            # An empty cell still shows how the classes are numbered.
+            sign = "" if RELATION.match(value) else ":"
+            lines.append(Line(number, text, f"{heading}{sign} {value}"))
+        work = work_of(lines, name, scope)
+        unreadable = sorted([*work.unreadable, *damaged], key=lambda each: each.line)
+        return work._replace(unreadable=tuple(unreadable))
+
+
+def _may_be_answer(heading: str, value: str) -> bool:
+    """Whether a cell under a heading that names none of the problem's steps is worth a look."""
+    if not value or role_of(heading) or _DATE.fullmatch(value):
+        return False
+    has_numbers = is_value(value) and any(map(str.isdigit, value))
+    return has_numbers or "=" in value or bool(meanings(heading, Scope()))
+
+
+def _damage(cell: str) -> Message | None:
+    """What a spreadsheet has done to the answer, if it can no longer be trusted."""
+    if _DATE.fullmatch(cell):
+        return Message(
+            '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such '
+            "as 2/5. Format the column as text, and type the value again.",
+            text=excerpt(cell),
+        )
+    if _ERROR_OR_DEBIT.fullmatch(cell):
+        return Message(
+            '"%(text)s" is how a spreadsheet shows an error, or perhaps a negative number. Format '
+            "the column as text, and type the value again.",
+            text=excerpt(cell),
+        )
+    return None
+
+
+def answer_rows(path: Path, lang: str) -> tuple[list[AnswerRow], str | None]:
+    """Return the students of every sheet that has answers, and the encoding if that is a guess."""
+    sheets, guess = read_class_table(path, _known_headings, lang)
+    rows = [row for sheet in sheets for row in _rows(sheet)]
+    if not rows:
+        with naming(guess):
+            raise InputError(
+                "No answers were found. Give a header row with the steps' names, such as name, C, "
+                "λ1, and below it a row for each student."
+            )
+    return rows, guess
+
+
+def _has_decimal_commas(grid: Grid) -> bool:
+    """Excel parts cells with semicolons where decimals have commas. Otherwise the cells show it."""
+    marks = [found[1] for r in grid.rows for cell in r.cells if (found := _DECIMAL.fullmatch(cell))]
+    return grid.delimiter == ";" or (grid.delimiter != "," and marks.count(",") > marks.count("."))
+
+
+def _heading(cell: str) -> str:
+    if cell.startswith("#") or role_of(cell):
+        return cell
+    return _MARKS.sub("", without_bullet(content_of(" ".join(cell.split())))).rstrip(" =:?")
+
+
+def _known_headings(row: Row) -> int:
+    headings = [_heading(cell) for cell in row.cells if cell]
+    steps = sum(bool(meanings(each, Scope(method="pca"))) for each in headings)
+    return steps and steps + sum(bool(role_of(each)) for each in headings)
+
+
+def _rows(sheet: Layout) -> Iterator[AnswerRow]:
+    header, body = list(map(_heading, sheet.headings)), sheet.entries
+    has_decimal_commas = _has_decimal_commas(sheet.grid)
+    is_counted = all(row.cells[0].isdigit() for row in body)
+    if not header[0] and is_counted and {"name", "last", "id"} & set(map(role_of, header)):
+        header[0] = "index"  # as pandas writes it
+    roles = list(map(role_of, header))
+    if not {"name", "first", "last", "id"} & set(roles):
+        # The first column that has anything in it then holds the names, unless it is a step.
+        columns = zip_longest(header, *(row.cells for row in body))
+        first = next(at for at, column in enumerate(columns) if any(column))
+        if first < len(header) and not roles[first] and not meanings(header[first], Scope()):
+            header[first] = roles[first] = "name"
+    for row in body:
+        pairs = reversed(list(zip(roles, row.cells, strict=False)))
+        details = {role: " ".join(cell.split()) for role, cell in pairs if role and cell}
+        if "id" in details:
+            details["id"] = id_in(details["id"])
+        if any(map(str.isalnum, "".join(row.cells))):
+            yield AnswerRow(header, row, details, has_decimal_commas)

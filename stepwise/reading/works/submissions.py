@@ -1,0 +1,165 @@
+"""A class's works, from files, folders and spreadsheets. A bad one fails only when it is read."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.work import Work
+from stepwise.reading.details import details_in, name_in, problem_in, student_in
+from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
+from stepwise.reading.works import answer_tables
+from stepwise.reading.works.lines import too_long
+from stepwise.reading.works.reader import read_work
+
+_DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".htm", ".ipynb")
+_DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
+_HEADING_LINES = 20
+
+Reader = Callable[[str, Collection[str], Problem], Work]
+
+
+class Submission(NamedTuple):
+    name: str  # the file's, or the student's; no two are the same
+    reader: Reader
+    details: Mapping[str, str] = {}  # what it says about itself, by role
+    in_columns: bool = False  # a spreadsheet's row
+
+    @property
+    def student(self) -> str | None:
+        return student_in(self.details)
+
+    @property
+    def problem_file(self) -> Path | None:
+        """As the student wrote it, so it may point anywhere."""
+        name, _ = problem_in(self.details)
+        return Path(name) if name else None
+
+    @property
+    def fingerprint(self) -> str:
+        """That of the problem which its sheet was made for, if it says."""
+        return problem_in(self.details)[1]
+
+    def read(self, keys: Collection[str], problem: Problem) -> Work:
+        """Raises `InputError` if nothing of this submission can be read."""
+        work = self.reader(self.name, keys, problem)
+        if not work.claims and not work.unreadable:
+            raise InputError("This work has no answers. Write one name = value a line.")
+        return work
+
+
+def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
+    """Each source is a work file, a folder of them, or a spreadsheet with a student a row.
+
+    A few Greek letters cannot show their encoding, but the course's language can.
+    """
+    found = (each for source in sources for each in _in_source(Files().required(source), lang))
+    submissions = list(islice(found, limits.WORKS + 1))
+    if not submissions:
+        raise InputError("There is no work to check. Name a work file, a folder or a spreadsheet.")
+    if len(submissions) > limits.WORKS:
+        raise InputError(
+            "One run may check at most %(limit)s works. Split them.", limit=f"{limits.WORKS:,}"
+        )
+    return _named_apart(submissions)
+
+
+def _in_source(source: Path, lang: str) -> Iterator[Submission]:
+    if source.is_dir():
+        for name in visible_files(source):
+            if name.suffix.lower() != ".toml":
+                yield _of_file(source / name, name.as_posix(), lang)
+    elif source.suffix.lower() in answer_tables.ENDINGS:
+        yield from _of_table(source, lang)
+    elif source.suffix.lower() != ".toml":
+        yield _of_file(source, source.name, lang)
+
+
+def _of_table(path: Path, lang: str) -> list[Submission]:
+    try:
+        rows, guess = answer_tables.answer_rows(path, lang)
+    except InputError as error:
+        return [Submission(path.name, partial(_refuse, error))]
+    return [
+        Submission(
+            name_in(row.details) or row.other_name,
+            partial(_read_decoded, row.read, guess),
+            row.details,
+            in_columns=True,
+        )
+        for row in rows
+    ]
+
+
+def _of_file(path: Path, name: str, lang: str) -> Submission:
+    try:
+        text, guess = _text_of(path, lang)
+    except InputError as error:
+        return Submission(name, partial(_refuse, error))
+    submission = of_text(text, name)
+    return submission._replace(reader=partial(_read_decoded, submission.reader, guess))
+
+
+def _read_decoded(
+    reader: Reader, guess: str | None, name: str, keys: Collection[str], problem: Problem
+) -> Work:
+    work = reader(name, keys, problem)
+    unreadable = (
+        each._replace(reason=with_encoding(each.reason, guess)) for each in work.unreadable
+    )
+    return work._replace(unreadable=tuple(unreadable))
+
+
+def of_text(text: str, name: str) -> Submission:
+    details: dict[str, str] = {}
+    for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
+        details = details_in(line) | details
+    if not problem_in(details)[0].lower().endswith(".toml"):
+        details.pop("problem", None)  # "Problem: 3" names no file
+    return Submission(name, partial(read_work, text), details)
+
+
+def _text_of(path: Path, lang: str) -> tuple[str, str | None]:
+    if path.suffix.lower() in answer_tables.ENDINGS:
+        # It may as well be a roster, or the gradebook of an earlier run.
+        raise InputError(
+            "A spreadsheet in a folder is not read. If it has answers, name it itself."
+        )
+    content = read_bytes(path, limits.WORK_BYTES)
+    not_text = InputError("This is not plain text. Save the work as a .txt file.")
+    if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
+        raise not_text
+    try:
+        decoded = decode(content, lang)
+    except InputError:
+        raise not_text from None
+    if len(content) > limits.WORK_BYTES:
+        raise too_long()
+    return decoded
+
+
+def _refuse(error: InputError, *_: object) -> NoReturn:
+    raise error
+
+
+def _named_apart(submissions: list[Submission]) -> list[Submission]:
+    """Namesakes are told apart by their IDs, or else numbered."""
+    counts = Counter(each.name for each in submissions)
+    taken: Counter[str] = Counter()
+    renamed = []
+    for each in submissions:
+        name = each.name
+        if counts[name] > 1 and each.student and each.student.startswith(name):
+            name = each.student
+        stem = name
+        while taken[name] or (name != each.name and name in counts):
+            taken[stem] += 1
+            name = f"{stem} ({taken[stem]})"
+        taken[name] += 1
+        renamed.append(each._replace(name=name))
+    return renamed

@@ -1,0 +1,104 @@
+"""The filters of the HTML format."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from functools import cache, lru_cache
+from html import escape
+from importlib.resources import files
+
+from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.nodes import NOTHING, Arrow, Node, Run, spell
+from stepwise.typesetting.formulas.tex_width import width
+from stepwise.typesetting.markers import unquote
+from stepwise.typesetting.markup import NEVER_FIRST, Block, split_prose
+
+_BREAKER = Breaker(width)
+# In ems. Lines are broken for a desktop or a printed page, and a phone wraps them further.
+_LINE_WIDTH, _PHONE_WIDTH = 39, 16
+_PLACE = "\ue003"
+_UNDERLINED = '<munder accentunder="true"'
+
+
+def prose(text: str) -> str:
+    parts = split_prose(text)
+    parts[::2] = (escape(unquote(part)) for part in parts[::2])
+    for index in range(1, len(parts), 2):
+        pieces = list(_inline(parts[index]))
+        # A browser would start a line with the punctuation that follows a formula.
+        rest = parts[index + 1].lstrip(NEVER_FIRST)
+        if pieces and (punctuation := parts[index + 1].removesuffix(rest)):
+            pieces[-1] = f'<span class="together">{pieces[-1]}{punctuation}</span>'
+            parts[index + 1] = rest
+        parts[index] = " ".join(pieces)
+    return "".join(parts)
+
+
+def display(formulas: list[str]) -> list[list[Line]]:
+    return _BREAKER.displays(formulas, _LINE_WIDTH)
+
+
+def math(run: Run) -> str:
+    """A line of a display, in phrases and pieces, since no browser wraps within one formula."""
+    return "".join(
+        "<span>" + "".join(_mathml(_tex(piece), is_display=True) for piece in phrase) + "</span>"
+        for phrase in _BREAKER.phrases(run, _PHONE_WIDTH)
+    )
+
+
+def sections(blocks: list[Block]) -> list[tuple[Block, list[Block]]]:
+    """Each step with the blocks that it holds, and each other block with none."""
+    found: list[tuple[Block, list[Block]]] = []
+    for block in blocks:
+        if found and found[-1][0].kind == "step" and block.is_in_step and block.kind != "step":
+            found[-1][1].append(block)
+        else:
+            found.append((block, []))
+    return found
+
+
+@cache
+def font() -> str:
+    """The math font, in Base64."""
+    return b64encode(
+        (files("stepwise_templates") / "formats/html/math.woff2").read_bytes()
+    ).decode()
+
+
+@lru_cache(maxsize=1024)
+def _inline(formula: str) -> tuple[str, ...]:
+    pieces = _BREAKER.inline(formula, 2 * _PHONE_WIDTH)
+    return tuple(_mathml(_tex(piece), is_display=False) for piece in pieces if piece)
+
+
+def _tex(run: Run) -> str:
+    opening = (NOTHING,) if run[0].kind == "relation" else ()
+    return " ".join(map(_respelled, (*opening, *run)))
+
+
+def _respelled(node: Node) -> str:
+    """Browsers set the label of an \\xrightarrow too small, and do not stretch its shaft."""
+    if not isinstance(node, Arrow):
+        return node.tex
+    labels = r" \\ ".join(map(spell, node.labels))
+    return rf"\overset{{\begin{{subarray}}{{c}} {labels} \end{{subarray}}}}{{\longrightarrow}}"
+
+
+def _mathml(tex: str, is_display: bool) -> str:
+    """User text passes through the converter as a number, so that none of it is read as TeX."""
+    texts: list[str] = []
+
+    def numbered(text: str) -> str:
+        texts.append(escape(text).replace(" ", "\N{NO-BREAK SPACE}"))
+        return rf"\text{{{_PLACE}{len(texts) - 1}{_PLACE}}}"
+
+    mathml = _converter()(unquote(tex, numbered), displaystyle=is_display)
+    parts = mathml.replace(_UNDERLINED, f'{_UNDERLINED} class="wrong-entry"').split(_PLACE)
+    parts[1::2] = (texts[int(index)] for index in parts[1::2])
+    return "".join(parts)
+
+
+@cache
+def _converter() -> Callable[..., str]:
+    from math_core import LatexToMathML
+
+    return LatexToMathML(fancy_error=False).convert_with_local_state

@@ -1,0 +1,235 @@
+"""Deal blocks out to slides by their estimated heights. Lengths are in ems."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+from stepwise.typesetting.attachments import Attachments
+from stepwise.typesetting.formats import latex
+from stepwise.typesetting.formats.tables import Column
+from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.nodes import spell
+from stepwise.typesetting.formulas.parser import parse
+from stepwise.typesetting.formulas.statements import joined
+from stepwise.typesetting.formulas.tex_height import ARRAY_STRETCH, LINE, PLAIN_STRETCH, height
+from stepwise.typesetting.formulas.tex_width import text_width, width
+from stepwise.typesetting.markup import Block, split_prose
+
+WIDTH, HEIGHT = 40.0, 21.0
+TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
+_SQUEEZED = 22.5  # worth the risk to save a slide, since the estimates run high
+_GAP = 0.7
+_BREAKER = Breaker(width)
+_INTRODUCED = ("display", "table", "list")
+_SECTIONS = ("masthead", "title", "heading")
+_HEADING_HEIGHT = 2.7
+_PROSE_SCALE = 0.92  # widths are estimated on the wide side, which adds up over a paragraph
+
+
+class Piece(NamedTuple):
+    """The least that stays on one slide: a paragraph, or an entry, row or line of a `whole`."""
+
+    block: Block
+    whole: object
+    content: object
+    height: float
+    overhead: float = _GAP  # what the whole takes besides its pieces, on each slide
+
+
+class Part(NamedTuple):
+    """As much of a whole as one slide shows. It appears at the slide's `moment`."""
+
+    block: Block
+    whole: object
+    contents: list[object]
+    moment: int
+
+
+class Slide(NamedTuple):
+    heading: Block | None
+    is_continued: bool
+    parts: list[Part]
+
+
+def paginate(blocks: list[Block], attached: Attachments) -> list[Slide]:
+    sheets: list[tuple[Block | None, list[Piece]]] = []
+    section = heading = None
+    for opener, held in _sections(_flattened(blocks, attached)):
+        if opener.kind in _SECTIONS:
+            section = heading = opener
+        elif opener.kind != "newpage":
+            heading = opener if opener.kind == "step" else section or heading
+        pieces = [piece for block in held for piece in _pieces(block)]
+        pages = _pages(pieces)
+        if opener.kind == "masthead" or (opener is heading and not pages):
+            sheets.append((opener, []))
+        elif sheets and (shared := _shared(sheets[-1][1], opener, pieces, len(pages))):
+            sheets[-1], pages = (sheets[-1][0], shared[0]), shared[1:]
+        sheets += ((heading, page) for page in pages)
+    slides = []
+    shown: set[Block | None] = set()
+    for heading, page in sheets:
+        slides.append(Slide(heading, heading in shown, _parts(page)))
+        shown.update([heading], (piece.block for piece in page))
+    return slides
+
+
+def _shared(page: list[Piece], opener: Block, pieces: list[Piece], alone: int) -> list[list[Piece]]:
+    """The pages of a section that starts on the page before it, or none if it had better not.
+
+    A step follows another only whole. A step or an example follows the lecturer's own words
+    whenever that takes fewer slides than the `alone` that it would add.
+    """
+    is_led_into = all(piece.block.kind == "passage" for piece in page)
+    if not page or opener.kind not in (("step", "title") if is_led_into else ("step",)):
+        return []
+    pages = _pages([Piece(opener, opener, None, _HEADING_HEIGHT), *pieces], page)
+    return pages if len(pages) <= (alone if is_led_into else 1) else []
+
+
+def _flattened(blocks: list[Block], attached: Attachments) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind == "passage":
+            yield from _lecturers_blocks(attached.passages[block.text])
+        elif block.kind != "room":
+            yield block
+            yield from _flattened(block.children, attached)
+
+
+def _lecturers_blocks(source: str) -> Iterator[Block]:
+    """Their `text` is LaTeX."""
+    from stepwise.typesetting.passages import BLOCK_BREAK
+
+    for text in filter(None, source.split(BLOCK_BREAK)):
+        if heading := re.fullmatch(r"\\(?:sub)*section\*\{(.*)\}", text, re.DOTALL):
+            yield Block("heading", heading[1])
+        else:
+            yield Block("newpage" if text == r"\newpage" else "passage", text)
+
+
+def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
+    """What starts a slide, with what follows it. Passages and figures belong to no step."""
+    sections: list[tuple[Block, list[Block]]] = [(Block("newpage"), [])]
+    is_in_step = False
+    for block in blocks:
+        if block.kind in (*_SECTIONS, "step", "newpage"):
+            sections.append((block, []))
+        elif block.kind in ("passage", "figure") and is_in_step:
+            sections.append((block, [block]))
+        else:
+            sections[-1][1].append(block)
+        is_in_step = block.is_in_step
+    return sections
+
+
+def _pages(pieces: list[Piece], begun: list[Piece] | None = None) -> list[list[Piece]]:
+    """A whole is parted only if it would not fit a slide of its own."""
+    pages = [list(begun)] if begun else []
+    sizes = [len(page) for page in pages]
+    for group in _kept_together(pieces):
+        fits_whole = _height(group) <= HEIGHT
+        for chunk in [group] if fits_whole else _kept_together(group, wholes=False):
+            if pages and _height(pages[-1] + chunk) <= HEIGHT:
+                pages[-1] += chunk
+            else:
+                pages.append(chunk)
+            sizes.append(len(chunk))
+    # A last few lines are not left alone on their slide.
+    if len(pages) > 1 and _height(pages[-2] + pages[-1]) <= _SQUEEZED:
+        pages[-2:] = [pages[-2] + pages[-1]]
+    elif len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 3:
+        kept, moved = pages[-2][: -sizes[-2]], pages[-2][-sizes[-2] :] + pages[-1]
+        if kept and _height(moved) <= HEIGHT:
+            pages[-2:] = [kept, moved]
+    return pages
+
+
+def _kept_together(pieces: list[Piece], wholes: bool = True) -> list[list[Piece]]:
+    groups: list[list[Piece]] = []
+    for piece in pieces:
+        last = groups[-1][-1] if groups else None
+        is_same = wholes and last and last.whole is piece.whole
+        is_led = last and _leads(last.block, piece.block)
+        if is_same or (is_led and _height([*groups[-1], piece]) <= HEIGHT):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    return groups
+
+
+def _leads(block: Block, following: Block) -> bool:
+    """Whether a block would be stranded without the one that follows it."""
+    is_introduction = block.kind in ("paragraph", "remark") and following.kind in _INTRODUCED
+    return is_introduction or block.kind in ("title", "step", "subheading", "fold")
+
+
+def _height(pieces: list[Piece]) -> float:
+    overheads = {id(piece.whole): piece.overhead for piece in pieces}
+    return sum(piece.height for piece in pieces) + sum(overheads.values())
+
+
+def _parts(page: list[Piece]) -> list[Part]:
+    parts: list[Part] = []
+    for _, group in groupby(page, lambda piece: id(piece.whole)):
+        pieces = list(group)
+        block = pieces[0].block
+        moment = parts[-1].moment + (not _leads(parts[-1].block, block)) if parts else 1
+        parts.append(Part(block, pieces[0].whole, [piece.content for piece in pieces], moment))
+    return parts
+
+
+def _pieces(block: Block) -> Iterator[Piece]:
+    if block.kind == "display":
+        for stack in _stacks(block.entries):
+            has_fractions = any(r"\frac" in spell(line.head + line.body) for line in stack)
+            stretch = ARRAY_STRETCH if has_fractions else PLAIN_STRETCH
+            for line in stack:
+                tall = min(height(line.head + line.body, stretch=stretch), TALLEST)
+                yield Piece(block, stack, line, max(tall, LINE) + 0.4, _GAP - 0.4)
+    elif block.kind == "table":
+        for columns in latex.table(block.rows, WIDTH):
+            header, *rows = (_row_height(columns, index) for index in range(len(block.rows)))
+            for index, tall in enumerate(rows, 1):
+                yield Piece(block, columns, index, tall, header + 1.3 + _GAP)
+    elif block.kind == "list":
+        for entry in block.entries:
+            yield Piece(block, block, entry, _prose_height(entry, WIDTH - 2) + 0.3)
+    elif block.kind == "figure":
+        yield Piece(block, block, None, HEIGHT - _GAP)
+    elif block.kind == "passage":
+        yield Piece(block, block, None, _source_height(block.text))
+    else:
+        yield Piece(block, block, None, _prose_height(block.text, WIDTH - 1))
+
+
+def _stacks(formulas: list[str]) -> Iterator[list[Line]]:
+    """What must shrink to fit the height may be that much wider."""
+    for formula in formulas:
+        shrinking = max(1, height(joined(parse(formula))) / TALLEST)
+        for stack in _BREAKER.displays([formula], WIDTH * shrinking):
+            yield from [stack] if shrinking == 1 else ([line] for line in stack)
+
+
+def _row_height(columns: list[Column], index: int) -> float:
+    tallest = max(
+        _prose_height(column.cells[index], column.width if column.is_wrapped else 3 * WIDTH)
+        for column in columns
+    )
+    return tallest + LINE * (ARRAY_STRETCH - 1)
+
+
+def _prose_height(text: str, room: float) -> float:
+    lines = max(1, ceil(_PROSE_SCALE * latex.prose_width(text) / room))
+    formulas = [joined(parse(formula)) for formula in split_prose(text)[1::2]]
+    excess = sorted((max(0, height(run, False) - LINE) for run in formulas), reverse=True)
+    return lines * LINE + sum(excess[:lines])
+
+
+def _source_height(source: str) -> float:
+    """A rough guess at LaTeX that is not ours. A slide shrinks if the guess was too low."""
+    if r"\includegraphics" in source:
+        return TALLEST
+    breaks = source.count("\\\\") + source.count(r"\item") + 2.5 * source.count(r"\[")
+    return LINE * (ceil(_PROSE_SCALE * text_width(source) / WIDTH) + breaks)

@@ -1,0 +1,1 @@
+"""A formula's tree, its size, and its line breaks."""

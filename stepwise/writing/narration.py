@@ -1,0 +1,137 @@
+"""Tells the step log in words and formulas, through one template for each rule."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import lru_cache
+from typing import Any
+
+import jinja2
+
+from stepwise.core.errors import Message
+from stepwise.core.language import catalog
+from stepwise.core.notation import Notation
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import QUANTITIES, RESULTS
+from stepwise.core.steps import Step
+from stepwise.rules.eigenvectors import Eigenproblem
+from stepwise.typesetting import Manuscript, environment, locating_errors, quote
+from stepwise.writing.printing.matrices import LONGEST_SIDE
+from stepwise.writing.printing.numbers import NumberStyle
+from stepwise.writing.printing.printer import Printer
+
+PATIENCE_BY_HAND, PATIENCE_OTHERWISE = 14, 5
+
+# Filters are shared by all documents, while digits and symbols belong to one.
+_narrator: ContextVar["Narrator"] = ContextVar("narrator")
+
+
+def printer_for(problem: Problem) -> Printer:
+    by_hand = problem.data is None or max(problem.data.shape) <= LONGEST_SIDE
+    decimals = problem.written_in_decimals
+    patience = PATIENCE_BY_HAND if by_hand and not decimals else PATIENCE_OTHERWISE
+    style = NumberStyle(problem.digits, decimals, patience, is_thorough=problem.detail == "full")
+    return Printer(style, problem.samples == "rows")
+
+
+class Narrator:
+    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
+        self.printer = printer_for(problem)
+        self.catalog = catalog(problem.lang)
+        self.problem, self.log = problem, log
+        self._keys = {id(log[key].value): key for key in reversed([*log]) if key in QUANTITIES}
+        self._notation = Notation(problem)
+        self._environment = _narrating(environment(problem.templates))
+        self._shared = {
+            "task": problem,
+            "log": log,
+            "full": problem.detail == "full",
+            "in_rows": problem.samples == "rows",
+        }
+
+    def manuscript(self, template: str, **values: object) -> Manuscript:
+        problem = self.problem
+        return Manuscript(self.narrate(template, **values), problem.lang, {}, problem.templates)
+
+    def narrate(self, template: str, **values: object) -> str:
+        """The markup of a whole document."""
+        with self._as_current():
+            markup = self._render(template, values)
+        self._notation.require_distinct([template.removesuffix(".jinja")], markup)
+        return self._notation.resolve(markup)
+
+    def narrate_step(self, key: str) -> str:
+        """The markup of one logged step, for `narrate` to finish."""
+        with self._as_current():
+            return self.tell(self.log[key], key)
+
+    def tell(self, step: Step[Any], key: str = "", **context: object) -> str:
+        values = {**step.inputs, **step.working, "value": step.value, "key": key, **context}
+        return self._render(f"steps/{step.rule}.jinja", values)
+
+    def symbol(self, value: object) -> str:
+        """The symbol of a quantity, given its key or the very object that its step produced."""
+        if isinstance(value, Eigenproblem):
+            value = value.matrix
+        return "@" + QUANTITIES[value if isinstance(value, str) else self._keys[id(value)]].token
+
+    def _render(self, template: str, values: Mapping[str, object]) -> str:
+        return self._environment.get_template(template).render(self._shared, **values)
+
+    @contextmanager
+    def _as_current(self) -> Iterator[None]:
+        token = _narrator.set(self)
+        try:
+            with locating_errors(self.problem.templates):
+                yield
+        finally:
+            _narrator.reset(token)
+
+
+def _latex(value: object) -> str:
+    return value if type(value) is str else _narrator.get().printer.latex(value)
+
+
+def _filled(text: str, values: Mapping[str, object]) -> str:
+    return text % {name: _latex(value) for name, value in values.items()}
+
+
+def _gettext(text: str, /, **values: object) -> str:
+    return _filled(_narrator.get().catalog.gettext(text), values)
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    text = _narrator.get().catalog.ngettext(singular, plural, count)
+    return _filled(text, {"num": count, **values})
+
+
+def _worded(message: Message) -> str:
+    return quote(message.worded(_narrator.get().catalog.gettext))
+
+
+def _of_printer(method: Callable[..., object]) -> Callable[..., object]:
+    return lambda *arguments, **named: method(_narrator.get().printer, *arguments, **named)
+
+
+@lru_cache(maxsize=8)
+def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
+    steps = shared.overlay(finalize=_latex, keep_trailing_newline=True)
+    steps.policies["ext.i18n.trimmed"] = True
+    steps.filters = steps.filters | {
+        "quote": quote,
+        "worded": _worded,
+        "ordinal": lambda index: str(index + 1),
+    }
+    steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
+    steps.filters["symbol"] = lambda value: _narrator.get().symbol(value)
+    steps.globals = steps.globals | {
+        "_": _gettext,
+        "gettext": _gettext,
+        "ngettext": _ngettext,
+        "N_": str,  # marks text that is translated where it is used
+        "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
+        "zip": zip,
+        "quantities": QUANTITIES,
+        "results": RESULTS,
+    }
+    return steps

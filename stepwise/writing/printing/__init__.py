@@ -1,0 +1,1 @@
+"""Numbers, matrices and polynomials as formulas."""

@@ -1,0 +1,320 @@
+"""The filters with which step templates put values into formulas."""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from stepwise.core.steps import OnDemand
+from stepwise.core.work import Written
+from stepwise.numbers import ONE, Factor, Matrix, Polynomial, Real
+from stepwise.numbers.matrices.elimination import Elimination, RowOperation
+from stepwise.rules import LARGEST_HAND_ORDER
+from stepwise.typesetting import ROUNDED, marked_wrong
+from stepwise.writing.printing import matrices, polynomials
+from stepwise.writing.printing.matrices import (
+    LONGEST_SIDE,
+    Excerpt,
+    Factored,
+    environment,
+    in_rows,
+    visible,
+)
+from stepwise.writing.printing.numbers import NumberStyle, to_places
+from stepwise.writing.printing.terms import (
+    as_base,
+    as_operand,
+    combination,
+    digit_count,
+    is_sum,
+    join_terms,
+    times,
+)
+
+MOST_EXACT_SQUARES = 4
+LINE_IN_DIGITS, GAP_IN_DIGITS = 64, 3
+
+_WHOLE_PART = re.compile(r"(?<![.\d])\d+")
+_LARGE_POWER = re.compile(r"10\^\{\d")
+_HUGE = re.compile(r"\d{9}|10\^")
+_PLAIN_FRACTION = re.compile(r"\\frac\{(\d+)\}\{(\d+)\}")
+
+Cell = Real | Polynomial
+Places = Sequence[tuple[int, int]]
+
+
+class _Form(NamedTuple):
+    matrix: Matrix  # held so that its id stays its own
+    excerpt: Excerpt
+    best: Factored
+    text: str
+
+
+class Printer:
+    """Each public method is a filter. A value with no filter goes through `latex`."""
+
+    def __init__(self, style: NumberStyle, samples_in_rows: bool) -> None:
+        self._style = style
+        self._samples_in_rows = samples_in_rows
+        self._forms: dict[int, _Form] = {}
+        self._shrunk: dict[int, tuple[Real, Matrix]] = {}  # by the ids that `_forms` holds
+        self._best: dict[Hashable, Factored] = {}
+
+    def latex(self, value: object) -> str:
+        if isinstance(value, Real):
+            return self._style.number(value)
+        if isinstance(value, Matrix):
+            return self._form(value).text
+        if isinstance(value, Polynomial):
+            return polynomials.expanded(value, self._style)
+        if isinstance(value, str | int):
+            return str(value)
+        raise TypeError(f"a template printed a {type(value).__name__}")
+
+    def _form(self, matrix: Matrix) -> _Form:
+        if id(matrix) not in self._forms:
+            excerpt = Excerpt(matrix, self._style)
+            key = excerpt.identity
+            form = self._best[key] = self._best.get(key) or excerpt.best_form()
+            text = f"{form.factor} {excerpt.arrange(form.entries)}".lstrip()
+            self._forms[id(matrix)] = _Form(matrix, excerpt, form, text)
+        return self._forms[id(matrix)]
+
+    # Numbers
+
+    def decimal(self, value: Real | Matrix) -> str:
+        if isinstance(value, Real):
+            return self._style.decimal(value)
+        excerpt = self._form(value).excerpt
+        return excerpt.arrange(excerpt.decimals())
+
+    def and_decimal(self, value: Real | Matrix, suffix: str = "") -> str:
+        """The exact form, followed by decimals where they say more."""
+        text = self.latex(value)
+        if isinstance(value, Matrix) and value.shape == (1, 1):
+            suffix = ""
+        says_more = r"\sqrt" in text or (r"\frac" in text and ROUNDED in self.decimal(value))
+        return f"{text}{suffix} = {self.decimal(value)}{suffix}" if says_more else text + suffix
+
+    def percent(self, share: Real) -> str:
+        return to_places(share * 100, max(self._style.digits - 2, 0)) + r"\%"
+
+    def in_full(self, value: Real) -> str:
+        return self._style.in_full(value)
+
+    def is_tidy(self, value: str | Cell | Matrix | Sequence[Sequence[Cell]]) -> bool:
+        """Whether it prints exactly."""
+        if isinstance(value, str | Cell | Matrix):
+            return ROUNDED not in self.latex(value)
+        return ROUNDED not in self.cells(value)
+
+    def is_wieldy(self, value: Matrix | Sequence[Sequence[Cell]]) -> bool:
+        """Whether the whole part of each number that it prints is short."""
+        text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
+        longest = max(map(len, _WHOLE_PART.findall(text)), default=0)
+        return longest <= self._style.patience // 3 + 1 and not _LARGE_POWER.search(text)
+
+    def quotient(self, above: Real, below: Real) -> str:
+        """With a slash in a plain fraction, which would be tiny as part of another."""
+        texts = self._style.alike([above, below])
+        if ROUNDED in "".join(texts):
+            texts = self._style.decimals_beside([above, below], [1 / below, above / below / below])
+        upper, lower = (
+            _PLAIN_FRACTION.sub(r"\1/\2", text) if "sqrt" not in text else text for text in texts
+        )
+        return rf"\frac{{{upper}}}{{{lower}}}"
+
+    def operand(self, value: Cell | Matrix) -> str:
+        return as_operand(self.latex(value))
+
+    def one_over(self, value: Real) -> str:
+        text = self.latex(value)
+        return self.operand(value.reciprocal()) if r"\frac" in text else rf"\frac{{1}}{{{text}}}"
+
+    def squared(self, value: Cell) -> str:
+        return as_base(self.latex(value)) + "^2"
+
+    def times(self, coefficient: Cell, symbol: str) -> str:
+        return times(self.latex(coefficient), symbol)
+
+    def minus(self, symbol: str, coefficient: Real, other: str = "") -> str:
+        """symbol − coefficient·other."""
+        text = self.latex(coefficient)
+        if text == "0" or is_sum(text) or text[0] == "-":
+            return f"{symbol} - {times(text, other) if text == '0' else f'({text}) {other}'}"
+        return f"{symbol} - {times(text, other)}"
+
+    # Sums
+
+    def sum_of(self, values: Sequence[Real]) -> str:
+        indices = visible(len(values))
+        texts = iter(self._style.alike([values[i] for i in indices if i is not None]))
+        terms = [r"\cdots" if i is None else next(texts) for i in indices]
+        return join_terms(f"({t})" if len(terms) > 1 and is_sum(t) else t for t in terms)
+
+    def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
+        return combination(self._style.alike(coefficients), symbols)
+
+    def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
+        indices = visible(len(left))
+        left, right = ([side[i] for i in indices if i is not None] for side in (left, right))
+        sides = self._style.magnified(left, right), self._style.magnified(right, left)
+        terms = (r" \cdot ".join(map(as_operand, pair)) for pair in zip(*sides, strict=True))
+        return " + ".join(r"\cdots" if i is None else next(terms) for i in indices)
+
+    def product_of(self, factors: Sequence[Factor]) -> str:
+        return polynomials.factored(factors, self._style)
+
+    def squares(self, vector: Matrix, divisor: int = 1) -> str:
+        """The sum of the squared entries over `divisor`, with any common factor taken out."""
+        _, excerpt, form, _ = self._form(vector)
+        factor = self.operand(form.value * form.value)
+        is_long = len(form.entries) > MOST_EXACT_SQUARES and any(map(is_sum, form.entries))
+        if is_long or ROUNDED in factor:
+            form = Factored("", excerpt.decimals())
+        texts = iter(form.entries)
+        terms = (
+            r"\cdots" if i is None else as_base(next(texts)) + "^2" for i in visible(vector.height)
+        )
+        summed = " + ".join(terms)
+        front = [rf"\frac{{1}}{{{divisor}}}"] * (divisor != 1) + [factor] * bool(form.factor)
+        return r" \cdot ".join(front) + f" ({summed})" if front else summed
+
+    def column_sums(self, samples: Matrix) -> str:
+        """A vector with each feature's sum written out."""
+
+        def column(j: int) -> Sequence[Real]:
+            return OnDemand(samples.height, lambda i: samples[i, j])
+
+        rows = [
+            [r"\vdots" if j is None else self.sum_of(column(j))]
+            for j in visible(samples.width, samples.height)
+        ]
+        return environment(rows)
+
+    # Matrices
+
+    def laid_out(self, samples: Matrix) -> Matrix:
+        """Samples the way the user wrote them."""
+        return samples if self._samples_in_rows else samples.T
+
+    def shrinkage(self, vector: Matrix) -> Real:
+        """What to multiply an eigenvector by, where clearing its fractions made it huge."""
+        return self._shrinking(vector)[0]
+
+    def shrunk(self, vector: Matrix) -> Matrix:
+        return self._shrinking(vector)[1]
+
+    def _shrinking(self, vector: Matrix) -> tuple[Real, Matrix]:
+        if id(vector) not in self._shrunk:
+            self._shrunk[id(vector)] = self._shrink(vector)
+        return self._shrunk[id(vector)]
+
+    def _shrink(self, vector: Matrix) -> tuple[Real, Matrix]:
+        if self.is_wieldy(vector):
+            return ONE, vector
+        entries = self._form(vector).excerpt.entries
+        if vector.height > LARGEST_HAND_ORDER:
+            unit = max(entries, key=lambda entry: entry * entry)
+        else:
+            unit = next(filter(None, reversed(entries)))
+        scale = unit.reciprocal() * unit.sign()
+        shrunk = vector * scale
+        # The unit vector would show the whole numbers, which must not come from nowhere.
+        is_kept = self.is_tidy(vector) and not self.is_tidy(shrunk)
+        if is_kept and self.is_tidy(1 / vector.sum_of_squares().sqrt()):
+            return ONE, vector
+        return scale, shrunk
+
+    def fits_across(self, samples: Matrix) -> bool:
+        """Whether the samples, side by side, fit on a line. A factor in pieces is hard to read."""
+        if samples.height > LONGEST_SIDE or samples.width > LARGEST_HAND_ORDER:
+            return False
+        rows = in_rows(self._form(samples).best.entries, samples.width)
+        return sum(max(map(digit_count, row)) + GAP_IN_DIGITS for row in rows) <= LINE_IN_DIGITS
+
+    def after(self, matrix: Matrix, before: object = True) -> str:
+        """As a later factor of a product, where a number in front needs a multiplication sign."""
+        form = self._form(matrix)
+        return (r"\cdot " if before and form.best.factor else "") + form.text
+
+    def product(self, left: Matrix, right: Matrix, scalar: str = "") -> str:
+        """scalar·left·right, with the two matrices' common factors joined in front."""
+        forms = [self._form(matrix) for matrix in (left, right)]
+        factor = self.latex(forms[0].best.value * forms[1].best.value)
+        if ROUNDED in factor:
+            return f"{scalar} {self.after(left, scalar)} {self.after(right)}"
+        front = r" \cdot ".join(
+            as_operand(text) for text in (scalar, factor) if text not in ("", "1")
+        )
+        return " ".join([front, self._beside(*forms), self._beside(*forms[::-1])])
+
+    def _beside(self, form: _Form, other: _Form) -> str:
+        excerpt = form.excerpt
+        if ROUNDED not in form.text:
+            return excerpt.arrange(form.best.entries)
+        return excerpt.arrange(self._style.decimals_beside(excerpt.entries, other.excerpt.entries))
+
+    def weighted(self, weights: Sequence[Real], terms: Sequence[Matrix]) -> str:
+        return " + ".join(
+            self.latex(term) if weight == 1 else f"{self.operand(weight)} {self.after(term)}"
+            for weight, term in zip(weights, terms, strict=True)
+        )
+
+    def shifted(self, matrix: Matrix, eigenvalue: Real) -> list[list[Real]]:
+        return [
+            [entry - eigenvalue if i == j else entry for j, entry in enumerate(row)]
+            for i, row in enumerate(matrix.rows())
+        ]
+
+    def rows_of(self, vectors: Sequence[Matrix], indices: Sequence[int]) -> Matrix:
+        return Matrix.stack([vectors[index] for index in indices])
+
+    def cells(self, rows: Sequence[Sequence[Cell]], kind: str = "bmatrix") -> str:
+        """Entry by entry, as row operations and determinants need it."""
+        flat = [cell for row in rows for cell in row]
+        numbers = [cell for cell in flat if isinstance(cell, Real)]
+        texts = self._style.alike(numbers) if numbers else list(map(self.latex, flat))
+        if not numbers and any(ROUNDED in text for text in texts):
+            each = (cell for cell in flat if isinstance(cell, Polynomial))
+            texts = [polynomials.expanded(cell, self._style, in_decimals=True) for cell in each]
+        table = in_rows(texts, len(rows[0]))
+        return matrices.augmented(table) if kind == "augmented" else environment(table, kind)
+
+    def is_by_hand(self, elimination: Elimination[Any]) -> bool:
+        """Whether a student could follow each row operation in exact numbers."""
+        tables = (elimination.start, *(stage.rows for stage in elimination.stages))
+        return not any(ROUNDED in text or _HUGE.search(text) for text in map(self.cells, tables))
+
+    def row_operations(self, operations: Sequence[RowOperation]) -> str:
+        if operations[0].kind == "reduce":
+            return r"\xrightarrow{f(@lambda) = 0}"
+        return rf"\xrightarrow{{{', '.join(map(self._row_operation, operations))}}}"
+
+    def _row_operation(self, operation: RowOperation) -> str:
+        own, other = (f"r_{{{index + 1}}}" for index in (operation.row, operation.other))
+        if operation.kind == "swap":
+            return rf"{own} \leftrightarrow {other}"
+        terms = [self.times(operation.own, own)]
+        if operation.kind == "add":
+            terms.append(self.times(operation.multiple, other))
+        return join_terms(terms)
+
+    # A student's values
+
+    def as_written(self, rows: Sequence[Sequence[Written]], wrong: Places = ()) -> str:
+        """With the decimals that were written, trailing zeros included."""
+
+        def entry_at(i: int, j: int) -> str:
+            text = self._style.written(rows[i][j])
+            return marked_wrong(text) if (i, j) in wrong else text
+
+        if len(rows) == len(rows[0]) == 1:
+            return entry_at(0, 0)
+        if not wrong and not any(entry.unit % 1 for row in rows for entry in row):
+            return self.latex(Matrix.of([entry.value for entry in row] for row in rows))
+        return matrices.abridged((len(rows), len(rows[0])), entry_at)
+
+    def as_written_polynomial(self, coefficients: Sequence[Written], wrong: Places = ()) -> str:
+        texts = (self._style.written(c) if c.value else "0" for c in coefficients)
+        text = combination(texts, polynomials.powers(len(coefficients) - 1))
+        return marked_wrong(text) if wrong else text
