@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stepwise.numbers import ONE, Exactness, Matrix, Rational, Real, content
 from stepwise.numbers.surd import Surd, from_terms, height_in_bits
 from stepwise.writing.printing.numbers import MOST_BITS, NumberStyle
-from stepwise.writing.printing.terms import digit_count
+from stepwise.writing.printing.terms import EMPTY, Tex
 
 LONGEST_SIDE = 20  # printed whole, if the other side is short
 LONGEST_SQUARE_SIDE = 8
@@ -21,7 +21,7 @@ Indices = Sequence[int | None]
 
 
 def visible(length: int, other_side: int = 1) -> Indices:
-    """The indices to print, with None for the gap."""
+    """Return the indices to print, with None for the gap."""
     if length <= (LONGEST_SIDE if other_side <= HEAD + TAIL + 1 else LONGEST_SQUARE_SIDE):
         return range(length)
     return [*range(HEAD), None, *range(length - TAIL, length)]
@@ -32,7 +32,7 @@ def environment(rows: Sequence[Sequence[str]], name: str = "bmatrix") -> str:
 
 
 def abridged(shape: tuple[int, int], text_at: Callable[[int, int], str]) -> str:
-    """A matrix with dots for its middle, if it is long."""
+    """Write a matrix, with dots in place of its middle if it is long."""
     rows, columns = visible(*shape), visible(*shape[::-1])
     texts = (text_at(i, j) for i in rows if i is not None for j in columns if j is not None)
     return _with_dots(rows, columns, texts)
@@ -58,12 +58,12 @@ def _cells(rows: Sequence[Sequence[str]]) -> str:
     return r" \\ ".join(" & ".join(row) for row in rows)
 
 
-def in_rows(texts: Sequence[str], width: int) -> list[Sequence[str]]:
+def in_rows(texts: Sequence[Tex], width: int) -> list[Sequence[Tex]]:
     return [texts[start : start + width] for start in range(0, len(texts), width)]
 
 
 def take_out_factor(entries: Sequence[Real]) -> tuple[Real, list[Real]]:
-    """The roots that all entries share and a fraction, and the whole numbers that they leave."""
+    """Return a common factor (a fraction and any shared roots), and the entries divided by it."""
     radicals = [radical for entry in entries for radical in entry.terms]
     nested = reduce(frozenset.__and__, (n for _, n in radicals)) if radicals else frozenset()
     whole = 1 if nested else gcd(*(whole for whole, _ in radicals)) or 1
@@ -72,25 +72,26 @@ def take_out_factor(entries: Sequence[Real]) -> tuple[Real, list[Real]]:
         return Rational(1, below), [entry * below for entry in entries]
     root = Surd({(whole, nested): ONE.fraction})
     if not nested:
-        scale, rest = _whole(entries, root.reciprocal())
+        scale, rest = _cleared(entries, root.reciprocal())
         return root * scale, rest
     # A nested root goes above or below the line, whichever leaves the first entries shorter.
     multiples = [_without(nested, entry) for entry in entries]
     radicand = prod(nested, start=ONE)
     first = list(filter(None, multiples))[:3]
-    below, above = (sum(map(height_in_bits, _whole(first, by)[1])) for by in (radicand, ONE))
+    below, above = (sum(map(height_in_bits, _cleared(first, by)[1])) for by in (radicand, ONE))
     is_below = below <= above
-    scale, rest = _whole(multiples, radicand if is_below else ONE)
+    scale, rest = _cleared(multiples, radicand if is_below else ONE)
     return root * (scale / radicand if is_below else scale), rest
 
 
 def _without(radicands: frozenset[Real], value: Real) -> Real:
-    """The value over the roots of these radicands, which each of its terms holds."""
+    """Divide the value by the roots of these radicands, which each of its terms must hold."""
     terms = value.terms.items()
     return from_terms({(whole, nested - radicands): f for (whole, nested), f in terms})
 
 
-def _whole(entries: Sequence[Real], multiplier: Real) -> tuple[Real, list[Real]]:
+def _cleared(entries: Sequence[Real], multiplier: Real) -> tuple[Real, list[Real]]:
+    """Return the content of entries·multiplier, and those products divided by it."""
     products = [entry * multiplier for entry in entries]
     scale = content(products)
     shrink = scale.reciprocal()
@@ -98,13 +99,13 @@ def _whole(entries: Sequence[Real], multiplier: Real) -> tuple[Real, list[Real]]
 
 
 class Factored(NamedTuple):
-    factor: str  # empty for 1
-    entries: list[str]
-    value: Real = ONE
+    factor: Tex  # empty for 1
+    entries: list[Tex]
+    value: Real = ONE  # of the factor
 
     @property
-    def length(self) -> int:
-        return digit_count("".join((self.factor, *self.entries)))
+    def digits(self) -> int:
+        return self.factor.digits + sum(entry.digits for entry in self.entries)
 
 
 class Excerpt:
@@ -125,32 +126,31 @@ class Excerpt:
         ]
 
     @property
-    def identity(self) -> Hashable:
-        """What a vector shares with its transpose, and only with what prints the same entries."""
+    def key(self) -> Hashable:
+        """A cache key, equal for excerpts of the same entries, as a vector and its transpose are."""
         return self._is_vector, self._exactness, *map(id, self.entries)
 
     def arrange(self, texts: Sequence[str]) -> str:
         return _with_dots(self._rows, self._columns, iter(texts))
 
     def best_form(self) -> Factored:
-        """With a factor in front where a person would write one."""
+        """Return the form that a person would write, with a factor in front where that helps."""
         style, entries = self._style, self.entries
         if len(entries) == 1:
-            return Factored("", style.alike(entries))
+            return Factored(EMPTY, style.alike(entries))
         if self._exactness is Exactness.RATIONAL:
             fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
             if style.prefers_decimals or fractions <= 4:
-                return Factored("", style.alike(entries))
+                return Factored(EMPTY, style.alike(entries))
         if self._repeats_long_roots() if self._is_vector else self._has_several_nested_roots():
-            return Factored("", self.decimals())
+            return Factored(EMPTY, self.decimals())
         factored = self.factored()
-        if factored and (self._is_vector or not any(r"\sqrt" in text for text in factored.entries)):
+        if factored and (self._is_vector or not any(entry.roots for entry in factored.entries)):
             return factored
-        texts = style.alike(entries)
-        if self._exactness is Exactness.RADICAL and digit_count("".join(texts)) > MOST_ROOT_DIGITS:
-            return Factored("", self.decimals())
-        plain = Factored("", texts)
-        return min(factored or plain, plain, key=lambda form: form.length)
+        plain = Factored(EMPTY, style.alike(entries))
+        if self._exactness is Exactness.RADICAL and plain.digits > MOST_ROOT_DIGITS:
+            return Factored(EMPTY, self.decimals())
+        return factored if factored and factored.digits <= plain.digits else plain
 
     def _repeats_long_roots(self) -> bool:
         sums = [entry.terms for entry in self.entries if entry.is_exact and len(entry.terms) > 1]
@@ -164,23 +164,20 @@ class Excerpt:
         return len({nested for entry in exact for _, nested in entry.terms if nested}) > 1
 
     def factored(self) -> Factored | None:
-        """None where the result would be too long to help."""
+        """Return the form with a common factor in front, or None if it is too long to help."""
         style, entries = self._style, self.entries
         if not all(e.is_exact and height_in_bits(e) <= MOST_BITS for e in entries):
             return None
         factor, rest = take_out_factor(entries)
-        front, texts = style.exact(factor), list(map(style.exact, rest))
-        if front is None or None in texts:
+        front, texts = style.exact(factor), list(filter(None, map(style.exact, rest)))
+        if front is None or len(texts) < len(rest):
             return None
-        printed = [text or "" for text in texts]
-        longest = max(map(digit_count, printed))
+        lengths = [text.digits for text in texts]
         if self._exactness is Exactness.RATIONAL:
-            too_long = longest + digit_count(front) - 1 > min(style.patience, 8)
+            too_long = max(lengths) + front.digits - 1 > min(style.patience, 8)
         else:
-            too_long = (
-                longest > style.patience + 2 or digit_count("".join(printed)) > MOST_ROOT_DIGITS
-            )
-        return None if too_long else Factored("" if front == "1" else front, printed, factor)
+            too_long = max(lengths) > style.patience + 2 or sum(lengths) > MOST_ROOT_DIGITS
+        return None if too_long else Factored(EMPTY if front == "1" else front, texts, factor)
 
-    def decimals(self) -> list[str]:
+    def decimals(self) -> list[Tex]:
         return list(map(self._style.decimal, self.entries))

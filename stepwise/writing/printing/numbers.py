@@ -9,7 +9,7 @@ from stepwise.numbers import UNBOUNDED, Exactness, Rational, Real, rounded, term
 from stepwise.numbers.surd import height_in_bits
 from stepwise.typesetting import ROUNDED
 from stepwise.writing.printing.closed_forms import closed_form
-from stepwise.writing.printing.terms import digit_count, fraction
+from stepwise.writing.printing.terms import Numeral, Tex, decimal_tex, fraction, integer
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
@@ -17,26 +17,26 @@ MOST_EXTRA_PLACES = 4
 MOST_BITS = 400  # a closed form beyond this is not even tried
 PLAIN_POWERS = range(-6, LONGEST_DECIMAL)  # of ten; outside them, scientific notation
 
+INFINITY = Tex(r"\infty")
+UNKNOWN = Tex(ROUNDED + "?", numerals=(Numeral(0, is_rounded=True),))
 
-def _spell(decimal: Decimal, marker: str = "") -> str:
-    sign, size = "-" * (decimal < 0), decimal.copy_abs()
+
+def _spell(decimal: Decimal, is_rounded: bool = False) -> Tex:
     # Padding a value that is known only to its hundreds with zeros would invent digits.
-    is_padded = bool(marker) and "E+" in str(size)
-    if (size.adjusted() in PLAIN_POWERS and not is_padded) or not size:
-        return f"{sign}{marker}{size:f}"
-    mantissa, _, power = f"{size:e}".partition("e")
-    return rf"{sign}{marker}{mantissa} \times 10^{{{int(power)}}}"
+    is_padded = is_rounded and int(decimal.as_tuple().exponent) > 0
+    is_plain = not decimal or (decimal.adjusted() in PLAIN_POWERS and not is_padded)
+    return decimal_tex(decimal, is_rounded, is_scientific=not is_plain)
 
 
-def to_places(value: Real, places: int) -> str:
-    """Rounded and marked as such, unless the decimal is exact."""
+def to_places(value: Real, places: int) -> Tex:
+    """Write the value as a decimal, which is marked as rounded unless it is exact."""
     if value is UNBOUNDED:
-        return r"\infty"
+        return INFINITY
     decimal = rounded(value, places)
     if decimal.is_nan():
-        return ROUNDED + "?"
+        return UNKNOWN
     if not decimal and value.exactness is Exactness.FLOAT and value.known_sign() == 0:
-        return "0"
+        return integer(0)
     if decimal and decimal.adjusted() >= PLAIN_POWERS.stop:
         power = decimal.adjusted()
         sign, digits, exponent = rounded(value / 10**power, places).as_tuple()
@@ -44,7 +44,9 @@ def to_places(value: Real, places: int) -> str:
     elif decimal and decimal.adjusted() < PLAIN_POWERS.start:
         decimal = rounded(value, max(places, 1) - 1 - decimal.adjusted())
     exact = terminating(value)
-    return _spell(exact) if exact == decimal and exact is not None else _spell(decimal, ROUNDED)
+    if exact is not None and exact == decimal:
+        return _spell(exact)
+    return _spell(decimal, is_rounded=True)
 
 
 class NumberStyle:
@@ -56,40 +58,40 @@ class NumberStyle:
         self.prefers_decimals = prefers_decimals
         self.patience = patience
         self.is_thorough = is_thorough
-        # A derivation prints most numbers several times. Each is held so that its id stays its own.
-        self._exact: dict[int, tuple[Real, str | None]] = {}
-        self._decimals: dict[int, tuple[Real, str]] = {}
+        # A derivation prints most numbers several times. Holding each keeps its id from reuse.
+        self._exact: dict[int, tuple[Real, Tex | None]] = {}
+        self._decimals: dict[int, tuple[Real, Tex]] = {}
 
-    def exact(self, value: Real) -> str | None:
-        """The exact form, unless there is none or it is too long to help."""
+    def exact(self, value: Real) -> Tex | None:
+        """Return the exact form, or None if there is none or it is too long to help."""
         if isinstance(value, Rational):
             return self._exact_fraction(value)
         if id(value) not in self._exact:
             self._exact[id(value)] = value, self._exact_root(value)
         return self._exact[id(value)][1]
 
-    def _exact_root(self, value: Real) -> str | None:
+    def _exact_root(self, value: Real) -> Tex | None:
         if value is UNBOUNDED:
-            return r"\infty"
+            return INFINITY
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
             return None
-        text = closed_form(value)
-        allowed = self.patience * (1 + text.count(r"\sqrt")) * 3 // 4 + self.patience // 4
-        return text if digit_count(text) <= min(allowed, 2 * self.patience + 2) else None
+        tex = closed_form(value)
+        allowed = self.patience * (1 + tex.roots) * 3 // 4 + self.patience // 4
+        return tex if tex.digits <= min(allowed, 2 * self.patience + 2) else None
 
-    def _exact_fraction(self, value: Rational) -> str | None:
+    def _exact_fraction(self, value: Rational) -> Tex | None:
         ratio = value.fraction
         if ratio.height_bits() > MOST_BITS:
             return self._exact_decimal(value)
-        above, below = str(int(ratio.p)), str(int(ratio.q))
+        above, below = integer(int(ratio.p)), integer(int(ratio.q))
         if below == "1" and len(above) <= LONGEST_DECIMAL:
             return above
         decimal = self._exact_decimal(value) if self.prefers_decimals else None
-        if decimal is None and len(above.lstrip("-")) + len(below) <= self.patience:
-            return fraction(above, below)
+        if decimal is None and (tex := fraction(above, below)).digits <= self.patience:
+            return tex
         return decimal or self._exact_decimal(value)
 
-    def _exact_decimal(self, value: Rational) -> str | None:
+    def _exact_decimal(self, value: Rational) -> Tex | None:
         decimal = terminating(value)
         if decimal is None:
             return None
@@ -99,23 +101,23 @@ class NumberStyle:
         fits = length <= LONGEST_DECIMAL and (places if plain else length) <= MOST_PLACES
         return _spell(decimal) if fits else None
 
-    def decimal(self, value: Real) -> str:
+    def decimal(self, value: Real) -> Tex:
         if id(value) not in self._decimals:
             self._decimals[id(value)] = value, to_places(value, self.digits)
         return self._decimals[id(value)][1]
 
-    def number(self, value: Real) -> str:
+    def number(self, value: Real) -> Tex:
         return self.exact(value) or self.decimal(value)
 
-    def written(self, number: Written) -> str:
+    def written(self, number: Written) -> Tex:
         if number.form == "exact" or not number.unit:
             return self.number(number.value)
         if number.form == "computed":
             return self.decimal(number.value)
         return _spell(rounded(number.value, max(round(-log10(number.unit)), 0)))
 
-    def alike(self, values: Sequence[Real]) -> list[str]:
-        """Numbers that are read together: all exact, or all decimals."""
+    def alike(self, values: Sequence[Real]) -> list[Tex]:
+        """Write numbers that are read together: all exactly, or else all as decimals."""
         texts = []
         for value in values:
             if (text := self.exact(value)) is None:
@@ -123,21 +125,22 @@ class NumberStyle:
             texts.append(text)
         return texts
 
-    def magnified(self, values: Sequence[Real], factors: Sequence[Real]) -> list[str]:
-        """As `alike`, for numbers that are multiplied by `factors`."""
+    def magnified(self, values: Sequence[Real], factors: Sequence[Real]) -> list[Tex]:
+        """Like `alike`, but decimals get more places, since `factors` will magnify their error."""
         texts = self.alike(values)
-        return self.decimals_beside(values, factors) if ROUNDED in "".join(texts) else texts
+        is_rounded = any(text.is_rounded for text in texts)
+        return self.decimals_beside(values, factors) if is_rounded else texts
 
-    def decimals_beside(self, values: Sequence[Real], factors: Sequence[Real]) -> list[str]:
-        """With the further places that a calculator needs to multiply them by `factors`."""
+    def decimals_beside(self, values: Sequence[Real], factors: Sequence[Real]) -> list[Tex]:
+        """Write decimals with enough extra places to be multiplied by `factors` accurately."""
         largest = max(abs(float(factor)) for factor in factors)
         extra = int(log10(min(max(largest, 1), 10**MOST_EXTRA_PLACES)))
         return [
-            to_places(value, self.digits + extra) if extra and "times" not in text else text
+            to_places(value, self.digits + extra) if extra and not text.is_scientific else text
             for value, text in zip(values, map(self.decimal, values), strict=True)
         ]
 
-    def in_full(self, value: Real) -> str:
-        """Exactly, however long: for a number that the argument depends on."""
+    def in_full(self, value: Real) -> Tex:
+        """Write the value exactly, however long that is."""
         decimal = terminating(value)
         return closed_form(value) if decimal is None else _spell(decimal)

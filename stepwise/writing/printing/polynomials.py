@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepwise.numbers import Factor, Polynomial
 from stepwise.writing.printing.numbers import NumberStyle
-from stepwise.writing.printing.terms import combination
+from stepwise.writing.printing.terms import DOTS, Tex, combination, join_terms
 
 LONGEST_POLYNOMIAL = 7
 LETTER = "@lambda"
@@ -14,19 +14,20 @@ def powers(degree: int) -> list[str]:
     return [f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p for p in range(degree, -1, -1)]
 
 
-def expanded(polynomial: Polynomial, style: NumberStyle, in_decimals: bool = False) -> str:
+def expanded(polynomial: Polynomial, style: NumberStyle, in_decimals: bool = False) -> Tex:
     degree = polynomial.degree
     shown = polynomial.coefficients[: 3 if degree > LONGEST_POLYNOMIAL else None]
     texts = list(map(style.decimal, shown)) if in_decimals else style.alike(shown)
-    if degree == 1 and texts[0][0] == "-" and (texts[0] == "-1" or texts[1][0] != "-"):
+    if degree == 1 and texts[0].is_negative and (texts[0] == "-1" or not texts[1].is_negative):
         return combination(texts[::-1], ("", LETTER))
-    return combination(texts, powers(degree)) + r" + \cdots" * (degree > LONGEST_POLYNOMIAL)
+    terms = combination(texts, powers(degree))
+    return join_terms([terms, DOTS]) if degree > LONGEST_POLYNOMIAL else terms
 
 
 def factored(factors: Sequence[Factor], style: NumberStyle) -> str:
-    def power(factor: Factor) -> str:
-        text = expanded(factor.polynomial, style)
-        text = text if text == LETTER else f"({text})"
-        return text if factor.multiplicity == 1 else f"{text}^{{{factor.multiplicity}}}"
-
-    return " ".join(sorted(map(power, factors), key=lambda text: text[0] == "("))
+    """Write the product, with a bare λ first and every other factor in brackets."""
+    bases = [(expanded(factor.polynomial, style), factor.multiplicity) for factor in factors]
+    return " ".join(
+        (base if base == LETTER else f"({base})") + (f"^{{{power}}}" if power > 1 else "")
+        for base, power in sorted(bases, key=lambda pair: pair[0] != LETTER)
+    )

@@ -1,6 +1,5 @@
 """The filters with which step templates put values into formulas."""
 
-import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -21,32 +20,31 @@ from stepwise.writing.printing.matrices import (
 )
 from stepwise.writing.printing.numbers import NumberStyle, to_places
 from stepwise.writing.printing.terms import (
-    as_base,
+    DOTS,
+    EMPTY,
+    Tex,
     as_operand,
+    bracketed,
     combination,
-    digit_count,
-    is_sum,
+    integer,
     join_terms,
+    square,
     times,
 )
 
 MOST_EXACT_SQUARES = 4
 LINE_IN_DIGITS, GAP_IN_DIGITS = 64, 3
-
-_WHOLE_PART = re.compile(r"(?<![.\d])\d+")
-_LARGE_POWER = re.compile(r"10\^\{\d")
-_HUGE = re.compile(r"\d{9}|10\^")
-_PLAIN_FRACTION = re.compile(r"\\frac\{(\d+)\}\{(\d+)\}")
+MOST_DIGITS_BY_HAND = 8  # on either side of the point
 
 Cell = Real | Polynomial
 Places = Sequence[tuple[int, int]]
 
 
 class _Form(NamedTuple):
-    matrix: Matrix  # held so that its id stays its own
+    matrix: Matrix  # held so that its id is not reused
     excerpt: Excerpt
     best: Factored
-    text: str
+    text: Tex
 
 
 class Printer:
@@ -60,40 +58,45 @@ class Printer:
         self._best: dict[Hashable, Factored] = {}
 
     def latex(self, value: object) -> str:
+        return value if isinstance(value, str) else self._tex(value)
+
+    def _tex(self, value: object) -> Tex:
         if isinstance(value, Real):
             return self._style.number(value)
         if isinstance(value, Matrix):
             return self._form(value).text
         if isinstance(value, Polynomial):
             return polynomials.expanded(value, self._style)
-        if isinstance(value, str | int):
-            return str(value)
+        if isinstance(value, int):
+            return integer(value)
         raise TypeError(f"a template printed a {type(value).__name__}")
 
     def _form(self, matrix: Matrix) -> _Form:
         if id(matrix) not in self._forms:
             excerpt = Excerpt(matrix, self._style)
-            key = excerpt.identity
+            key = excerpt.key
             form = self._best[key] = self._best.get(key) or excerpt.best_form()
             text = f"{form.factor} {excerpt.arrange(form.entries)}".lstrip()
-            self._forms[id(matrix)] = _Form(matrix, excerpt, form, text)
+            tex = Tex(text, (form.factor, *form.entries))
+            self._forms[id(matrix)] = _Form(matrix, excerpt, form, tex)
         return self._forms[id(matrix)]
 
     # Numbers
 
-    def decimal(self, value: Real | Matrix) -> str:
+    def decimal(self, value: Real | Matrix) -> Tex:
         if isinstance(value, Real):
             return self._style.decimal(value)
         excerpt = self._form(value).excerpt
-        return excerpt.arrange(excerpt.decimals())
+        decimals = excerpt.decimals()
+        return Tex(excerpt.arrange(decimals), decimals)
 
     def and_decimal(self, value: Real | Matrix, suffix: str = "") -> str:
-        """The exact form, followed by decimals where they say more."""
-        text = self.latex(value)
+        """Write the exact form, followed by decimals if it has a root or an endless fraction."""
+        tex = self._tex(value)
         if isinstance(value, Matrix) and value.shape == (1, 1):
             suffix = ""
-        says_more = r"\sqrt" in text or (r"\frac" in text and ROUNDED in self.decimal(value))
-        return f"{text}{suffix} = {self.decimal(value)}{suffix}" if says_more else text + suffix
+        says_more = tex.roots or (tex.has_fraction and self.decimal(value).is_rounded)
+        return f"{tex}{suffix} = {self.decimal(value)}{suffix}" if says_more else tex + suffix
 
     def percent(self, share: Real) -> str:
         return to_places(share * 100, max(self._style.digits - 2, 0)) + r"\%"
@@ -103,53 +106,56 @@ class Printer:
 
     def is_tidy(self, value: str | Cell | Matrix | Sequence[Sequence[Cell]]) -> bool:
         """Whether it prints exactly."""
-        if isinstance(value, str | Cell | Matrix):
-            return ROUNDED not in self.latex(value)
-        return ROUNDED not in self.cells(value)
+        if isinstance(value, str):
+            return ROUNDED not in value  # a template's own text has only the marker to go by
+        return not self._printed(value).is_rounded
 
     def is_wieldy(self, value: Matrix | Sequence[Sequence[Cell]]) -> bool:
         """Whether the whole part of each number that it prints is short."""
-        text = self.cells(value) if isinstance(value, Sequence) else self.latex(value)
-        longest = max(map(len, _WHOLE_PART.findall(text)), default=0)
-        return longest <= self._style.patience // 3 + 1 and not _LARGE_POWER.search(text)
+        most = self._style.patience // 3 + 1
+        return all(n.whole <= most and n.power <= 0 for n in self._printed(value).numerals)
+
+    def _printed(self, value: Cell | Matrix | Sequence[Sequence[Cell]]) -> Tex:
+        return self.cells(value) if isinstance(value, Sequence) else self._tex(value)
 
     def quotient(self, above: Real, below: Real) -> str:
-        """With a slash in a plain fraction, which would be tiny as part of another."""
+        """Write above/below. A plain fraction in it gets a slash, since it would be set tiny."""
         texts = self._style.alike([above, below])
-        if ROUNDED in "".join(texts):
+        if any(text.is_rounded for text in texts):
             texts = self._style.decimals_beside([above, below], [1 / below, above / below / below])
         upper, lower = (
-            _PLAIN_FRACTION.sub(r"\1/\2", text) if "sqrt" not in text else text for text in texts
+            str(value) if text.has_fraction and not text.roots else text
+            for value, text in zip((above, below), texts, strict=True)
         )
         return rf"\frac{{{upper}}}{{{lower}}}"
 
-    def operand(self, value: Cell | Matrix) -> str:
-        return as_operand(self.latex(value))
+    def operand(self, value: Cell | Matrix) -> Tex:
+        return as_operand(self._tex(value))
 
     def one_over(self, value: Real) -> str:
-        text = self.latex(value)
-        return self.operand(value.reciprocal()) if r"\frac" in text else rf"\frac{{1}}{{{text}}}"
+        tex = self._tex(value)
+        return self.operand(value.reciprocal()) if tex.has_fraction else rf"\frac{{1}}{{{tex}}}"
 
     def squared(self, value: Cell) -> str:
-        return as_base(self.latex(value)) + "^2"
+        return square(self._tex(value))
 
-    def times(self, coefficient: Cell, symbol: str) -> str:
-        return times(self.latex(coefficient), symbol)
+    def times(self, coefficient: Cell, symbol: str) -> Tex:
+        return times(self._tex(coefficient), Tex(symbol))
 
     def minus(self, symbol: str, coefficient: Real, other: str = "") -> str:
-        """symbol − coefficient·other."""
-        text = self.latex(coefficient)
-        if text == "0" or is_sum(text) or text[0] == "-":
-            return f"{symbol} - {times(text, other) if text == '0' else f'({text}) {other}'}"
-        return f"{symbol} - {times(text, other)}"
+        """Write symbol − coefficient·other."""
+        tex = self._tex(coefficient)
+        if tex.is_sum or tex.is_negative:
+            return f"{symbol} - ({tex}) {other}"
+        return f"{symbol} - {times(tex, Tex(other))}"
 
     # Sums
 
     def sum_of(self, values: Sequence[Real]) -> str:
         indices = visible(len(values))
         texts = iter(self._style.alike([values[i] for i in indices if i is not None]))
-        terms = [r"\cdots" if i is None else next(texts) for i in indices]
-        return join_terms(f"({t})" if len(terms) > 1 and is_sum(t) else t for t in terms)
+        terms = [DOTS if i is None else next(texts) for i in indices]
+        return join_terms(bracketed(t) if len(terms) > 1 and t.is_sum else t for t in terms)
 
     def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
         return combination(self._style.alike(coefficients), symbols)
@@ -159,28 +165,26 @@ class Printer:
         left, right = ([side[i] for i in indices if i is not None] for side in (left, right))
         sides = self._style.magnified(left, right), self._style.magnified(right, left)
         terms = (r" \cdot ".join(map(as_operand, pair)) for pair in zip(*sides, strict=True))
-        return " + ".join(r"\cdots" if i is None else next(terms) for i in indices)
+        return " + ".join(DOTS if i is None else next(terms) for i in indices)
 
     def product_of(self, factors: Sequence[Factor]) -> str:
         return polynomials.factored(factors, self._style)
 
     def squares(self, vector: Matrix, divisor: int = 1) -> str:
-        """The sum of the squared entries over `divisor`, with any common factor taken out."""
+        """Write the sum of the squared entries over `divisor`, with any common factor taken out."""
         _, excerpt, form, _ = self._form(vector)
         factor = self.operand(form.value * form.value)
-        is_long = len(form.entries) > MOST_EXACT_SQUARES and any(map(is_sum, form.entries))
-        if is_long or ROUNDED in factor:
-            form = Factored("", excerpt.decimals())
+        is_long = len(form.entries) > MOST_EXACT_SQUARES and any(e.is_sum for e in form.entries)
+        if is_long or factor.is_rounded:
+            form = Factored(EMPTY, excerpt.decimals())
         texts = iter(form.entries)
-        terms = (
-            r"\cdots" if i is None else as_base(next(texts)) + "^2" for i in visible(vector.height)
-        )
+        terms = (DOTS if i is None else square(next(texts)) for i in visible(vector.height))
         summed = " + ".join(terms)
         front = [rf"\frac{{1}}{{{divisor}}}"] * (divisor != 1) + [factor] * bool(form.factor)
         return r" \cdot ".join(front) + f" ({summed})" if front else summed
 
     def column_sums(self, samples: Matrix) -> str:
-        """A vector with each feature's sum written out."""
+        """Write a vector with each feature's sum written out."""
 
         def column(j: int) -> Sequence[Real]:
             return OnDemand(samples.height, lambda i: samples[i, j])
@@ -194,11 +198,11 @@ class Printer:
     # Matrices
 
     def laid_out(self, samples: Matrix) -> Matrix:
-        """Samples the way the user wrote them."""
+        """Return the samples in rows or in columns, as the user wrote them."""
         return samples if self._samples_in_rows else samples.T
 
     def shrinkage(self, vector: Matrix) -> Real:
-        """What to multiply an eigenvector by, where clearing its fractions made it huge."""
+        """Return the factor that scales down an eigenvector with huge entries, or else 1."""
         return self._shrinking(vector)[0]
 
     def shrunk(self, vector: Matrix) -> Matrix:
@@ -219,38 +223,38 @@ class Printer:
             unit = next(filter(None, reversed(entries)))
         scale = unit.reciprocal() * unit.sign()
         shrunk = vector * scale
-        # The unit vector would show the whole numbers, which must not come from nowhere.
+        # Keep the whole numbers if the exact unit vector is going to show them anyway.
         is_kept = self.is_tidy(vector) and not self.is_tidy(shrunk)
         if is_kept and self.is_tidy(1 / vector.sum_of_squares().sqrt()):
             return ONE, vector
         return scale, shrunk
 
     def fits_across(self, samples: Matrix) -> bool:
-        """Whether the samples, side by side, fit on a line. A factor in pieces is hard to read."""
+        """Whether the samples fit on one line when they stand side by side."""
         if samples.height > LONGEST_SIDE or samples.width > LARGEST_HAND_ORDER:
             return False
         rows = in_rows(self._form(samples).best.entries, samples.width)
-        return sum(max(map(digit_count, row)) + GAP_IN_DIGITS for row in rows) <= LINE_IN_DIGITS
+        return sum(max(e.digits for e in row) + GAP_IN_DIGITS for row in rows) <= LINE_IN_DIGITS
 
     def after(self, matrix: Matrix, before: object = True) -> str:
-        """As a later factor of a product, where a number in front needs a multiplication sign."""
+        """Write a matrix that follows a factor, with a dot first if a number stands before it."""
         form = self._form(matrix)
         return (r"\cdot " if before and form.best.factor else "") + form.text
 
     def product(self, left: Matrix, right: Matrix, scalar: str = "") -> str:
-        """scalar·left·right, with the two matrices' common factors joined in front."""
+        """Write scalar·left·right, with the two matrices' common factors joined in front."""
         forms = [self._form(matrix) for matrix in (left, right)]
-        factor = self.latex(forms[0].best.value * forms[1].best.value)
-        if ROUNDED in factor:
+        factor = self.operand(forms[0].best.value * forms[1].best.value)
+        if factor.is_rounded:
             return f"{scalar} {self.after(left, scalar)} {self.after(right)}"
-        front = r" \cdot ".join(
-            as_operand(text) for text in (scalar, factor) if text not in ("", "1")
-        )
+        scalar = as_operand(scalar) if isinstance(scalar, Tex) else scalar
+        front = r" \cdot ".join(text for text in (scalar, factor) if text not in ("", "1"))
         return " ".join([front, self._beside(*forms), self._beside(*forms[::-1])])
 
     def _beside(self, form: _Form, other: _Form) -> str:
+        """Write a matrix without its factor, with enough places to multiply it by `other`."""
         excerpt = form.excerpt
-        if ROUNDED not in form.text:
+        if not form.text.is_rounded:
             return excerpt.arrange(form.best.entries)
         return excerpt.arrange(self._style.decimals_beside(excerpt.entries, other.excerpt.entries))
 
@@ -269,21 +273,26 @@ class Printer:
     def rows_of(self, vectors: Sequence[Matrix], indices: Sequence[int]) -> Matrix:
         return Matrix.stack([vectors[index] for index in indices])
 
-    def cells(self, rows: Sequence[Sequence[Cell]], kind: str = "bmatrix") -> str:
-        """Entry by entry, as row operations and determinants need it."""
+    def cells(self, rows: Sequence[Sequence[Cell]], kind: str = "bmatrix") -> Tex:
+        """Write a matrix in full and with no factor taken out, for row operations and minors."""
         flat = [cell for row in rows for cell in row]
         numbers = [cell for cell in flat if isinstance(cell, Real)]
-        texts = self._style.alike(numbers) if numbers else list(map(self.latex, flat))
-        if not numbers and any(ROUNDED in text for text in texts):
+        texts = self._style.alike(numbers) if numbers else list(map(self._tex, flat))
+        if not numbers and any(text.is_rounded for text in texts):
             each = (cell for cell in flat if isinstance(cell, Polynomial))
             texts = [polynomials.expanded(cell, self._style, in_decimals=True) for cell in each]
         table = in_rows(texts, len(rows[0]))
-        return matrices.augmented(table) if kind == "augmented" else environment(table, kind)
+        text = matrices.augmented(table) if kind == "augmented" else environment(table, kind)
+        return Tex(text, texts)
 
     def is_by_hand(self, elimination: Elimination[Any]) -> bool:
         """Whether a student could follow each row operation in exact numbers."""
         tables = (elimination.start, *(stage.rows for stage in elimination.stages))
-        return not any(ROUNDED in text or _HUGE.search(text) for text in map(self.cells, tables))
+        return not any(
+            n.is_rounded or n.power or max(n.whole, n.places) > MOST_DIGITS_BY_HAND
+            for table in tables
+            for n in self.cells(table).numerals
+        )
 
     def row_operations(self, operations: Sequence[RowOperation]) -> str:
         if operations[0].kind == "reduce":
@@ -302,7 +311,7 @@ class Printer:
     # A student's values
 
     def as_written(self, rows: Sequence[Sequence[Written]], wrong: Places = ()) -> str:
-        """With the decimals that were written, trailing zeros included."""
+        """Write a student's numbers with the decimals that they wrote, trailing zeros included."""
 
         def entry_at(i: int, j: int) -> str:
             text = self._style.written(rows[i][j])
@@ -315,6 +324,6 @@ class Printer:
         return matrices.abridged((len(rows), len(rows[0])), entry_at)
 
     def as_written_polynomial(self, coefficients: Sequence[Written], wrong: Places = ()) -> str:
-        texts = (self._style.written(c) if c.value else "0" for c in coefficients)
+        texts = (self._style.written(c) if c.value else integer(0) for c in coefficients)
         text = combination(texts, polynomials.powers(len(coefficients) - 1))
         return marked_wrong(text) if wrong else text
