@@ -2,6 +2,7 @@
 
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.decimals import rounded, terminating, to_float
+from stepwise.numbers.matrices.kinds import CONSTRUCTORS
 from stepwise.numbers.matrices.matrix import Matrix
 from stepwise.numbers.polynomial import Polynomial
 from stepwise.numbers.real import (
@@ -19,6 +20,8 @@ from stepwise.numbers.real import (
 from stepwise.numbers.roots import Factor, Root, factorize
 from stepwise.numbers.surd import Surd
 from stepwise.numbers.symbolic import from_sympy, to_sympy
+
+Matrix.constructors = CONSTRUCTORS
 
 __all__ = [
     "ONE",

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from flint import arb
 
-from stepwise.numbers.real import FIRST_BITS, LAST_BITS, Exactness, Real
+from stepwise.numbers.real import FIRST_BITS, LAST_BITS, Exactness, Real, square_root
 
 T = TypeVar("T")
 
@@ -63,12 +63,12 @@ class Ball(Real):
     def reciprocal(self) -> Real:
         return Ball(lambda bits: 1 / self.enclose(bits), self.exactness, self.most_bits)
 
-    def sqrt(self) -> Real:
-        return Ball(
-            lambda bits: self.enclose(bits).nonnegative_part().sqrt(),
-            self.exactness,
-            self.most_bits,
-        )
-
     def __repr__(self) -> str:
         return f"≈{float(self)!r}"
+
+
+@square_root.register
+def _root_of_ball(value: Ball) -> Real:
+    return Ball(
+        lambda bits: value.enclose(bits).nonnegative_part().sqrt(), value.exactness, value.most_bits
+    )

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import reduce
+from functools import reduce, singledispatch
 from typing import Any
 
 from flint import arb, ctx, fmpq
@@ -62,7 +62,7 @@ class Real:
         raise NotImplementedError
 
     def sqrt(self) -> Real:
-        raise NotImplementedError
+        return square_root(self)
 
     def _last_bits(self, ball: arb) -> int:
         """The precision at which to stop refining `ball`. Its whole part takes bits of its own."""
@@ -227,11 +227,6 @@ class Rational(Real):
     def reciprocal(self) -> Real:
         return Rational(1 / self.fraction)
 
-    def sqrt(self) -> Real:
-        from stepwise.numbers.surd import rational_sqrt
-
-        return rational_sqrt(self.fraction)
-
     def sign(self) -> int:
         return 1 if self.fraction > 0 else -1 if self.fraction else 0
 
@@ -276,6 +271,12 @@ UNBOUNDED = _Unbounded()
 ZERO = Rational(0)
 ONE = Rational(1)
 MINUS_ONE = Rational(-1)
+
+
+@singledispatch
+def square_root(value: Real) -> Real:
+    """A root may be of a less exact kind than its radicand, so that kind registers the method."""
+    raise NotImplementedError
 
 
 def as_real(value: Real | int) -> Real:

@@ -18,6 +18,7 @@ from stepwise.numbers.real import (
     Rational,
     Real,
     content,
+    square_root,
 )
 
 # Square factors are sought among primes of this many bits. A larger one stays under the root,
@@ -95,18 +96,6 @@ class Surd(Real):
         # The conjugate is zero in disguise, so adding it removes the root and changes nothing.
         return (self + other).reciprocal()
 
-    def sqrt(self) -> Real:
-        sign = self.sign()
-        if sign < 0:
-            raise ValueError("square root of a negative number")
-        if sign == 0:
-            return ZERO
-        if (denested := _denest(self)) is not None:
-            return denested
-        scale = content([self])
-        [((whole, _), outside)] = scale.sqrt().terms.items()
-        return Surd({(1, frozenset([self / scale * whole])): outside})
-
     def __hash__(self) -> int:
         if not self._hash:
             # Hashing one of flint's fractions goes through Python's, which is slow.
@@ -133,13 +122,29 @@ def from_terms(terms: dict[Radical, fmpq]) -> Real:
     return Rational(terms[NO_RADICAL]) if terms else ZERO
 
 
-def rational_sqrt(fraction: fmpq) -> Real:
+@square_root.register
+def _root_of_rational(value: Rational) -> Real:
+    fraction = value.fraction
     if fraction < 0:
         raise ValueError("square root of a negative number")
     if not fraction:
         return ZERO
     (above, top), (below, bottom) = _split_square(fraction.p), _split_square(fraction.q)
     return from_terms({(top * bottom, frozenset()): fmpq(above, below * bottom)})
+
+
+@square_root.register
+def _root_of_surd(value: Surd) -> Real:
+    sign = value.sign()
+    if sign < 0:
+        raise ValueError("square root of a negative number")
+    if sign == 0:
+        return ZERO
+    if (denested := _denest(value)) is not None:
+        return denested
+    scale = content([value])
+    [((whole, _), outside)] = scale.sqrt().terms.items()
+    return Surd({(1, frozenset([value / scale * whole])): outside})
 
 
 def _split_square(number: fmpz) -> tuple[int, int]:

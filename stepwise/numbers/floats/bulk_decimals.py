@@ -1,4 +1,4 @@
-"""`rounded` and `to_float` for a whole matrix at once."""
+"""Rounding a whole matrix at once, with the same results as `rounded`."""
 
 from decimal import Decimal
 from functools import cache
@@ -7,16 +7,15 @@ from typing import Any
 import numpy
 from numpy.typing import NDArray
 
-from stepwise.numbers.decimals import UNSEEN, rounded, to_float, written
+from stepwise.numbers.decimals import rounded, written
 from stepwise.numbers.floats.estimate import EPSILON, LARGEST, SMALLEST, Array, Mask, quietly
 from stepwise.numbers.floats.float_matrix import FloatMatrix
 from stepwise.numbers.matrices.matrix import Matrix
-from stepwise.numbers.real import FIRST_BITS, FLOAT_ACCURACY
+from stepwise.numbers.real import FIRST_BITS
 
 SLACK = 4 * EPSILON  # covers the rounding of the arithmetic below
 MARGIN = 1e-12  # covers that of a logarithm
 MOST_PLACES = 256  # either way; with the units, the places fit one whole number
-MOST_EXACT_POWER = 22  # of ten, in a float
 BLOCK = 100_000
 
 
@@ -35,26 +34,6 @@ def written_rows(matrix: Matrix, places: int) -> list[list[str | None]]:
                 texts[at] = one_by_one(matrix[divmod(at, matrix.width)])
     rows: list[list[str | None]] = texts.reshape(matrix.shape).tolist()
     return rows
-
-
-@quietly
-def supported_floats(matrix: FloatMatrix) -> Array:
-    """The entries, rounded to the last place that their error bound supports, or NaN."""
-    values, radii = _middles_and_radii(matrix)
-    sizes = abs(values)
-    places = numpy.floor(-numpy.log10(2 * radii))
-    floats = numpy.where(radii > 0, numpy.round(values * 10.0**places) / 10.0**places, values)
-    inexact_scale = numpy.isfinite(places) & ((places < 0) | (places > MOST_EXACT_POWER))
-    for at in numpy.flatnonzero(inexact_scale).tolist():
-        floats[at] = round(float(values[at]), int(places[at]))
-    is_known = (sizes > 20 * radii) | (radii == 0)
-    if matrix.most_bits == FIRST_BITS:
-        floats[~is_known & ~(sizes + radii < UNSEEN)] = numpy.nan
-    else:
-        is_known &= radii * 2**FLOAT_ACCURACY <= numpy.maximum(sizes, numpy.median(sizes))
-        for at in numpy.flatnonzero(~is_known).tolist():
-            floats[at] = to_float(matrix[divmod(at, matrix.width)])
-    return floats.reshape(matrix.shape)
 
 
 def _middles_and_radii(matrix: Matrix) -> tuple[Array, Array]:

@@ -5,21 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from math import hypot
-from typing import TYPE_CHECKING, Self, cast
+from typing import Self
 
 import numpy
 from flint import arb, arb_mat
 
 from stepwise.core import limits
 from stepwise.numbers.ball import Ball
+from stepwise.numbers.decimals import UNSEEN, to_float
 from stepwise.numbers.floats import equilibration
-from stepwise.numbers.floats.estimate import Array, Estimate, Mask, middle_and_radius
+from stepwise.numbers.floats.estimate import Array, Estimate, Mask, middle_and_radius, quietly
+from stepwise.numbers.floats.spectrum import Spectrum
 from stepwise.numbers.matrices.ball_matrix import BallMatrix
 from stepwise.numbers.matrices.matrix import Matrix
-from stepwise.numbers.real import FIRST_BITS, LAST_BITS, Exactness, Real
+from stepwise.numbers.real import FIRST_BITS, FLOAT_ACCURACY, LAST_BITS, Exactness, Real
 
-if TYPE_CHECKING:
-    from stepwise.numbers.floats.spectrum import Spectrum
+MOST_EXACT_POWER = 22  # of ten, in a float
 
 # Whether the rank is proved to be at most this number: of the matrix, or of its centered rows.
 RankProof = Callable[[int, bool], bool]
@@ -67,6 +68,11 @@ class FloatMatrix(Matrix):
         bits = min(operand.most_bits for operand in operands)
         return FloatMatrix(estimate, lambda: operation(*(each.precise for each in operands)), bits)
 
+    def with_entries(self, estimate: Estimate, enclose: Callable[[int], arb_mat]) -> FloatMatrix:
+        """Return another matrix, which can be refined by `enclose` as far as this one can."""
+        shape = (estimate.height, estimate.width)
+        return FloatMatrix(estimate, lambda: BallMatrix(shape, enclose), self.most_bits)
+
     def with_rank_proof(self, proof: RankProof) -> FloatMatrix:
         self._rank_proof = _with_shape(proof, *self.shape)
         return self
@@ -104,10 +110,6 @@ class FloatMatrix(Matrix):
 
     def take_rows(self, indices: Sequence[int]) -> Matrix:
         return self._derived(self.estimate.take_rows(list(indices)), lambda m: m.take_rows(indices))
-
-    @classmethod
-    def _convert(cls, matrix: Matrix) -> Self:
-        return matrix if isinstance(matrix, cls) else cast(Self, matrix.in_floats)
 
     @classmethod
     def _stack(cls, vectors: Sequence[Self]) -> Matrix:
@@ -166,10 +168,24 @@ class FloatMatrix(Matrix):
     def is_zero(self) -> bool:
         return self.estimate.norm <= self.estimate.error and self.has_rank_at_most(0)
 
+    @quietly
     def to_array(self) -> Array:
-        from stepwise.numbers.floats.bulk_decimals import supported_floats
-
-        return supported_floats(self)
+        """Return the entries, rounded to the last place that their error bound supports, or NaN."""
+        values, radii = (part.ravel() for part in self.estimate.entries())
+        sizes = abs(values)
+        places = numpy.floor(-numpy.log10(2 * radii))
+        floats = numpy.where(radii > 0, numpy.round(values * 10.0**places) / 10.0**places, values)
+        inexact_scale = numpy.isfinite(places) & ((places < 0) | (places > MOST_EXACT_POWER))
+        for at in numpy.flatnonzero(inexact_scale).tolist():
+            floats[at] = round(float(values[at]), int(places[at]))
+        is_known = (sizes > 20 * radii) | (radii == 0)
+        if self.most_bits == FIRST_BITS:
+            floats[~is_known & ~(sizes + radii < UNSEEN)] = numpy.nan
+        else:
+            is_known &= radii * 2**FLOAT_ACCURACY <= numpy.maximum(sizes, numpy.median(sizes))
+            for at in numpy.flatnonzero(~is_known).tolist():
+                floats[at] = to_float(self[divmod(at, self.width)])
+        return floats.reshape(self.shape)
 
     @property
     def in_floats(self) -> FloatMatrix:
@@ -177,8 +193,6 @@ class FloatMatrix(Matrix):
 
     @cached_property
     def spectrum(self) -> Spectrum:
-        from stepwise.numbers.floats.spectrum import Spectrum
-
         return Spectrum(self)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from flint import arb, arb_mat, ctx
 
@@ -12,11 +13,12 @@ from stepwise.core.errors import InputError
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.floats.estimate import Estimate
 from stepwise.numbers.floats.estimated_spectrum import EstimatedSpectrum
-from stepwise.numbers.floats.float_matrix import FloatMatrix
 from stepwise.numbers.floats.refined_spectrum import RefinedSpectrum
-from stepwise.numbers.matrices.ball_matrix import BallMatrix
 from stepwise.numbers.matrices.matrix import Matrix
 from stepwise.numbers.real import FIRST_BITS, FLOAT_ACCURACY, ZERO, Exactness, Real
+
+if TYPE_CHECKING:
+    from stepwise.numbers.floats.float_matrix import FloatMatrix
 
 
 class _Level:
@@ -115,11 +117,7 @@ class Spectrum:
             known = enclose(bits)
             return arb_mat([[arb("nan")] * width] * height) if known is None else known
 
-        return FloatMatrix(
-            estimate or Estimate.unknown(height, width),
-            lambda: BallMatrix((height, width), balls),
-            self._bits,
-        )
+        return self._matrix.with_entries(estimate or Estimate.unknown(height, width), balls)
 
     def vector(self, index: int) -> Matrix:
         """A unit eigenvector."""

@@ -33,10 +33,6 @@ class BallMatrix(Matrix):
         return Matrix.of([self[i, j] for j in range(self.width)] for i in indices)
 
     @classmethod
-    def _convert(cls, matrix: Matrix) -> Self:
-        return matrix if isinstance(matrix, cls) else cls(matrix.shape, matrix.enclose)
-
-    @classmethod
     def _stack(cls, vectors: Sequence[Self]) -> Matrix:
         return cls(
             (len(vectors), vectors[0].height),

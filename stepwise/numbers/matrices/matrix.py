@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, cast
 
 from flint import arb_mat
 
@@ -22,22 +22,28 @@ if TYPE_CHECKING:
     from stepwise.numbers.floats.float_matrix import FloatMatrix
 
 
+class Constructors(NamedTuple):
+    """How to make the kinds of matrix. They build on this module, so `kinds` supplies these."""
+
+    of_rows: Callable[[list[list[Any]]], Matrix]
+    of_array: Callable[[NDArray[Any]], Matrix]
+    scaled_columns: Callable[[Matrix, Sequence[Real]], Matrix]
+    converted: Callable[[Matrix, Exactness], Matrix]
+
+
 class Matrix:
+    constructors: ClassVar[Constructors]
     shape: tuple[int, int]
     exactness: Exactness
 
     @staticmethod
     def of(rows: Iterable[Iterable[Real | int]]) -> Matrix:
-        from stepwise.numbers.matrices.exact_matrix import tabulate
-
-        return tabulate([list(row) for row in rows])
+        return Matrix.constructors.of_rows([list(row) for row in rows])
 
     @staticmethod
     def of_array(array: NDArray[Any]) -> Matrix:
         """Whole numbers in bulk, such as the pixels of images."""
-        from stepwise.numbers.matrices.exact_matrix import WholeArray
-
-        return WholeArray(array)
+        return Matrix.constructors.of_array(array)
 
     @staticmethod
     def column_of(entries: Iterable[Real | int]) -> Matrix:
@@ -61,8 +67,9 @@ class Matrix:
     @staticmethod
     def stack(vectors: Sequence[Matrix]) -> Matrix:
         """The matrix with these vectors as its rows."""
-        kind = _kind(max(vector.exactness for vector in vectors))
-        return kind._stack([kind._convert(vector) for vector in vectors])
+        exactness = max(vector.exactness for vector in vectors)
+        alike = [vector._as_kind(exactness) for vector in vectors]
+        return alike[0]._stack(alike)
 
     # Each kind of matrix supplies the methods from here to the next comment.
 
@@ -70,10 +77,6 @@ class Matrix:
         raise NotImplementedError
 
     def take_rows(self, indices: Sequence[int]) -> Matrix:
-        raise NotImplementedError
-
-    @classmethod
-    def _convert(cls, matrix: Matrix) -> Self:
         raise NotImplementedError
 
     def _transposed(self) -> Matrix:
@@ -152,9 +155,7 @@ class Matrix:
         return self.map(lambda entry: entry**exponent)
 
     def scale_columns(self, factors: Sequence[Real]) -> Matrix:
-        from stepwise.numbers.matrices.deferred_matrices import ScaledColumns
-
-        return ScaledColumns(self, factors)
+        return Matrix.constructors.scaled_columns(self, factors)
 
     def average_row(self) -> Matrix:
         """The mean of the rows, as a vector."""
@@ -238,27 +239,32 @@ class Matrix:
 
     @cached_property
     def in_floats(self) -> FloatMatrix:
-        from stepwise.numbers.floats.float_matrix import round_to_floats
-
-        return round_to_floats(self)
+        return cast("FloatMatrix", Matrix.constructors.converted(self, Exactness.FLOAT))
 
     def in_balls(self) -> Matrix:
-        """For work that needs only digits, which come far sooner than closed forms."""
-        return _kind(max(self.exactness, Exactness.ENCLOSED))._convert(self)
+        """Return the matrix as enclosures, whose digits come far sooner than closed forms do."""
+        return self._as_kind(max(self.exactness, Exactness.ENCLOSED))
+
+    def _as_kind(self, exactness: Exactness) -> Matrix:
+        if exactness is Exactness.RATIONAL:
+            return self
+        if exactness is Exactness.FLOAT:
+            return self.in_floats
+        return Matrix.constructors.converted(self, exactness)
 
     def __add__(self, other: Matrix) -> Matrix:
-        kind = _kind(max(self.exactness, other.exactness))
-        return kind._convert(self)._plus(kind._convert(other))
+        exactness = max(self.exactness, other.exactness)
+        return self._as_kind(exactness)._plus(other._as_kind(exactness))
 
     def __matmul__(self, other: Matrix) -> Matrix:
-        kind = _kind(max(self.exactness, other.exactness))
-        return kind._convert(self)._times(kind._convert(other))
+        exactness = max(self.exactness, other.exactness)
+        return self._as_kind(exactness)._times(other._as_kind(exactness))
 
     def __mul__(self, factor: Real | int) -> Matrix:
         factor = as_real(factor)
         if isinstance(factor, Rational) and factor == 1:
             return self
-        return _kind(max(self.exactness, factor.exactness))._convert(self)._scaled(factor)
+        return self._as_kind(max(self.exactness, factor.exactness))._scaled(factor)
 
     def __truediv__(self, divisor: Real | int) -> Matrix:
         return self * as_real(divisor).reciprocal()
@@ -279,21 +285,3 @@ class Matrix:
 
     def __repr__(self) -> str:
         return f"Matrix({self.rows()})"
-
-
-KINDS: dict[Exactness, type[Matrix]] = {}
-
-
-def _kind(exactness: Exactness) -> type[Matrix]:
-    if exactness not in KINDS:
-        # The kinds import this module, and the floating one imports NumPy, which is slow.
-        from stepwise.numbers.matrices import ball_matrix, exact_matrix
-
-        KINDS[Exactness.RATIONAL] = exact_matrix.RationalMatrix
-        KINDS[Exactness.RADICAL] = exact_matrix.EntryMatrix
-        KINDS[Exactness.ENCLOSED] = ball_matrix.BallMatrix
-        if exactness is Exactness.FLOAT:
-            from stepwise.numbers.floats.float_matrix import FloatMatrix
-
-            KINDS[exactness] = FloatMatrix
-    return KINDS[exactness]

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from stepwise.typesetting.attachments import Attachments
 from stepwise.typesetting.formats import latex
 from stepwise.typesetting.formats.tables import Column
 from stepwise.typesetting.formulas.breaking import Breaker, Line
@@ -16,6 +15,7 @@ from stepwise.typesetting.formulas.statements import joined
 from stepwise.typesetting.formulas.tex_height import ARRAY_STRETCH, LINE, PLAIN_STRETCH, height
 from stepwise.typesetting.formulas.tex_width import text_width, width
 from stepwise.typesetting.markup import Block, split_prose
+from stepwise.typesetting.passages import BLOCK_BREAK
 
 WIDTH, HEIGHT = 40.0, 21.0
 TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
@@ -26,6 +26,10 @@ _INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
 _HEADING_HEIGHT = 2.7
 _PROSE_SCALE = 0.92  # widths are estimated on the wide side, which adds up over a paragraph
+
+
+class HasPassages(Protocol):
+    passages: dict[str, str]  # as LaTeX, by name
 
 
 class Piece(NamedTuple):
@@ -53,7 +57,7 @@ class Slide(NamedTuple):
     parts: list[Part]
 
 
-def paginate(blocks: list[Block], attached: Attachments) -> list[Slide]:
+def paginate(blocks: list[Block], attached: HasPassages) -> list[Slide]:
     sheets: list[tuple[Block | None, list[Piece]]] = []
     section = heading = None
     for opener, held in _sections(_flattened(blocks, attached)):
@@ -89,7 +93,7 @@ def _shared(page: list[Piece], opener: Block, pieces: list[Piece], alone: int) -
     return pages if len(pages) <= (alone if is_led_into else 1) else []
 
 
-def _flattened(blocks: list[Block], attached: Attachments) -> Iterator[Block]:
+def _flattened(blocks: list[Block], attached: HasPassages) -> Iterator[Block]:
     for block in blocks:
         if block.kind == "passage":
             yield from _lecturers_blocks(attached.passages[block.text])
@@ -100,8 +104,6 @@ def _flattened(blocks: list[Block], attached: Attachments) -> Iterator[Block]:
 
 def _lecturers_blocks(source: str) -> Iterator[Block]:
     """Their `text` is LaTeX."""
-    from stepwise.typesetting.passages import BLOCK_BREAK
-
     for text in filter(None, source.split(BLOCK_BREAK)):
         if heading := re.fullmatch(r"\\(?:sub)*section\*\{(.*)\}", text, re.DOTALL):
             yield Block("heading", heading[1])

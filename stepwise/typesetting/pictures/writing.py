@@ -7,6 +7,7 @@ from textwrap import wrap
 
 from stepwise.typesetting.pictures import lettering
 from stepwise.typesetting.pictures.scene import Picture, Point, Raster
+from stepwise.typesetting.templating import environment
 
 TIKZ_PREAMBLE = r"\usepackage{tikz}"
 
@@ -22,8 +23,6 @@ def to_tikz(picture: Picture) -> str:
 
 
 def _drawn(format: str, picture: Picture, **values: object) -> str:
-    from stepwise.typesetting.templating import environment
-
     template = environment().get_template(f"figures/{format}.jinja")
     return template.render(picture=picture, kind=_kind, n=_number, xy=_pair, **values).strip()
 
