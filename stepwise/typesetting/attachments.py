@@ -1,4 +1,4 @@
-"""What a manuscript's figures and passages become in a text format."""
+"""What a manuscript's figures and passages become in one format."""
 
 from base64 import b64encode
 from typing import TYPE_CHECKING, cast
@@ -8,27 +8,24 @@ from stepwise.core.errors import Message
 from stepwise.core.language import catalog
 from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markup import Block, of_kind
+from stepwise.typesetting.passages import LATEX_PREAMBLE, convert
 
 if TYPE_CHECKING:
     from stepwise.typesetting.pictures import Picture
 
 
 class Attachments:
-    """`images` collects the files that `link` has referred to."""
+    """`images` collects the files that the document refers to, by name."""
 
     def __init__(
-        self, manuscript: Manuscript, blocks: list[Block], format: str, stem: str | None
+        self, manuscript: Manuscript, blocks: list[Block], format: str, stem: str | None = None
     ) -> None:
         self._manuscript, self._stem = manuscript, stem
         self._has_figures = any(of_kind("figure", blocks))
-        self.images: dict[str, bytes] = {}
-        self.passages: dict[str, str] = {}
-        if names := [block.text for block in of_kind("passage", blocks)]:
-            from stepwise.typesetting.passages import Target, convert
-
-            passages = [cast(Passage, manuscript.attachments[name]) for name in names]
-            converted = convert(passages, cast(Target, "plain" if format == "text" else format))
-            self.passages = dict(zip(names, converted, strict=True))
+        names = [block.text for block in of_kind("passage", blocks)]
+        passages = [cast(Passage, manuscript.attachments[name]) for name in names]
+        texts, self.images = convert(passages, format)
+        self.passages = dict(zip(names, texts, strict=True))
 
     def picture(self, figure: Block) -> "Picture":
         return cast("Picture", self._manuscript.attachments[figure.text])
@@ -56,20 +53,18 @@ class Attachments:
         return to_tikz(self.picture(figure))
 
     def latex_preamble(self) -> str:
-        """What the figures and passages need."""
+        """Return the lines of preamble that the figures and passages need."""
         needs = []
         if self._has_figures:
             from stepwise.typesetting.pictures import TIKZ_PREAMBLE
 
             needs.append(TIKZ_PREAMBLE)
         if self.passages:
-            from stepwise.typesetting.passages import LATEX_PREAMBLE
-
             needs.append(LATEX_PREAMBLE)
         return "".join(need.strip() + "\n" for need in needs)
 
     def link(self, figure: Block) -> str:
-        """The address of a figure's image, which is the image itself if nothing is saved."""
+        """Return the URL of a figure's image: a data URL if no files are being saved."""
         image = self.svg(figure).encode()
         if self._stem is None:
             return "data:image/svg+xml;base64," + b64encode(image).decode()

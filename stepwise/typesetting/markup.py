@@ -1,7 +1,7 @@
 """Read the markup into blocks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from unicodedata import east_asian_width
 
 # The punctuation that a line of prose may not start with, and may not end with.
@@ -35,14 +35,14 @@ class Block:
 
 def read_blocks(markup: str) -> list[Block]:
     blocks = _blocks(map(str.strip, markup.split("\n")), is_folded=False)
-    _place(blocks, is_in_step=False)
+    _number_steps(blocks, is_in_step=False)
     for number, figure in enumerate(of_kind("figure", blocks), 1):
         figure.number = number
     return blocks
 
 
 def of_kind(kind: str, blocks: list[Block]) -> Iterator[Block]:
-    """In the order of reading, and from inside folds too."""
+    """Yield the blocks of this kind in reading order, including those inside folds."""
     for block in blocks:
         if block.kind == kind:
             yield block
@@ -51,11 +51,21 @@ def of_kind(kind: str, blocks: list[Block]) -> Iterator[Block]:
 
 
 def split_prose(text: str) -> list[str]:
-    """Plain text at the even places, and inline formulas at the odd ones."""
+    """Return plain text at the even indices, and inline formulas at the odd ones."""
     parts = text.split("$")
     if len(parts) % 2 == 0:
         raise ValueError(f"An inline formula is not closed in: {text}")
     return parts
+
+
+def map_prose(text: str, plain: Callable[[str], str], formula: Callable[[str], str]) -> str:
+    """Convert the plain text and the inline formulas, each with its own function."""
+    parts = enumerate(split_prose(text))
+    return "".join([formula(part) if index % 2 else plain(part) for index, part in parts])
+
+
+def curled(text: str) -> str:
+    return re.sub(r'"([^"]*)"', r"“\1”", text) if '"' in text else text
 
 
 def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
@@ -72,7 +82,7 @@ def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
             if not is_folded:
                 raise ValueError("A ::: closes nothing")
             return blocks
-        # A line that goes on with an inline formula may well begin with - or |.
+        # A line that continues an inline formula may begin with - or |.
         if last and open_kind in _CONTINUED and (last.entries or [last.text])[-1].count("$") % 2:
             _extend(last, line)
         elif line.startswith("$$"):
@@ -128,7 +138,7 @@ def _extend(block: Block, line: str) -> None:
 
 
 def _joined(before: str, after: str) -> str:
-    """Chinese has no space between its words, nor beside its punctuation."""
+    """Join two lines with a space, except between Chinese words or beside Chinese punctuation."""
     ends = before[-1:] + after[0]
     wide = [character for character in ends if east_asian_width(character) in "WF"]
     is_close = len(wide) == len(ends) or not all(map(str.isalnum, wide))
@@ -153,7 +163,7 @@ def _add_row(rows: list[list[str]], line: str) -> None:
         raise ValueError(f"A table row does not match its header: {line}")
 
 
-def _place(blocks: list[Block], is_in_step: bool) -> None:
+def _number_steps(blocks: list[Block], is_in_step: bool) -> None:
     """Number the steps, from 1 under each title, and tell each block whether one holds it."""
     count = 0
     for block in blocks:
@@ -168,4 +178,4 @@ def _place(blocks: list[Block], is_in_step: bool) -> None:
             is_in_step = False
         block.is_in_step = is_in_step
         if block.children:
-            _place(block.children, is_in_step)
+            _number_steps(block.children, is_in_step)

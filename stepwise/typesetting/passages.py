@@ -1,19 +1,18 @@
-"""Convert a lecturer's own Markdown. Pandoc does so, led by templates/formats/passages."""
+"""Convert a lecturer's own Markdown. Pandoc does so, with the Lua in templates/formats/passages."""
 
 import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from stepwise.core.errors import InputError
 from stepwise.typesetting.manuscript import Passage
 
-PandocTarget = Literal["plain", "latex", "beamer", "html", "typst", "docx"]
-Target = PandocTarget | Literal["markdown"]
+# Pandoc's names for our formats, where they differ.
+_TARGETS = {"text": "plain", "pdf": "typst"}
 
-# In Beamer, this parts the blocks of a passage. A heading is a block, such as \section*{...}.
+# In Beamer, this separates the blocks of a passage. A heading is a block, such as \section*{...}.
 BLOCK_BREAK = "\n\n%\n\n"
 # For articles and slides alike.
 LATEX_PREAMBLE = r"""\usepackage{amssymb,mathtools,bm,graphicx,array,calc,longtable,booktabs}
@@ -34,28 +33,24 @@ _BRACKETED_FORMULA = (
 )
 
 
-class Conversion(NamedTuple):
-    texts: list[str]
-    images: dict[str, Path]  # by the names that the texts for typst and Word call them
-
-
-def convert(passages: Sequence[Passage], target: Target) -> list[str]:
-    """Each passage of one document in the target's language."""
-    if target == "markdown":
-        return [re.sub(_BRACKETED_FORMULA, _with_dollars, p.markdown).strip("\n") for p in passages]
-    texts, images = convert_with_images(passages, target)
-    if target != "html":
-        return texts
+def convert(passages: Sequence[Passage], format: str) -> tuple[list[str], dict[str, bytes]]:
+    """Return each passage in the format's language, and the image files that PDF and Word need."""
+    if format == "markdown" or not passages:
+        texts = [re.sub(_BRACKETED_FORMULA, _with_dollars, p.markdown) for p in passages]
+        return [text.strip("\n") for text in texts], {}
+    texts, paths = _through_pandoc(passages, _TARGETS.get(format, format))
+    if format in ("pdf", "docx"):
+        return texts, {name: path.read_bytes() for name, path in paths.items()}
 
     def embedded(source: re.Match[str]) -> str:
-        return f'<img src="{_data_address(images[source[1]])}"'
+        return f'<img src="{_data_address(paths[source[1]])}"'
 
-    return [re.sub(r'<img src="(image-[^"]+)"', embedded, text) for text in texts]
+    if format == "html":
+        texts = [re.sub(r'<img src="(image-[^"]+)"', embedded, text) for text in texts]
+    return texts, {}
 
 
-def convert_with_images(passages: Sequence[Passage], target: PandocTarget) -> Conversion:
-    if not passages:
-        return Conversion([], {})
+def _through_pandoc(passages: Sequence[Passage], target: str) -> tuple[list[str], dict[str, Path]]:
     from stepwise.typesetting.programs import pandoc, script
 
     request = {
@@ -67,7 +62,7 @@ def convert_with_images(passages: Sequence[Passage], target: PandocTarget) -> Co
     if "fault" in answer:
         raise _refusal(answer["fault"], answer["source"], passages[int(answer["passage"])])
     paths = enumerate(map(Path, answer["images"]), 1)
-    return Conversion(answer["texts"], {f"image-{n}{p.suffix.lower()}": p for n, p in paths})
+    return answer["texts"], {f"image-{n}{p.suffix.lower()}": p for n, p in paths}
 
 
 def _with_dollars(match: re.Match[str]) -> str:
@@ -84,7 +79,7 @@ def _data_address(image: Path) -> str:
 
 
 def _line_of(source: str, passage: Passage) -> int:
-    """Pandoc keeps no places and expands macros, so this looks for the most similar text."""
+    """Return the line of the text most like `source`. Pandoc keeps no positions to go by."""
     from difflib import SequenceMatcher
 
     match = SequenceMatcher(None, passage.markdown, source, autojunk=False).find_longest_match()

@@ -10,30 +10,29 @@ FORMATS = (*TEXT_FORMATS, "pdf", "docx")
 
 
 def typeset(manuscript: Manuscript, format: str, *, fragment: bool = False) -> str:
-    """A document in one of `TEXT_FORMATS`, or with `fragment` a piece to paste into another."""
+    """Return the document in one of `TEXT_FORMATS`. A `fragment` is for pasting into another."""
     return _written(manuscript, format, fragment, stem=None)[0]
 
 
 def typeset_files(
     manuscript: Manuscript, format: str, *, fragment: bool = False, stem: str | None = None
 ) -> tuple[bytes, dict[str, bytes]]:
-    """A file in one of `FORMATS` and, given the stem of its name, the images to save beside it."""
-    if format == "pdf":
-        from stepwise.typesetting.formats.typst import to_pdf
+    """Return a file in one of `FORMATS`, and any images to save beside it, named after `stem`."""
+    with locating_errors(manuscript.templates):
+        if format == "pdf":
+            from stepwise.typesetting.formats.typst import to_pdf
 
-        with locating_errors(manuscript.templates):
             return to_pdf(manuscript), {}
-    if format == "docx":
-        from stepwise.typesetting.formats.word import to_docx
+        if format == "docx":
+            from stepwise.typesetting.formats.word import to_docx
 
-        with locating_errors(manuscript.templates):
             return to_docx(manuscript), {}
     text, images = _written(manuscript, format, fragment, stem)
     return text.encode(), images
 
 
 def stylesheet() -> str:
-    """The CSS, with its font, for a page that shows HTML fragments."""
+    """Return the CSS, with its font, for a page that shows HTML fragments."""
     return environment().get_template("formats/html/style.jinja").render() + "\n"
 
 

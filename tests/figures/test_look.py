@@ -15,7 +15,7 @@ from tex import compile_latex
 
 from stepwise import InputError, figures
 from stepwise.figures import style
-from stepwise.typesetting.formats.typst import to_png
+from stepwise.typesetting.formats.typst_compiler import to_png
 from stepwise.typesetting.pictures import TIKZ_PREAMBLE, to_svg, to_tikz
 from stepwise.typesetting.pictures.geometry import Box
 from stepwise.typesetting.pictures.lettering import extent, plain

@@ -53,7 +53,7 @@ def passage(markdown):
 
 @pytest.mark.parametrize("target", ["plain", "latex", "beamer", "html", "typst"])
 def test_nothing_vanishes_but_comments(notes, target):
-    (text,) = convert([notes], target)
+    (text,), _ = convert([notes], target)
     for word in ("Heading", "bold", "strong", "example.org", "A footnote", "(1)", "A caption"):
         assert word in text
     assert "private" not in text
@@ -72,17 +72,17 @@ def test_binary_formats_hold_the_image(notes, format, start):
 
 
 def test_html_is_self_contained(notes):
-    (html,) = convert([notes], "html")
+    (html,), _ = convert([notes], "html")
     assert '<img src="data:image/png;base64,' in html
     assert html.count("<math") == 6
 
 
 def test_typst_keeps_the_rule_of_an_augmented_matrix(notes):
-    assert "vline: (2,)" in convert([notes], "typst")[0]
+    assert "vline: (2,)" in convert([notes], "pdf")[0][0]
 
 
 def test_passages_share_macros_and_footnotes():
-    first, second = convert(
+    (first, second), _ = convert(
         [passage(r"\newcommand{\v}{\alpha} See[^a]."), passage("$\\v$\n\n[^a]: Below.")], "latex"
     )
     assert r"\footnote{Below.}" in first
@@ -90,13 +90,13 @@ def test_passages_share_macros_and_footnotes():
 
 
 def test_slides_get_separate_blocks():
-    (text,) = convert([passage("## Title\n\nOne.\n\nTwo.")], "beamer")
+    (text,), _ = convert([passage("## Title\n\nOne.\n\nTwo.")], "beamer")
     assert text.split(BLOCK_BREAK) == [r"\subsection*{Title}", "One.", "Two."]
 
 
 def test_markdown_gets_dollars_without_pandoc(monkeypatch):
     monkeypatch.setattr(programs, "find_spec", lambda name: None)
-    assert convert([passage(r"\( a \) `\(b\)`")], "markdown") == [r"$a$ `\(b\)`"]
+    assert convert([passage(r"\( a \) `\(b\)`")], "markdown") == ([r"$a$ `\(b\)`"], {})
     with pytest.raises(InputError, match=r'pip install "\.\[documents\]"'):
         convert([passage("a")], "html")
 

@@ -11,7 +11,8 @@ from stepwise.core.errors import InputError
 from stepwise.core.language import LANGUAGES
 from stepwise.typesetting import Manuscript, Passage, programs, quote
 from stepwise.typesetting.formats import typst_compiler
-from stepwise.typesetting.formats.typst import to_pdf, to_png
+from stepwise.typesetting.formats.typst import to_pdf
+from stepwise.typesetting.formats.typst_compiler import to_png
 
 MARGIN, PAGE_WIDTH, TOLERANCE = 70.87, 595.28, 5
 

@@ -6,13 +6,11 @@ from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
 
-from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line
 from stepwise.typesetting.formulas.nodes import NOTHING, Arrow, Node, Run, spell
-from stepwise.typesetting.formulas.tex_width import width
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import NEVER_FIRST, Block, split_prose
 
-_BREAKER = Breaker(width)
 # In ems. Lines are broken for a desktop or a printed page, and a phone wraps them further.
 _LINE_WIDTH, _PHONE_WIDTH = 39, 16
 _PLACE = "\ue003"
@@ -34,14 +32,14 @@ def prose(text: str) -> str:
 
 
 def display(formulas: list[str]) -> list[list[Line]]:
-    return _BREAKER.displays(formulas, _LINE_WIDTH)
+    return IN_EMS.displays(formulas, _LINE_WIDTH)
 
 
 def math(run: Run) -> str:
     """A line of a display, in phrases and pieces, since no browser wraps within one formula."""
     return "".join(
         "<span>" + "".join(_mathml(_tex(piece), is_display=True) for piece in phrase) + "</span>"
-        for phrase in _BREAKER.phrases(run, _PHONE_WIDTH)
+        for phrase in IN_EMS.phrases(run, _PHONE_WIDTH)
     )
 
 
@@ -66,7 +64,7 @@ def font() -> str:
 
 @lru_cache(maxsize=1024)
 def _inline(formula: str) -> tuple[str, ...]:
-    pieces = _BREAKER.inline(formula, 2 * _PHONE_WIDTH)
+    pieces = IN_EMS.inline(formula, 2 * _PHONE_WIDTH)
     return tuple(_mathml(_tex(piece), is_display=False) for piece in pieces if piece)
 
 

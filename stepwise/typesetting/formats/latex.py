@@ -6,16 +6,14 @@ from math import inf
 
 from stepwise.typesetting.formats.tables import Column, fit_table
 from stepwise.typesetting.formats.tex_text import escape_prose, escape_user_text
-from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line, inline_on_page
 from stepwise.typesetting.formulas.nodes import Run, spell
-from stepwise.typesetting.formulas.parser import parse
-from stepwise.typesetting.formulas.statements import joined
+from stepwise.typesetting.formulas.parser import parse_run
 from stepwise.typesetting.formulas.tex_width import text_width
 from stepwise.typesetting.formulas.tex_width import width as formula_width
 from stepwise.typesetting.markers import unquote
-from stepwise.typesetting.markup import split_prose
+from stepwise.typesetting.markup import map_prose, split_prose
 
-_BREAKER = Breaker(formula_width)
 _COLUMN_GAP = 1.2
 _SOURCE_WIDTH = 90
 _MATRIX = re.compile(r"(\\begin\S+) (.*?) (?=\\end\{)")
@@ -27,23 +25,18 @@ _REPEATED_HEAD_AND_ROWS = (
 
 @lru_cache(maxsize=1024)
 def prose(text: str, width: float) -> str:
-    parts = split_prose(text)
-    parts[::2] = map(escape_prose, parts[::2])
-    parts[1::2] = [_inline(formula, width) for formula in parts[1::2]]
-    return "".join(parts)
+    return map_prose(text, escape_prose, lambda formula: _inline(formula, width))
 
 
 @lru_cache(maxsize=1024)
 def _inline(formula: str, width: float) -> str:
-    # Lists and remarks are indented, and punctuation may follow.
-    pieces = _BREAKER.inline(formula, 0.88 * width)
-    return " ".join(f"${_tex(piece)}$" for piece in pieces if piece)
+    return " ".join(f"${_tex(piece)}$" for piece in inline_on_page(formula, width))
 
 
 def display(formulas: list[str], width: float) -> list[tuple[str, list[Line]]]:
-    """The lines of a display, in groups that each name their amsmath environment."""
+    """Return the lines of a display in groups, each with the name of its amsmath environment."""
     groups: list[tuple[str, list[Line]]] = []
-    for stack in _BREAKER.displays(formulas, width):
+    for stack in IN_EMS.displays(formulas, width):
         if len(stack) > 1:
             groups.append(("align*", stack))
             continue
@@ -56,7 +49,7 @@ def display(formulas: list[str], width: float) -> list[tuple[str, list[Line]]]:
 
 
 def math(run: Run) -> str:
-    """A line of a display. In the source of a long one, matrices stand a row a line."""
+    """Write a line of a display. If it is long, each matrix row gets its own line of source."""
     tex = _tex(run)
     return tex if len(tex) <= _SOURCE_WIDTH else _MATRIX.sub(_matrix_source, tex)
 
@@ -75,7 +68,7 @@ def table(rows: list[list[str]], width: float) -> list[list[Column]]:
 def whole_tables(source: str, most_rows: float = inf) -> str:
     """Set pandoc's tables in one piece.
 
-    A head that repeats is out of line until TeX's second run, and in a box the foot is lost.
+    A repeated header is misaligned until TeX's second run, and a footer is lost inside a box.
     """
 
     def whole(table: re.Match[str]) -> str:
@@ -89,7 +82,7 @@ def whole_tables(source: str, most_rows: float = inf) -> str:
 
 def prose_width(text: str) -> float:
     parts = split_prose(text)
-    formulas = (formula_width(joined(parse(formula)), False) for formula in parts[1::2])
+    formulas = (formula_width(parse_run(formula), False) for formula in parts[1::2])
     return text_width(unquote("".join(parts[::2]))) + sum(formulas)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from stepwise.typesetting.formats.tables import numeric_columns
-from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line
 from stepwise.typesetting.formulas.glyphs import SYMBOLS
 from stepwise.typesetting.formulas.nodes import (
     NOTHING,
@@ -17,11 +17,9 @@ from stepwise.typesetting.formulas.nodes import (
     spell,
     trim,
 )
-from stepwise.typesetting.formulas.tex_width import width
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import split_prose
 
-_BREAKER = Breaker(width)
 _LINE_WIDTH = 42
 # Jupyter reads \[ and \( as mathematics, and finds a dollar sign in spite of its backslash.
 _ESCAPES = str.maketrans(
@@ -68,7 +66,7 @@ def display(formulas: list[str]) -> list[list[Line]]:
 
 @lru_cache(maxsize=1024)
 def _stacks(formula: str) -> list[list[Line]]:
-    return _BREAKER.displays([formula], _LINE_WIDTH)
+    return IN_EMS.displays([formula], _LINE_WIDTH)
 
 
 def math(run: Run) -> str:
@@ -109,7 +107,7 @@ def _on_one_row(node: Node) -> Node:
 def _inline(formula: str) -> list[tuple[bool, str]]:
     """Formulas, marked True, and the plain text between them."""
     parts = []
-    for piece in _BREAKER.inline(formula, _LINE_WIDTH):
+    for piece in IN_EMS.inline(formula, _LINE_WIDTH):
         for text, nodes in groupby(map(_on_one_row, piece), _as_prose):
             run = tuple(nodes)
             if text is not None:

@@ -8,12 +8,11 @@ from typing import NamedTuple, Protocol
 
 from stepwise.typesetting.formats import latex
 from stepwise.typesetting.formats.tables import Column
-from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line
 from stepwise.typesetting.formulas.nodes import spell
-from stepwise.typesetting.formulas.parser import parse
-from stepwise.typesetting.formulas.statements import joined
+from stepwise.typesetting.formulas.parser import parse_run
 from stepwise.typesetting.formulas.tex_height import ARRAY_STRETCH, LINE, PLAIN_STRETCH, height
-from stepwise.typesetting.formulas.tex_width import text_width, width
+from stepwise.typesetting.formulas.tex_width import text_width
 from stepwise.typesetting.markup import Block, split_prose
 from stepwise.typesetting.passages import BLOCK_BREAK
 
@@ -21,7 +20,6 @@ WIDTH, HEIGHT = 40.0, 21.0
 TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
 _SQUEEZED = 22.5  # worth the risk to save a slide, since the estimates run high
 _GAP = 0.7
-_BREAKER = Breaker(width)
 _INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
 _HEADING_HEIGHT = 2.7
@@ -209,22 +207,19 @@ def _pieces(block: Block) -> Iterator[Piece]:
 def _stacks(formulas: list[str]) -> Iterator[list[Line]]:
     """What must shrink to fit the height may be that much wider."""
     for formula in formulas:
-        shrinking = max(1, height(joined(parse(formula))) / TALLEST)
-        for stack in _BREAKER.displays([formula], WIDTH * shrinking):
+        shrinking = max(1, height(parse_run(formula)) / TALLEST)
+        for stack in IN_EMS.displays([formula], WIDTH * shrinking):
             yield from [stack] if shrinking == 1 else ([line] for line in stack)
 
 
 def _row_height(columns: list[Column], index: int) -> float:
-    tallest = max(
-        _prose_height(column.cells[index], column.width if column.is_wrapped else 3 * WIDTH)
-        for column in columns
-    )
+    tallest = max(_prose_height(column.cells[index], column.room(WIDTH)) for column in columns)
     return tallest + LINE * (ARRAY_STRETCH - 1)
 
 
 def _prose_height(text: str, room: float) -> float:
     lines = max(1, ceil(_PROSE_SCALE * latex.prose_width(text) / room))
-    formulas = [joined(parse(formula)) for formula in split_prose(text)[1::2]]
+    formulas = [parse_run(formula) for formula in split_prose(text)[1::2]]
     excess = sorted((max(0, height(run, False) - LINE) for run in formulas), reverse=True)
     return lines * LINE + sum(excess[:lines])
 

@@ -12,6 +12,10 @@ class Column(NamedTuple):
     is_wrapped: bool
     is_numeric: bool
 
+    def room(self, line_width: float) -> float:
+        """Return the width at which a cell breaks. Unless the column is wrapped, none should."""
+        return self.width if self.is_wrapped else 3 * line_width
+
 
 def numeric_columns(rows: list[list[str]]) -> list[bool]:
     return [_is_numeric(cells) for cells in zip(*rows, strict=True)]
@@ -29,7 +33,7 @@ def _is_numeric(cells: tuple[str, ...]) -> bool:
 def fit_table(
     rows: list[list[str]], measure: Callable[[str], float], room: float, gap: float
 ) -> list[list[Column]]:
-    """Consecutive tables that each fit, and that each repeat the first column."""
+    """Split a table into tables that each fit, and that each repeat the first column."""
     columns = list(zip(*rows, strict=True))
     widths = [max(map(measure, cells)) for cells in columns]
 

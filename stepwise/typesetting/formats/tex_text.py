@@ -7,6 +7,7 @@ from unicodedata import normalize
 from stepwise.typesetting.formulas.boxes import columns
 from stepwise.typesetting.formulas.glyphs import GREEK, SYMBOLS
 from stepwise.typesetting.markers import QUOTE_MARKS, ROUNDED, unquote
+from stepwise.typesetting.markup import curled
 
 _FONTS = ("alphabetfont", "symbolfont")
 
@@ -32,10 +33,8 @@ _LONGEST_WORD = 24
 
 
 def escape_prose(text: str) -> str:
-    """The product's own words, with any quoted user text among them."""
-    if '"' in text:
-        text = re.sub(r'"([^"]*)"', r"“\1”", text)
-    return unquote(_escaped(text.replace(ROUNDED, ""), _PROSE), escape_user_text)
+    """Escape our own words, and any quoted user text among them."""
+    return unquote(_escaped(curled(text).replace(ROUNDED, ""), _PROSE), escape_user_text)
 
 
 def escape_user_text(text: str) -> str:
@@ -49,13 +48,13 @@ def escape_user_text(text: str) -> str:
 
 
 def fonts_used(source: str) -> list[str]:
-    """The fonts that this LaTeX calls for. If there are any, it needs xelatex."""
+    """Return the extra fonts that this LaTeX uses. If there are any, it needs xelatex."""
     called = [font for font in _FONTS if f"{{\\{font} " in source]
     return ["cjk", *called] if not source.isascii() and any(map(_is_cjk, set(source))) else called
 
 
 def with_fonts(source: str) -> str:
-    """LaTeX in which the characters that the main font lacks are set in another."""
+    """Switch to another font around the characters that the main font lacks."""
     if source.isascii():
         return source
     return "".join(_in_font(font, "".join(run)) for font, run in groupby(source, _font))

@@ -9,22 +9,18 @@ from stepwise.typesetting.formats import latex, typst_math
 from stepwise.typesetting.formats.paged import (
     ROWS_KEPT_TOGETHER,
     document_title,
+    heading,
     height,
     leads_on,
-    passages_of,
     printed,
 )
-from stepwise.typesetting.formats.typst_compiler import PASSAGE_START, compile_pdf, to_png
+from stepwise.typesetting.formats.typst_compiler import PASSAGE_START, compile_pdf
 from stepwise.typesetting.formats.typst_math import string
-from stepwise.typesetting.formulas.breaking import Breaker, Line
-from stepwise.typesetting.formulas.tex_width import width
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line, inline_on_page
 from stepwise.typesetting.manuscript import Manuscript, Passage
-from stepwise.typesetting.markup import Block, of_kind, read_blocks, split_prose
+from stepwise.typesetting.markup import Block, map_prose, of_kind, read_blocks
 from stepwise.typesetting.templating import environment
 
-__all__ = ["to_pdf", "to_png"]
-
-_BREAKER = Breaker(width)
 _LINE_WIDTH = 41.3  # in ems
 
 
@@ -38,14 +34,13 @@ def to_pdf(manuscript: Manuscript) -> bytes:
         lang=manuscript.lang,
         has_masthead=any(of_kind("masthead", blocks)),
     )
-    return compile_pdf(source, body.images, manuscript.lang)
+    return compile_pdf(source, body.attached.images, manuscript.lang)
 
 
 class _Body:
     def __init__(self, manuscript: Manuscript, blocks: list[Block]) -> None:
-        self._attached = Attachments(manuscript, list(of_kind("figure", blocks)), "pdf", None)
+        self.attached = Attachments(manuscript, blocks, "pdf")
         self._attachments = manuscript.attachments
-        self._passages, self.images = passages_of(manuscript, blocks, "typst")
 
     def written(self, blocks: list[Block]) -> str:
         pairs = zip_longest(blocks, blocks[1:])
@@ -57,9 +52,8 @@ class _Body:
                 cells = (_prose(cell) if cell else "none" for cell in block.entries)
                 return f"#masthead({', '.join(cells)})"
             case "title" | "step" | "subheading":
-                number = f"{block.number}.\u2002" if block.number else ""
-                level = ("title", "step", "subheading").index(block.kind) + 1
-                return f"#heading(level: {level}, {_prose(number + block.text, _LINE_WIDTH / 1.5)})"
+                level, text = heading(block)
+                return f"#heading(level: {level}, {_prose(text, _LINE_WIDTH / 1.5)})"
             case "paragraph" | "remark":
                 call = f"{'remark' if block.kind == 'remark' else 'par'}({_prose(block.text)})"
                 return f"#lead-in({call})" if leads_on(following) else f"#{call}"
@@ -68,17 +62,17 @@ class _Body:
             case "table":
                 return "\n".join(_tables(block.rows))
             case "display":
-                return "\n".join(map(_display, _BREAKER.displays(block.entries, _LINE_WIDTH)))
+                return "\n".join(map(_display, IN_EMS.displays(block.entries, _LINE_WIDTH)))
             case "fold":
                 return f"#fold-title({_prose(block.text)})\n\n{self.written(block.children)}"
             case "figure":
                 name = f"figure-{block.number}.svg"
-                self.images[name] = self._attached.svg(block).encode()
-                alt = string(printed(self._attached.picture(block).alt))
-                return f"#picture({string(name)}, {alt}, {_prose(self._attached.caption(block))})"
+                self.attached.images[name] = self.attached.svg(block).encode()
+                alt = string(printed(self.attached.picture(block).alt))
+                return f"#picture({string(name)}, {alt}, {_prose(self.attached.caption(block))})"
             case "passage":
                 line = cast(Passage, self._attachments[block.text]).line
-                return f"{PASSAGE_START}{line}\n#passage[\n{self._passages[block.text]}\n]"
+                return f"{PASSAGE_START}{line}\n#passage[\n{self.attached.passages[block.text]}\n]"
             case "room":
                 return f"#room({block.number})"
             case "newpage":
@@ -87,16 +81,14 @@ class _Body:
 
 
 def _prose(text: str, room: float = _LINE_WIDTH) -> str:
-    parts = split_prose(text)
-    parts[::2] = [f"#{string(printed(part))};" if part else "" for part in parts[::2]]
-    parts[1::2] = [_inline(formula, room) for formula in parts[1::2]]
-    return f"[{''.join(parts)}]"
+    def inline(formula: str) -> str:
+        return " ".join(f"${typst_math.spell(piece)}$" for piece in inline_on_page(formula, room))
+
+    return f"[{map_prose(text, _plain, inline)}]"
 
 
-def _inline(formula: str, room: float) -> str:
-    # Lists and remarks are indented, and punctuation may follow.
-    pieces = _BREAKER.inline(formula, 0.88 * room)
-    return " ".join(f"${typst_math.spell(piece)}$" for piece in pieces if piece)
+def _plain(text: str) -> str:
+    return f"#{string(printed(text))};" if text else ""
 
 
 def _display(stack: list[Line]) -> str:
@@ -110,7 +102,7 @@ def _tables(rows: list[list[str]]) -> Iterator[str]:
         widths = "".join(f"{c.width:.1f}em, " if c.is_wrapped else "auto, " for c in columns)
         sides = "".join("right, " if c.is_numeric else "left, " for c in columns)
         cells = (
-            _prose(column.cells[row], column.width if column.is_wrapped else 3 * _LINE_WIDTH)
+            _prose(column.cells[row], column.room(_LINE_WIDTH))
             for row in range(len(rows))
             for column in columns
         )

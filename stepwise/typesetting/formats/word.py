@@ -10,12 +10,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from stepwise.typesetting.attachments import Attachments
 from stepwise.typesetting.formats import latex
-from stepwise.typesetting.formats.paged import document_title, leads_on, passages_of, printed
+from stepwise.typesetting.formats.paged import document_title, heading, leads_on, printed
 from stepwise.typesetting.formats.tables import Column
 from stepwise.typesetting.formats.typst_compiler import to_png
 from stepwise.typesetting.formats.word_math import LINE_WIDTH, displays, inlines, with_user_text
 from stepwise.typesetting.manuscript import Manuscript
-from stepwise.typesetting.markup import Block, of_kind, read_blocks, split_prose
+from stepwise.typesetting.markup import Block, read_blocks, split_prose
 from stepwise.typesetting.programs import pandoc, script, workspace
 from stepwise.typesetting.templating import environment
 
@@ -37,7 +37,7 @@ def to_docx(manuscript: Manuscript) -> bytes:
     body = _Body(manuscript, blocks)
     meta = {"lang": _element("MetaString", manuscript.lang)}
     tree = {"pandoc-api-version": [1, 23], "meta": meta, "blocks": list(body.elements(blocks))}
-    with workspace({**body.images, "reference.docx": _reference(manuscript)}) as folder:
+    with workspace({**body.attached.images, "reference.docx": _reference(manuscript)}) as folder:
         docx = pandoc(
             *("--from=json", "--to=docx", "--output=-", "--reference-doc=reference.docx"),
             *("--fail-if-warnings", "--syntax-highlighting=none"),
@@ -49,7 +49,7 @@ def to_docx(manuscript: Manuscript) -> bytes:
 
 
 def _reference(manuscript: Manuscript) -> bytes:
-    """The document from which pandoc takes the styles, the page and its footer."""
+    """Return the document from which pandoc takes the styles, the page and its footer."""
     templates = environment(manuscript.templates)
     return _zipped(
         {
@@ -84,9 +84,8 @@ def _zipped(parts: dict[str, bytes]) -> bytes:
 
 class _Body:
     def __init__(self, manuscript: Manuscript, blocks: list[Block]) -> None:
-        self._attached = Attachments(manuscript, list(of_kind("figure", blocks)), "docx", None)
+        self.attached = Attachments(manuscript, blocks, "docx")
         self._lang = manuscript.lang
-        self._passages, self.images = passages_of(manuscript, blocks, "docx")
 
     def elements(self, blocks: list[Block]) -> Iterator[Element]:
         for block, following in zip_longest(blocks, blocks[1:]):
@@ -99,9 +98,8 @@ class _Body:
                 yield _styled("Title", _prose(title))
                 yield _styled("Subtitle", _prose("\u2002·\u2002".join(filter(None, details))))
             case "title" | "step" | "subheading":
-                number = f"{block.number}.\u2002" if block.number else ""
-                level = ("title", "step", "subheading").index(block.kind) + 1
-                yield _element("Header", [level, _NO_ATTRIBUTES, _prose(number + block.text)])
+                level, text = heading(block)
+                yield _element("Header", [level, _NO_ATTRIBUTES, _prose(text)])
             case "paragraph":
                 yield _styled("Lead In" if leads_on(following) else "Body Text", _prose(block.text))
             case "remark":
@@ -119,9 +117,9 @@ class _Body:
                 yield from self.elements(block.children)
             case "figure":
                 yield _styled("Figure", [self._image(block)])
-                yield _styled("Image Caption", _prose(self._attached.caption(block)))
+                yield _styled("Image Caption", _prose(self.attached.caption(block)))
             case "passage":
-                yield from json.loads(self._passages[block.text])
+                yield from json.loads(self.attached.passages[block.text])
             case "room":
                 yield _element("RawBlock", ["openxml", _ROOM_LINE * block.number])
             case "newpage":
@@ -130,8 +128,8 @@ class _Body:
                 raise ValueError(f"Cannot typeset a {block.kind}")
 
     def _image(self, figure: Block) -> Element:
-        name, picture = f"figure-{figure.number}.png", self._attached.picture(figure)
-        self.images[name] = to_png(self._attached.svg(figure), self._lang)
+        name, picture = f"figure-{figure.number}.png", self.attached.picture(figure)
+        self.attached.images[name] = to_png(self.attached.svg(figure), self._lang)
         attributes = ["", [], [["width", f"{picture.size[0]}pt"]]]
         return _element("Image", [attributes, [_element("Str", printed(picture.alt))], [name, ""]])
 
@@ -162,10 +160,7 @@ def _prose(text: str, room: float = LINE_WIDTH) -> list[Element]:
 
 def _table(columns: list[Column]) -> Element:
     def row(index: int) -> object:
-        cells = (
-            _prose(column.cells[index], column.width if column.is_wrapped else 3 * LINE_WIDTH)
-            for column in columns
-        )
+        cells = (_prose(column.cells[index], column.room(LINE_WIDTH)) for column in columns)
         spans = (_NO_ATTRIBUTES, _element("AlignDefault"), 1, 1)
         return [_NO_ATTRIBUTES, [[*spans, [_element("Plain", cell)]] for cell in cells]]
 

@@ -5,23 +5,20 @@ from collections.abc import Iterator
 from html import escape
 
 from stepwise.typesetting.formats.paged import ROWS_KEPT_TOGETHER, height
-from stepwise.typesetting.formulas.breaking import Breaker, Line
+from stepwise.typesetting.formulas.breaking import IN_EMS, Line, inline_on_page
 from stepwise.typesetting.formulas.nodes import Run, spell
-from stepwise.typesetting.formulas.tex_width import width
 from stepwise.typesetting.markers import QUOTED, ROUNDED, unquote
 
 # In ems. The page has 41, but Word and LibreOffice set formulas wider than TeX does.
 LINE_WIDTH = 33
 
-_BREAKER = Breaker(width)
-
 
 def inlines(formula: str, room: float) -> list[str]:
-    return [_tex(piece) for piece in _BREAKER.inline(formula, 0.88 * room) if piece]
+    return [_tex(piece) for piece in inline_on_page(formula, room)]
 
 
 def displays(formulas: list[str]) -> Iterator[str]:
-    for stack in _BREAKER.displays(formulas, LINE_WIDTH):
+    for stack in IN_EMS.displays(formulas, LINE_WIDTH):
         if len(stack) == 1:
             yield _tex(stack[0].head + stack[0].body)
             continue
@@ -31,12 +28,12 @@ def displays(formulas: list[str]) -> Iterator[str]:
 
 
 def with_user_text(xml: str) -> str:
-    """Text in formulas stays quoted until pandoc is done, so that no character needs LaTeX."""
+    """Put the user's text back. It stays quoted through pandoc, so it needs no LaTeX escapes."""
     return unquote(xml, escape).replace("<m:t>", '<m:t xml:space="preserve">')
 
 
 def _parts(stack: list[Line]) -> list[list[Line]]:
-    """Word cannot break a page inside an equation, so a long chain becomes several."""
+    """Split a long stack into several equations, since Word cannot break a page inside one."""
     parts: list[list[Line]] = [[]]
     rows = 0
     for line in stack:

@@ -33,8 +33,9 @@ from stepwise.typesetting.formulas.nodes import (
     Text,
     trim,
 )
-from stepwise.typesetting.formulas.parser import parse
+from stepwise.typesetting.formulas.parser import parse, parse_run
 from stepwise.typesetting.formulas.statements import Statement, joined
+from stepwise.typesetting.formulas.tex_width import width
 
 Measure = Callable[[Run], float]
 
@@ -51,11 +52,11 @@ class Breaker:
         self.measure = measure
 
     def displays(self, formulas: list[str], room: float) -> list[list[Line]]:
-        """Stacks of aligned lines."""
+        """Break displayed formulas into stacks of aligned lines."""
         return [stack for formula in formulas for stack in self._display(parse(formula), room)]
 
     def _display(self, statements: list[Statement], room: float) -> list[list[Line]]:
-        """Statements share a line for as long as they fit."""
+        """Put statements on one line while they fit, and give a longer one a stack of its own."""
         stacks: list[list[Line]] = []
         shared: Run = ()
         for statement in statements:
@@ -72,8 +73,8 @@ class Breaker:
         return stacks
 
     def inline(self, formula: str, room: float) -> list[Run]:
-        """Pieces between which a paragraph may break. A short formula is one piece."""
-        run = joined(parse(formula))
+        """Return the pieces between which a paragraph may break. A short formula is one piece."""
+        run = parse_run(formula)
         if self.measure(run) <= room / 2:
             return [run]
         pieces: list[Run] = []
@@ -85,7 +86,7 @@ class Breaker:
         return pieces
 
     def phrases(self, run: Run, room: float) -> list[list[Run]]:
-        """A line in the pieces at which a narrower page may wrap it, best between phrases."""
+        """Split a line into phrases, and those into pieces, where a narrower page may wrap it."""
         indent = len(run) - len(tuple(dropwhile(lambda node: node.kind == "space", run)))
         phrases = [
             [
@@ -103,6 +104,7 @@ class Breaker:
         return phrases
 
     def _chain(self, statement: Statement, room: float) -> list[Line]:
+        """Break a statement at its relations, aligned after the first side if there is room."""
         head, *links = statement
         indent = self.measure((QUAD,))
         if links:
@@ -115,7 +117,7 @@ class Breaker:
         return [Line((), first), *(Line((), (QUAD, *body)) for body in rest)]
 
     def _pack(self, links: list[Run], room: float, indent: float) -> list[Run]:
-        """Lines of whole links; a link too long for a line hangs over several of its own."""
+        """Fill lines with whole links. A link that is too long gets several lines, indented."""
         lines: list[Run] = []
         is_open = False
         for link in links:
@@ -129,7 +131,7 @@ class Breaker:
         return lines
 
     def wrap(self, run: Run, room: float) -> list[Run]:
-        """Lines no wider than `room`, broken at the loosest joints that will do."""
+        """Return lines no wider than `room`, broken at the loosest-binding places that suffice."""
         if self.measure(run) <= room:
             return [trim(run)]
         for place in (at_relation, at_pause, at_term, at_bracket):
@@ -146,7 +148,7 @@ class Breaker:
         if (fits_alone or around > room / 3) and len(parts := split(run, at_factor)) > 1:
             return self._fill(parts, room)
         is_factor = any(node.kind in FACTORS for node in before + after)
-        lines = self._open(run[index], max(room - around, room / 3), is_factor)
+        lines = self._break_inside(run[index], max(room - around, room / 3), is_factor)
         lines[0] = before + lines[0]
         lines[-1] += after
         if around > room / 3 and before and self.measure(lines[0]) > room:
@@ -163,7 +165,7 @@ class Breaker:
                 lines += self.wrap(continuing(before, part), room)
         return lines
 
-    def _open(self, node: Node, room: float, is_factor: bool) -> list[Run]:
+    def _break_inside(self, node: Node, room: float, is_factor: bool) -> list[Run]:
         """Break inside one node. `is_factor` says that it is multiplied by its neighbours."""
         if isinstance(node, Matrix):
             return [(block,) for block in self._column_blocks(node, room)]
@@ -177,14 +179,16 @@ class Breaker:
         if isinstance(node, Scripted) and node.base.kind in (*BRACKETED, "fraction", "root"):
             base = node.base if node.kind in BRACKETED else Group("(", (node.base,), ")")
             scripts = self.measure((Scripted(NOTHING, node.lower, node.upper),))
-            *lines, (*last, end) = self._open(base, room - scripts, is_factor)
+            *lines, (*last, end) = self._break_inside(base, room - scripts, is_factor)
             return [*lines, (*last, Scripted(end, node.lower, node.upper))]
         if isinstance(node, Fraction):
             quotient = (_enclosed(node.numerator), SLASH, _enclosed(node.denominator))
             return self.wrap((Group("(", quotient, ")"),) if is_factor else quotient, room)
         if isinstance(node, Root):
             half = (number("1"), SLASH, number("2"))
-            return self._open(Scripted(Group("(", node.body, ")"), (), half), room, is_factor)
+            return self._break_inside(
+                Scripted(Group("(", node.body, ")"), (), half), room, is_factor
+            )
         if isinstance(node, Cases):
             inside = room - self.measure((Cases([(QUAD,)]),))
             rows = [row for run in node.rows for row in self._pack([run], inside, 0)]
@@ -209,7 +213,7 @@ class Breaker:
         count = len(matrix.rows[0])
         frame = self.measure((Matrix(matrix.opener, [[()]], matrix.closer, (0,)),))
         # One entry may be too wide for a line by itself; it then takes several rows.
-        rows = [line for row in matrix.rows for line in self._tall_row(row, room - frame)]
+        rows = [line for row in matrix.rows for line in self._wrapped_row(row, room - frame)]
 
         def blocks(cuts: Iterable[int]) -> list[Matrix]:
             return [
@@ -231,13 +235,21 @@ class Breaker:
             return even
         return blocks([*cuts, count])
 
-    def _tall_row(self, row: list[Run], room: float) -> list[list[Run]]:
-        """An entry that takes several rows is bracketed, so that it still reads as one."""
+    def _wrapped_row(self, row: list[Run], room: float) -> list[list[Run]]:
+        """Wrap the entries that are too wide over several rows, in brackets to hold them together."""
         cells = [
             [cell] if self.measure(cell) <= room else self.wrap((_enclosed(cell),), room)
             for cell in row
         ]
         return [list(line) for line in zip_longest(*cells, fillvalue=())]
+
+
+IN_EMS = Breaker(width)
+
+
+def inline_on_page(formula: str, line_width: float) -> list[Run]:
+    """Break an inline formula, leaving room for a list's indent and for punctuation after it."""
+    return [piece for piece in IN_EMS.inline(formula, 0.88 * line_width) if piece]
 
 
 def _enclosed(run: Run) -> Node:

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from stepwise.typesetting.formulas.boxes import Box, beside, box, stacked
 from stepwise.typesetting.formulas.glyphs import THIN_SPACE
+from stepwise.typesetting.formulas.joints import FACTORS
 from stepwise.typesetting.formulas.nodes import (
     NOTHING,
     Arrow,
@@ -31,7 +32,6 @@ _LOWERED = dict(
 )
 _RAISED = dict(zip("0123456789+-()Tdijkmn", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵀᵈⁱʲᵏᵐⁿ", strict=True))
 _ACCENTS = {r"\hat": "\u0302", r"\bar": "\u0304", r"\tilde": "\u0303"}
-_OPERANDS = frozenset(("number", "letter", "function", "fraction", "root", "group", "matrix"))
 _SPACED = ("relation", "sum")
 
 
@@ -69,12 +69,10 @@ def _are_spaced(before: Node, after: Node) -> bool:
         return True
     if before.kind == "sign":
         return False
-    if {"matrix", "cases", "dots", "bar"}.intersection(kinds) or r"\times" in (
-        before.tex,
-        after.tex,
-    ):
+    is_cross = r"\times" in (before.tex, after.tex)
+    if is_cross or {"matrix", "cases", "dots", "bar"}.intersection(kinds):
         return True
-    if before.kind not in (*_OPERANDS, "text") or after.kind not in (*_OPERANDS, "text"):
+    if before.kind not in (*FACTORS, "text") or after.kind not in (*FACTORS, "text"):
         return False
     if before.kind == "fraction":
         return isinstance(before, Fraction) and _is_coefficient(before, after)
@@ -92,7 +90,7 @@ def _ends_in_plain_script(node: Node) -> bool:
 
 
 def _is_coefficient(fraction: Fraction, after: Node) -> bool:
-    """Whether a space is enough to part the fraction from what it scales, as in 1/n X."""
+    """Whether a space is enough to separate the fraction from what it scales, as in 1/n X."""
     if after.kind == "matrix":
         return True
     is_named_matrix = after.tex[0].isupper() and fraction.denominator[0].kind != "number"
@@ -100,11 +98,11 @@ def _is_coefficient(fraction: Fraction, after: Node) -> bool:
 
 
 def _needs_brackets(before: Node, fraction: Fraction, after: Node) -> bool:
-    if before.kind in _OPERANDS or before.kind in ("product", "slash"):
+    if before.kind in FACTORS or before.kind in ("product", "slash"):
         return True
     if before.kind in ("sum", "sign") and _drawn(fraction).lines[0].startswith("-"):
         return True
-    if after.kind in _OPERANDS:
+    if after.kind in FACTORS:
         return not _is_coefficient(fraction, after)
     return after.kind in ("product", "slash") or after.tex in (r"\%", "!")
 
@@ -133,7 +131,7 @@ def _drawn(node: Node) -> Box:
     if isinstance(node, Matrix):
         return _matrix(node)
     if isinstance(node, Cases):
-        return _cases(node)
+        return _bracketed("{", stacked([draw(row) for row in node.rows]).padded(left=1), ".")
     assert isinstance(node, Arrow)
     labels = stacked([draw(label) for label in node.labels]).padded(1, 1)
     shaft = "─" * (labels.width - 1) + "→"
@@ -198,7 +196,3 @@ def _matrix(node: Matrix) -> Box:
             parts.append(cell.aligned(width, right=True))
         rows.append(beside(parts))
     return _bracketed(node.opener, stacked(rows), node.closer)
-
-
-def _cases(node: Cases) -> Box:
-    return _bracketed("{", stacked([draw(row) for row in node.rows]).padded(left=1), ".")

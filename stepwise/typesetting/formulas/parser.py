@@ -48,7 +48,7 @@ _CLOSERS = {
         (r"\right)", r"\right]", r"\right|", r"\right.", r"\right\rVert"),
     ),
 }
-_MATRIX_BRACKETS = {"bmatrix": "[]", "vmatrix": "||", "array": ".."}
+_MATRIX_BRACKETS = {"bmatrix": ("[", "]"), "vmatrix": ("|", "|"), "array": (".", ".")}
 _STYLES = (r"\mathrm", r"\mathbf", r"\hat", r"\bar", r"\tilde", WRONG)
 _BEFORE_A_SIGN = frozenset(("sum", "sign", "product", "slash", "relation", "comma", "function"))
 _END = "the end"
@@ -64,8 +64,13 @@ def parse(formula: str) -> list[Statement]:
     return split_statements(run)
 
 
+def parse_run(formula: str) -> Run:
+    """Return the formula as one run of nodes, with its statements joined."""
+    return joined(parse(formula))
+
+
 def _run(tokens: Iterator[str], stops: tuple[str, ...]) -> tuple[Run, str]:
-    """The nodes up to one of `stops`, and the stop that was met."""
+    """Return the nodes up to one of `stops`, and the stop that was met."""
     nodes: list[Node] = []
     for token in tokens:
         if token in stops:
@@ -112,7 +117,7 @@ def _scripted(base: Node, mark: str, script: Run) -> Node:
 
 @lru_cache(maxsize=512)
 def _leaf(token: str) -> Node | None:
-    """The node of a token that is complete in itself."""
+    """Return the node of a token that is complete in itself, or None if it is not."""
     if token.lstrip(ROUNDED)[:1].isdecimal() or token == ROUNDED + "?":
         return number(token)
     if token[0] == QUOTE_START:
@@ -173,7 +178,7 @@ def _matrix(tokens: Iterator[str], name: str, columns: str) -> Matrix:
     if len({len(row) for row in rows}) != 1:
         raise ValueError("Cannot typeset an empty or ragged matrix")
     bars = tuple(accumulate(map(len, columns.split("|")[:-1])))
-    opener, closer = _MATRIX_BRACKETS[name][0], _MATRIX_BRACKETS[name][1]
+    opener, closer = _MATRIX_BRACKETS[name]
     return Matrix(opener, rows, closer, bars)
 
 

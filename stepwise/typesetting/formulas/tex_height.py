@@ -33,9 +33,8 @@ def _height(node: Node, is_display: bool, stretch: float) -> float:
     if isinstance(node, Scripted):
         scripts = [height(script, False) for script in (node.lower, node.upper) if script]
         has_limits = is_display and node.kind == "function"
-        return _height(node.base, is_display, stretch) + sum(scripts) * (
-            0.85 if has_limits else 0.15
-        )
+        added = sum(scripts) * (0.85 if has_limits else 0.15)
+        return _height(node.base, is_display, stretch) + added
     if isinstance(node, Root):
         return height(node.body, is_display, stretch) + 0.2
     if isinstance(node, Group | Styled):

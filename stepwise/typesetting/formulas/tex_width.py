@@ -58,12 +58,8 @@ def _width(node: Node, is_display: bool) -> float:
         widest = max(width(node.numerator, False), width(node.denominator, False))
         return widest * (1 if is_display else _SCRIPT_SCALE) + 0.24
     if isinstance(node, Matrix):
-        cells = sum(
-            [
-                max([width(cell, False) for cell in column])
-                for column in zip(*node.rows, strict=True)
-            ]
-        )
+        by_column = zip(*node.rows, strict=True)
+        cells = sum([max([width(cell, False) for cell in column]) for column in by_column])
         padding = _COLUMN_GAP if "{array}" in node.tex else 0
         return cells + _COLUMN_GAP * (len(node.rows[0]) - 1) + padding + 1.6
     if isinstance(node, Group):

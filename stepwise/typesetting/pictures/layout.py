@@ -75,13 +75,12 @@ def tile(rows: Sequence[bytes], aspect: float, side: float, text: str, pen: Pen)
 def _entry(key: Key) -> Panel:
     sample, middle = key[0], _LEGEND_ROW / 2
     text = lettering.shortened(key[1], _LONGEST_ENTRY, _LEGEND_SIZE)
+    shape: Shape
     if isinstance(sample, Pen):
-        return _beside_text(Path([(2, middle), (18, middle)], sample), 22, text)
-    return _beside_text(Marks([(7, middle)], sample), 15, text)
-
-
-def _beside_text(shape: Shape, indent: float, text: str) -> Panel:
-    label = Label((indent, _LEGEND_ROW / 2), text, "start", _LEGEND_SIZE)
+        shape, indent = Path([(2, middle), (18, middle)], sample), 22
+    else:
+        shape, indent = Marks([(7, middle)], sample), 15
+    label = Label((indent, middle), text, "start", _LEGEND_SIZE)
     return Panel((lettering.extent(label).right + 1, _LEGEND_ROW), [shape, label])
 
 

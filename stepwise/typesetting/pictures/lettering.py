@@ -8,11 +8,10 @@ from typing import NamedTuple
 from stepwise.typesetting.formulas.boxes import columns
 from stepwise.typesetting.formulas.drawing import draw
 from stepwise.typesetting.formulas.nodes import Atom, Fraction, Group, Node, Run, Scripted, Styled
-from stepwise.typesetting.formulas.parser import parse
-from stepwise.typesetting.formulas.statements import joined
+from stepwise.typesetting.formulas.parser import parse_run
 from stepwise.typesetting.formulas.tex_width import text_width
 from stepwise.typesetting.markers import quote, unquote
-from stepwise.typesetting.markup import split_prose
+from stepwise.typesetting.markup import map_prose, split_prose
 from stepwise.typesetting.pictures.geometry import Box
 from stepwise.typesetting.pictures.scene import Label
 
@@ -39,7 +38,7 @@ def spans(prose: str) -> list[Span]:
     pieces: list[Span] = []
     for index, part in enumerate(split_prose(prose)):
         if index % 2:
-            pieces += _run(joined(parse(part)), Style(is_italic=True))
+            pieces += _run(parse_run(part), Style(is_italic=True))
         elif part:
             pieces.append(Span(unquote(part), Style()))
     alike = groupby(pieces, lambda piece: piece.style)
@@ -47,11 +46,8 @@ def spans(prose: str) -> list[Span]:
 
 
 def plain(prose: str) -> str:
-    """The prose as a screen reader should get it."""
-    parts = split_prose(prose)
-    parts[::2] = map(unquote, parts[::2])
-    parts[1::2] = (_in_a_line(joined(parse(formula))) for formula in parts[1::2])
-    return "".join(parts)
+    """Return the prose as plain text, for a screen reader."""
+    return map_prose(prose, unquote, _in_a_line)
 
 
 def has_wide(text: str) -> bool:
@@ -72,7 +68,7 @@ def extent(label: Label) -> Box:
 
 
 def shortened(prose: str, room: float, size: float) -> str:
-    """The prose, without its middle if it is too wide."""
+    """Return the prose, with its middle cut out if it is too wide."""
     text = plain(prose)
     kept = min(len(text) // 2, int(2 * room / size))
     while width(prose, size) > room and kept > 0:
@@ -82,12 +78,13 @@ def shortened(prose: str, room: float, size: float) -> str:
 
 
 def fitted(label: Label, room: float) -> Label:
-    """A label that is too wide is set smaller, and only then shortened."""
+    """Make a label fit by setting it smaller, and by shortening it if that is not enough."""
     text = shortened(label.text, room, SMALLEST)
     return label._replace(text=text, size=min(label.size, room / (width(text, 1) or 1)))
 
 
-def _in_a_line(run: Run) -> str:
+def _in_a_line(formula: str) -> str:
+    run = parse_run(formula)
     lines = draw(run).lines
     return lines[0] if len(lines) == 1 else "".join(piece.text for piece in _run(run, Style()))
 

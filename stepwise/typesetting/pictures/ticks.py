@@ -1,5 +1,6 @@
 """Round numbers along an axis, short enough to print whatever the size of the data."""
 
+from decimal import Decimal
 from fractions import Fraction
 from itertools import count as count_from
 from math import ceil, floor, log10
@@ -22,7 +23,7 @@ class Axis(NamedTuple):
 
 
 def graduated(axis: Axis, low: float, high: float, length: float) -> Axis:
-    """The axis with its ticks, and a title that says what was taken out of their numbers."""
+    """Return the axis with ticks. Its title names any offset or power of ten taken out of them."""
     if axis.ticks is not None:
         return axis
     scale = length / (high - low)
@@ -52,10 +53,7 @@ def _in_steps(axis: Axis, low: float, high: float, digit: int, power: int, lengt
 
 
 def _decimal(count: int, power: int) -> str:
-    if power >= 0:
-        return str(count * 10**power)
-    whole, part = divmod(abs(count), 10**-power)
-    return f"{'-' if count < 0 else ''}{whole}.{part:0{-power}}"
+    return f"{Decimal(f'{count}E{power}'):f}"
 
 
 def _shortest(count: int, power: int) -> str:
