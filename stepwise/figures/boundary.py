@@ -90,7 +90,7 @@ def _regions(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix) ->
 
 
 def _metrics(subject: Subject, origin: Matrix) -> list[Floats]:
-    """The classifier's squared distance as a matrix, and the one that settles its ties."""
+    """Return the matrix of the classifier's squared distance, and the one that breaks its ties."""
     if "new_class" not in subject.log:
         subject = Subject.solved(replace(subject.problem, new=origin.T, compare=False))
     step = subject.log["new_class"]
@@ -107,7 +107,7 @@ def _metrics(subject: Subject, origin: Matrix) -> list[Floats]:
 def _nearest_to(
     index: int, centers: Floats, metrics: list[Floats], region: list[Point]
 ) -> list[Point]:
-    """Empty if another class ties with this one everywhere."""
+    """Return the part of `region` nearest to this class: none, if another ties everywhere."""
     for rival in numpy.delete(centers, index, axis=0):
         gap = rival - centers[index]
         normals = (m @ gap for m in metrics if (abs(m @ gap) > 1e-12 * abs(m) @ abs(gap)).any())

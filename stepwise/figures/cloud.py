@@ -45,7 +45,7 @@ class Cloud:
         chart.marks(points(self.new), style.NEW)
 
     def name(self, chart: Chart) -> None:
-        """Call this last: the names give way to every other label."""
+        """Label the points. Call this last, so that other labels get the best places."""
         problem = self._subject.problem
         if len(self.new) <= _MOST_NAMED:
             for index, row in enumerate(self.new):
@@ -58,7 +58,7 @@ class Cloud:
                 chart.label(point(self.samples[stack[0]]), text, 8, GREY)
 
     def project(self, chart: Chart, through: Floats, direction: Floats) -> None:
-        """While the points are few, the perpendicular from each to its foot on a line."""
+        """Draw the perpendicular from each point to a line, if the points are few."""
         if self.is_dropped:
             ends = points(feet(self.every_point, through, direction))
             for segment in zip(points(self.every_point), ends, strict=True):
@@ -66,7 +66,7 @@ class Cloud:
             chart.marks(ends, style.FOOT)
 
     def shadow(self, chart: Chart, through: Floats, direction: Floats) -> None:
-        """The samples' feet on a line that passes clear of them, in their classes' markers."""
+        """Draw the samples' projections on a line, with the markers of their classes."""
         self._by_class(chart, feet(self.samples, through, direction), 0.75 * self._radius)
 
     def keys(self) -> Iterator[Key]:
@@ -92,7 +92,7 @@ class Cloud:
             chart.marks(points(rows[members]), style.class_marker(index, radius))
 
     def _coincident(self) -> list[list[int]]:
-        """The drawn samples, grouped where no more than rounding errors part them."""
+        """Group the drawn samples that coincide, up to rounding errors."""
         stacks: dict[tuple[float, ...], list[int]] = {}
         if len(self.samples):
             grain = 1e-10 * numpy.ptp(self.samples, axis=0)
@@ -119,7 +119,7 @@ def feet(rows: Floats, through: Floats, direction: Floats) -> Floats:
 
 
 def _selection(samples: Floats, classes: Indices) -> Indices:
-    """Of too many samples: one of each class, the farthest, and a fair draw from the rest."""
+    """Return the samples to draw: all, or else the outliers, one per class and a random rest."""
     if len(samples) <= _MOST_DRAWN:
         return numpy.arange(len(samples))
     rank = numpy.random.default_rng(0).random(len(samples))

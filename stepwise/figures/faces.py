@@ -19,7 +19,7 @@ _LONGEST_SIDE = 160  # in pixels
 
 
 def image_shape(problem: Problem) -> tuple[int, int] | None:
-    """Samples that came as numbers are taken for square images, row by row."""
+    """Return the images' height and width, or None. Plain data is read as square images."""
     if problem.data is None or problem.image_shape:
         return problem.image_shape
     side = isqrt(problem.data.width)
@@ -43,7 +43,7 @@ def eigenfaces(subject: Subject) -> Picture:
 
 def reconstructions(subject: Subject) -> Picture:
     problem, data, kept = subject.problem, floats(subject["data"]), subject["kept"]
-    counts = _growing(len(kept))
+    counts = _component_counts(len(kept))
     firsts = [members[0] for members in problem.members.values()]
     chosen = (firsts if len(firsts) > 1 else list(range(len(data))))[:_MOST_REBUILT]
     base = data.mean(axis=0) if problem.centers else numpy.zeros(data.shape[1])
@@ -63,7 +63,7 @@ def reconstructions(subject: Subject) -> Picture:
     return subject.picture(stacked(rows, _GAP), "reconstructions", **values)
 
 
-def _growing(most: int) -> list[int]:
+def _component_counts(most: int) -> list[int]:
     """Numbers of components from 1 to `most`, each about the same multiple of the one before."""
     steps = _ACROSS - 2
     return sorted({min(most, max(i + 1, round(most ** (i / steps)))) for i in range(steps + 1)})

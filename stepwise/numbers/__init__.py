@@ -1,4 +1,4 @@
-"""Numbers, matrices and polynomials that stay exact, or else know how wrong they can be."""
+"""Numbers, matrices and polynomials that stay exact, or else carry a bound on their error."""
 
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.decimals import rounded, terminating, to_float

@@ -29,7 +29,7 @@ class Refinable(Generic[T]):
 
 
 class Ball(Real):
-    """Nothing is computed until digits or a sign are asked for, and then only to that precision."""
+    """A number that is computed only when its digits or sign are needed, to just that precision."""
 
     __slots__ = ("_enclose", "exactness", "most_bits")
     most_bits: int

@@ -1,4 +1,4 @@
-"""Decimals in which every digit is right."""
+"""Rounding to decimals, so that every printed digit is correct."""
 
 from decimal import Decimal
 from math import floor, nan
@@ -9,9 +9,9 @@ from stepwise.core.errors import InputError
 from stepwise.numbers.real import Exactness, Rational, Real
 
 UNKNOWN = Decimal("NaN")
-# Where no number of places is asked for, a value that is known to be below this may stand as 0.
+# As a float, a value of unknown sign is given as 0 if it is certainly smaller than this.
 UNSEEN = 5e-5
-# A ball that still straddles a half when this many times narrower than the last place is that half.
+# A ball that holds a tie, and is this many times narrower than the last place, is rounded as a tie.
 VANISHING = 10**30
 MOST_TERMINATING_BITS = 3000
 
@@ -24,7 +24,7 @@ def undetermined() -> InputError:
 
 
 def rounded(value: Real, places: int) -> Decimal:
-    """The value to `places` decimal places, or to as many as are known, or else UNKNOWN.
+    """Round to `places` decimal places, or to as many as are known. Return UNKNOWN if none is.
 
     A value that would round to zero gets that many significant digits instead.
     """
@@ -54,7 +54,7 @@ def rounded(value: Real, places: int) -> Decimal:
 
 
 def to_float(value: Real) -> float:
-    """A float with no more digits than are known, or NaN if none is."""
+    """Return a float with no more digits than are known, or NaN if none is."""
     if value.exactness is not Exactness.FLOAT:
         return float(value)
     ball = value.accurate_ball()
@@ -73,7 +73,7 @@ def written(decimal: Decimal) -> str | None:
 
 
 def terminating(value: Real) -> Decimal | None:
-    """The shortest decimal that equals the value exactly, if there is one of a sensible length."""
+    """Return the shortest decimal that equals the value, or None if it is endless or very long."""
     if not isinstance(value, Rational) or value.fraction.height_bits() > MOST_TERMINATING_BITS:
         return None
     places = value.denominator.bit_length()

@@ -51,7 +51,7 @@ class Real:
         raise TypeError("only an exact value has terms")
 
     def enclose(self, bits: int) -> arb:
-        """A ball around the value. The caller has set flint's precision to `bits`."""
+        """Return a ball around the value. The caller has set flint's precision to `bits`."""
         raise NotImplementedError
 
     @staticmethod
@@ -65,7 +65,7 @@ class Real:
         return square_root(self)
 
     def _last_bits(self, ball: arb) -> int:
-        """The precision at which to stop refining `ball`. Its whole part takes bits of its own."""
+        """Return the precision at which to stop refining `ball`, which grows with its size."""
         if self.exactness is Exactness.FLOAT:
             return self.most_bits
         if 0 in ball or not ball.is_finite():
@@ -78,7 +78,7 @@ class Real:
             return self.enclose(bits)
 
     def enclosures(self) -> Iterator[arb]:
-        """Ever tighter balls around the value, for as long as they can tell anything new."""
+        """Yield balls around the value at doubling precision, up to the limit for its kind."""
         bits = FIRST_BITS
         while True:
             ball = self._ball_at(bits)
@@ -88,7 +88,7 @@ class Real:
             bits *= 2
 
     def known_sign(self) -> int | None:
-        """The sign, or None for a floating-point value that cannot be told from zero."""
+        """Return the sign, or None for a floating-point value that cannot be told from zero."""
         if self.is_exact:
             return self.sign()
         return self._enclosed_sign()
@@ -102,11 +102,11 @@ class Real:
         return None if self.exactness is Exactness.FLOAT else 0
 
     def sign(self) -> int:
-        """0 also where the sign is not known, so a claim of equality needs `known_sign`."""
+        """Return -1, 0 or 1. An unknown sign gives 0, so use `known_sign` to claim equality."""
         return self._enclosed_sign() or 0
 
     def accurate_ball(self) -> arb:
-        """The first enclosure that is tight enough for a float, or else the last."""
+        """Return the first enclosure that is tight enough for a float, or else the last."""
         wanted = FLOAT_ACCURACY if self.exactness is Exactness.FLOAT else 60
         for ball in self.enclosures():
             if ball.rel_accuracy_bits() > wanted:
@@ -239,7 +239,7 @@ class Rational(Real):
         return hash(float(self))
 
     def __float__(self) -> float:
-        # The checker holds each number against many candidates, as a float.
+        # Cached, since the checker compares each number with many candidates as a float.
         if self._float is None:
             try:
                 self._float = int(self.fraction.p) / int(self.fraction.q)
@@ -252,7 +252,7 @@ class Rational(Real):
 
 
 class _Unbounded(Real):
-    """Larger than every number, as a ratio with no spread below it is. It has no arithmetic."""
+    """Infinity, the value of a ratio whose spread is zero. It can only be compared."""
 
     __slots__ = ()
     exactness = Exactness.RATIONAL
@@ -275,7 +275,7 @@ MINUS_ONE = Rational(-1)
 
 @singledispatch
 def square_root(value: Real) -> Real:
-    """A root may be of a less exact kind than its radicand, so that kind registers the method."""
+    """Return √value. A fraction's root may be a `Surd`, so the later modules register the cases."""
     raise NotImplementedError
 
 
@@ -302,7 +302,7 @@ def total(values: Iterable[Real]) -> Real:
 
 
 def confirmed(computed: Real, expected: Real) -> Real:
-    """The value that a theorem gives, once the computed one is seen to agree with it.
+    """Return `expected` if the inexact `computed` agrees with it, and otherwise `computed`.
 
     This spares a ball that is truly zero from being refined to the last bit.
     """
@@ -312,6 +312,6 @@ def confirmed(computed: Real, expected: Real) -> Real:
 
 
 def content(values: Iterable[Real]) -> Rational:
-    """The positive fraction by which exact values divide into coprime whole numbers."""
+    """Return the positive fraction that divides exact values into coprime whole coefficients."""
     fractions = [fraction for value in values for fraction in value.terms.values()]
     return Rational(reduce(fmpq.gcd, fractions, ZERO.fraction) or 1)

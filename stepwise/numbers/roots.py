@@ -97,7 +97,7 @@ def _real_roots(minimal: Polynomial, factor: Factor) -> list[Root]:
 
 
 def _roots_among(candidates: list[Root], factor: Polynomial, minimal: Polynomial) -> list[Root]:
-    """Each solves either `factor` or the rest of `minimal`, and few digits rule one of them out."""
+    """Return the roots of `minimal` that solve `factor`, refining until the others are excluded."""
     bits = FIRST_BITS
     while True:
         with ctx.workprec(bits):
@@ -110,9 +110,9 @@ def _roots_among(candidates: list[Root], factor: Polynomial, minimal: Polynomial
 
 
 def factorize(polynomial: Polynomial, field: Iterable[Real] = ()) -> list[Factor]:
-    """The irreducible factors over the square roots in the coefficients and in `field`.
+    """Return the irreducible factors over the square roots in the coefficients and in `field`.
 
-    The quadratic formula needs no help, so a quadratic with square roots is left whole.
+    A quadratic with square roots is left whole, since the quadratic formula solves it.
     """
     generators = [v for v in (*polynomial.coefficients, *field) if not isinstance(v, Rational)]
     if all(isinstance(c, Rational) for c in polynomial.coefficients):
@@ -136,7 +136,7 @@ def _rational_factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
 
 
 def _has_distinct_roots(polynomial: Polynomial) -> bool:
-    """True only if so. Euclid's algorithm is quick on balls, and slow on square roots."""
+    """Whether Euclid's algorithm on balls proves the roots distinct. On surds it is far slower."""
     with ctx.workprec(LAST_BITS):
         larger = polynomial.enclose(LAST_BITS)
         smaller = larger.derivative()
@@ -161,7 +161,7 @@ def _square_free_parts(polynomial: Polynomial) -> Iterator[tuple[Polynomial, int
 
 
 def _norm(polynomial: Polynomial) -> Polynomial:
-    """The rational polynomial that is the product of this one and all its conjugates."""
+    """Return the product of the polynomial and all its conjugates, which is rational."""
     while (root := outermost_root(polynomial.coefficients)) != 1:
         if 2 * polynomial.degree > MOST_NORM_DEGREE:
             raise _too_many_roots()
@@ -170,7 +170,10 @@ def _norm(polynomial: Polynomial) -> Polynomial:
 
 
 def _split(polynomial: Polynomial, generators: list[Real]) -> list[Polynomial]:
-    """Trager's method: shift until the norm has no repeated factor, and read the factors off."""
+    """Factor by Trager's method: shift until the norm is square-free, and factor the norm.
+
+    SymPy's `factor_list(extension=True)` takes several times as long.
+    """
     radicals = {radical for value in generators for radical in value.terms} - {NO_RADICAL}
     if any(nested for _, nested in radicals):
         raise _too_many_roots()

@@ -13,7 +13,7 @@ ENCLOSED_DIGITS = 100
 
 
 def to_sympy(value: Real) -> sympy.Expr:
-    """The exact value or, where it has no closed form, a `Float` of its known digits, or NaN."""
+    """Return the exact value if it has a closed form, else a `Float` of its known digits or NaN."""
     if value is UNBOUNDED:
         return sympy.oo
     if isinstance(value, Rational):

@@ -14,12 +14,12 @@ from stepwise.saving import output
 LONGEST_NAME = 60
 _WINDOWS_DEVICE = r"(?i)con|prn|aux|nul|com\d|lpt\d"
 
-# May refuse, given an earlier run's file that is to be replaced or removed.
+# Called with each earlier file that is about to be replaced or removed. It may raise to refuse.
 Guard = Callable[[Path], None]
 
 
 def file_stems(names: Iterable[str]) -> list[str]:
-    """A name for each that is safe on any system, and unique even where case is ignored."""
+    """Return file stems that are safe on any system, and unique even where case is ignored."""
     stems: dict[str, str] = {}
     encoding = sys.getfilesystemencoding()  # which in some locales lacks most letters
     for name in names:
@@ -40,7 +40,7 @@ def write_folder(
     manifest: str,
     guard: Guard = lambda _: None,
 ) -> None:
-    """The files are drafted on the same disk, and move into place only once all are made.
+    """Write the files to a draft on the same disk, and move them into place once all are made.
 
     The `manifest` lists them, so that the next run replaces or removes them and nothing else.
     """
@@ -49,15 +49,15 @@ def write_folder(
         nearest = next(place for place in (target, *target.parents) if place.exists())
         with output.scratch(nearest) as scratch:
             draft = scratch / "new"
-            names = _drafted(draft, batches, manifest)
+            names = _write_draft(draft, batches, manifest)
             if nearest == target:
-                going = _making_way(folder, names, manifest, guard)
-                _exchange(folder, draft, scratch / "old", going, names)
+                old = _files_to_replace(folder, names, manifest, guard)
+                _exchange(folder, draft, scratch / "old", old, names)
             else:
                 _move(draft, target)
 
 
-def _drafted(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str) -> list[Path]:
+def _write_draft(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str) -> list[Path]:
     names: list[Path] = []
     for batch in batches:
         for name, content in batch.items():
@@ -68,28 +68,32 @@ def _drafted(draft: Path, batches: Iterable[Mapping[Path, bytes]], manifest: str
     return [*names, Path(manifest)]
 
 
-def _making_way(folder: Path, names: Sequence[Path], manifest: str, guard: Guard) -> list[Path]:
+def _files_to_replace(
+    folder: Path, names: Sequence[Path], manifest: str, guard: Guard
+) -> list[Path]:
+    """Return the earlier run's files. Refuse if any other file would be overwritten."""
     listing = folder / manifest
     lines = listing.read_text("utf-8", "replace").splitlines() if listing.is_file() else []
     earlier = set(map(Path, [*lines, manifest]))
     # Neither a name nor a link on its way may lead out of the folder.
     parents, root = {name.parent for name in (*names, *earlier)}, folder.resolve()
     inside = {parent for parent in parents if (folder / parent).resolve().is_relative_to(root)}
-    coming, going = set(names), []
+    coming, old = set(names), []
     for name in dict.fromkeys([*names, *earlier]):
         path, is_inside = folder / name, name.parent in inside
         if is_inside and name in earlier and path.is_file():
             guard(path)
-            going.append(name)
+            old.append(name)
         elif name in coming and (not is_inside or os.path.lexists(path)):
             raise output.in_the_way(path)
-    return going
+    return old
 
 
 def _exchange(
-    folder: Path, draft: Path, attic: Path, going: Sequence[Path], names: Sequence[Path]
+    folder: Path, draft: Path, backup: Path, old: Sequence[Path], names: Sequence[Path]
 ) -> None:
-    moves = [(folder / name, attic / str(number)) for number, name in enumerate(going)]
+    """Move the old files to `backup` and the new ones in, and undo that if it is interrupted."""
+    moves = [(folder / name, backup / str(number)) for number, name in enumerate(old)]
     moves += [(draft / name, folder / name) for name in names]
     begun = 0
     try:
@@ -102,7 +106,7 @@ def _exchange(
                 destination.replace(source)
         raise
     finally:
-        _remove_empty(folder, [*going, *names])
+        _remove_empty(folder, [*old, *names])
 
 
 def _move(source: Path, destination: Path) -> None:

@@ -31,7 +31,7 @@ HINTS = ("where", "why", "value")  # how much feedback gives away
 
 
 def expanded(name: str | os.PathLike[str]) -> Path:
-    """With ~ as the home folder. Unlike pathlib, os.path lets a name such as ~draft.md stand."""
+    """Expand ~ to the home folder. Unlike pathlib, os.path accepts a name such as ~draft.md."""
     return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
@@ -51,7 +51,7 @@ def ending_of(format: str) -> str:
 
 
 def refuse_to_replace(path: Path) -> None:
-    """For a file that people go on to edit."""
+    """Refuse if the file exists, since someone may have edited it."""
     if path.is_file():
         raise InputError(
             "%(path)s exists, and may have been edited. Write somewhere else, or replace it "
@@ -79,7 +79,7 @@ def files_named_in(settings: Iterable[object], folder: Path = Path()) -> list[Pa
 
 
 def named_in(settings: Iterable[object]) -> Iterator[Path]:
-    """Each setting that may be the name of a file."""
+    """Yield each setting that may be the name of a file."""
     for value in settings:
         if isinstance(value, Mapping):  # each of the given statistics may be a file
             yield from named_in(value.values())
@@ -108,7 +108,7 @@ def _is_same_file(path: Path, other: Path) -> bool:
 
 
 def is_stream(path: Path) -> bool:
-    """A device or a pipe, which cannot be replaced and has nothing beside it."""
+    """Whether the path is a device or a pipe, which must be written to directly."""
     with writing(path):
         return path.exists() and not path.is_file()
 
@@ -153,7 +153,7 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
-        raise  # the reader has seen enough
+        raise  # the reader closed the pipe, as `head` does
     except OSError as error:
         raise InputError(
             "Cannot write %(path)s: %(reason)s.", path=path, reason=error.strerror

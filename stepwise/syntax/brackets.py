@@ -18,7 +18,7 @@ _CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c", "float64", "float32
 
 def parse_value(text: str) -> Value:
     """Read a number, a vector, a matrix or a list of them, with any factor in front applied."""
-    return _NotationParser(text).parse()
+    return _ArrayParser(text).parse()
 
 
 class _Rows:
@@ -40,7 +40,7 @@ class _Rows:
     def value(self) -> Value:
         rows = [row for row in self.rows if row]
         entries = [entry for row in rows for entry in row]
-        if len(entries) == 1 and not self._wraps(entries[0]):
+        if len(entries) == 1 and not self._is_list_of(entries[0]):
             return entries[0]
         if any(isinstance(entry, Array) for entry in entries):
             return self._list(entries)
@@ -49,7 +49,7 @@ class _Rows:
             return Array(tuple(entries), _inner(self.bars, len(entries)), is_point)
         return self._matrix(rows)
 
-    def _wraps(self, entry: Value) -> bool:
+    def _is_list_of(self, entry: Value) -> bool:
         """Whether the brackets make a list of their only entry, or just group it."""
         if self.opener in ("", "("):
             return self.has_comma and self.opener == "("
@@ -74,7 +74,7 @@ class _Rows:
             Array(tuple(row), tuple(bar for bar in range(1, len(row)) if start + bar in self.bars))
             for row, (start, _) in zip(rows, spans, strict=True)
         ]
-        # In [1 2; 3 4 | 5 6; 7 8] the bar ends a row. In [1 | 2; 3 | 4] it parts the columns.
+        # In [1 2; 3 4 | 5 6; 7 8] the bar ends a row. In [1 | 2; 3 | 4] it separates columns.
         cuts = sorted({0, *ends, *self.bars})
         lined_up = len({(len(row.items), row.bars) for row in row_arrays}) == 1
         if not lined_up and len({end - start for start, end in pairwise(cuts)}) == 1:
@@ -91,7 +91,7 @@ def _inner(bars: set[int], count: int) -> tuple[int, ...]:
     return tuple(sorted(bar for bar in bars if 0 < bar < count))
 
 
-class _NotationParser(ExpressionParser):
+class _ArrayParser(ExpressionParser):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self.openers: list[str] = []
@@ -136,7 +136,7 @@ class _NotationParser(ExpressionParser):
         )
 
     def _column_specification(self) -> set[int]:
-        """Where {ccc|cc} has its bars."""
+        """Read {ccc|cc}, and return the number of columns before each bar."""
         opener = self.token
         if not self.accept("{"):
             raise self.unexpected()
@@ -167,7 +167,7 @@ class _NotationParser(ExpressionParser):
                 elif self.accept("|"):
                     rows.bars.add(rows.count)
                 else:
-                    self._run(rows)
+                    self._read_entries(rows)
         self.openers.pop()
         return rows.value()
 
@@ -175,7 +175,7 @@ class _NotationParser(ExpressionParser):
         token = self.token
         return token.kind == "end" or token.text in (")", "]", "}") or token.text[:4] == r"\end"
 
-    def _run(self, rows: _Rows) -> None:
+    def _read_entries(self, rows: _Rows) -> None:
         """Read entries up to the next row end, bar or closing bracket."""
         start = self.token
         by_comma = by_space = False
@@ -211,7 +211,7 @@ class _NotationParser(ExpressionParser):
         return entry
 
     def _accept_name(self) -> str:
-        r"""A name before an entry, as in x1 = (1, 2) or \omega_{1}: {(1, 2), (3, 4)}."""
+        r"""Read any name before an entry, as in x1 = (1, 2) or \omega_{1}: {(1, 2), (3, 4)}."""
         if self.token.kind != "word" and not self.token.text.startswith("\\"):
             return ""
         found = re.compile(_NAME).match(self.text, self.token.start)
@@ -224,7 +224,7 @@ class _NotationParser(ExpressionParser):
     def _array_follows(self) -> bool:
         """Whether the next entry is an array, of which the last one is then a factor."""
         if self.token.text == "(":
-            # Only reading it tells (1, 1) from (1 + 1). Once is enough: outside all brackets.
+            # Telling (1, 1) from (1 + 1) means parsing it twice, so only do so at the top level.
             if self.depth > 1:
                 return False
             start = self.position

@@ -6,7 +6,7 @@ r"""The grammar of a typed number.
     power   = atom {"^" signed | superscript | "%" | transpose}
     atom    = number | "√" atom | \sqrt argument | \frac argument argument | "(" sum ")"
 
-An atom may also be an array or an unknown, where `notation.py` and `polynomials.py` extend this.
+An atom may also be an array or an unknown, in the parsers that extend this one.
 """
 
 import operator
@@ -53,7 +53,7 @@ class ExpressionParser:
 
     def sum(self) -> Value:
         is_negative = self.token.text == "-"
-        if self._stands_alone(is_negative):
+        if self._at_plain_number(is_negative):
             self.position += is_negative
             return _literal("-" * is_negative + self.take().text)
         value = self._product()
@@ -72,8 +72,8 @@ class ExpressionParser:
     def exponentiate(self, base: Value, exponent: Number) -> Value:
         return literals.power(as_number(base), exponent)
 
-    def _stands_alone(self, ahead: int) -> bool:
-        """Most entries are plain numbers, which need not pass through every rule of the grammar."""
+    def _at_plain_number(self, ahead: int) -> bool:
+        """Whether the entry is a plain number, as most are, and so can skip the other rules."""
         if self.peek(ahead).kind != "number":
             return False
         following = self.peek(ahead + 1)

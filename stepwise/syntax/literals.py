@@ -16,7 +16,7 @@ SIGNED_LITERAL = re.compile(r"([-+]?)" + LITERAL)
 
 
 class Number(NamedTuple):
-    """`form` is `integer` or `decimal` for a literal, with or without a sign or a percent sign.
+    """A typed number. A literal, with any sign or % sign, has the form `integer` or `decimal`.
 
     Anything else is `exact` (2/5, 1/√2), or `computed` where a decimal went into it (1/1.41).
     """
@@ -31,7 +31,7 @@ class Number(NamedTuple):
 
     @property
     def unit(self) -> float:
-        """The worth of a literal's last digit."""
+        """The place value of a literal's last digit."""
         return float(f"1e{-self.places}")
 
     @property
@@ -135,7 +135,7 @@ def _magnitude(number: Number) -> float:
 def _computed(
     compute: Callable[[], Real], spread: Callable[[float], float], size: int, *operands: Number
 ) -> Number:
-    """`spread` tells from the result's magnitude how far off the operands' decimals may put it."""
+    """Compute a result within the limits. `spread` maps its magnitude to its uncertainty."""
     if size > limits.EXPRESSION_DIGITS:
         raise InputError(
             "The expression would grow past %(limit)s digits. Write its value instead.",

@@ -72,7 +72,7 @@ def plain(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What stays of a name when letter case, width and spacing are set aside."""
+    """Return a key that is the same for names that differ only in case, width or spacing."""
     return " ".join(plain(normalize("NFC", name)).casefold().replace("_", " ").split())
 
 

@@ -15,7 +15,7 @@ class Passage(NamedTuple):
 
 
 class Manuscript(NamedTuple):
-    """`attachments` holds what the markup's `!figure NAME` and `!passage NAME` lines call in."""
+    """`attachments` holds what the markup's `!figure NAME` and `!passage NAME` lines refer to."""
 
     markup: str
     lang: str = "en"

@@ -16,12 +16,12 @@ _CONTROLS = dict.fromkeys(
 
 
 def marked_wrong(formula: str) -> str:
-    """For HTML, where it is underlined and has the class `wrong-entry`."""
+    """Underline a wrong entry. In HTML it also gets the class `wrong-entry`."""
     return f"{WRONG}{{{formula}}}"
 
 
 def quote(text: str) -> str:
-    """A token that is inert anywhere in the markup and prints as `text` in every format."""
+    """Return a token that has no meaning as markup, and prints as `text` in every format."""
     return QUOTE_START + text.translate(_CONTROLS).encode(errors="replace").hex() + _QUOTE_END
 
 

@@ -16,7 +16,7 @@ _WRITERS = ("save", "save_folder")
 
 class Sandbox(SandboxedEnvironment):
     def is_safe_attribute(self, obj: object, attr: str, value: object) -> bool:
-        """Jinja lets every public method through, and some of those reach files or run text."""
+        """Allow less than Jinja does, since some public methods reach files or evaluate text."""
         packages = {kind.__module__.partition(".")[0] for kind in type(obj).__mro__}
         if isinstance(obj, PurePath):
             return attr in ("name", "stem", "suffix")
@@ -34,14 +34,14 @@ class Loader(jinja2.BaseLoader):
     def get_source(
         self, environment: jinja2.Environment, template: str
     ) -> tuple[str, str | None, Callable[[], bool]]:
-        theirs = self._theirs(template)
+        theirs = self._read_override(template)
         if theirs is None:
             source, file, _ = self._ours.get_source(environment, template.removeprefix(_ORIGINALS))
         else:
             source, file = theirs, str(self._folder / template)
-        return source, file, lambda: self._theirs(template) == theirs
+        return source, file, lambda: self._read_override(template) == theirs
 
-    def _theirs(self, template: str) -> str | None:
+    def _read_override(self, template: str) -> str | None:
         path = self._folder / template
         if template.startswith(_ORIGINALS) or path.suffix != ".jinja" or not path.is_file():
             return None
@@ -54,7 +54,7 @@ class Loader(jinja2.BaseLoader):
 
 
 def refuse_if_theirs(error: Exception, folder: Path) -> None:
-    """Jinja puts a template's file and line into the traceback."""
+    """Raise an `InputError` with the file and line, if a template in `folder` caused the error."""
     if isinstance(error, InputError):
         return
     places = [

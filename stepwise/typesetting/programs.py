@@ -12,7 +12,7 @@ from stepwise.core.errors import InputError
 
 
 def require(package: str) -> Path:
-    """The folder of a package of the extra, found without the cost of importing it."""
+    """Return the folder of a package without importing it, or say how to install it."""
     spec = find_spec(package)
     if spec is None or spec.origin is None:
         raise InputError(

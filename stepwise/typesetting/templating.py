@@ -41,7 +41,7 @@ _FILTERS = {
 
 
 def environment(folder: Path | None = None) -> jinja2.Environment:
-    """With a user's folder, its templates come first, and all run in the sandbox."""
+    """Return the environment. Templates in `folder` override ours, and all then run sandboxed."""
     if folder is None:
         return _own_environment()
     if not folder.is_dir():
@@ -64,7 +64,7 @@ def locating_errors(folder: Path | None) -> Iterator[None]:
 
 class _Context(Context):
     def call(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
-        """Most calls go straight through. Jinja's search for those that want a context is slow."""
+        """Call the function directly unless it wants a context. Jinja's own check is slow."""
         if hasattr(function, "jinja_pass_arg"):
             return super().call(function, *arguments, **named)
         named.pop("_loop_vars", None)
@@ -76,7 +76,7 @@ class _Environment(jinja2.Environment):
     context_class = _Context
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """A plain copy. Jinja's chained view of them is walked at every rendering, and slowly."""
+        """Return a plain dict, since Jinja's `ChainMap` is slow to read at every rendering."""
         return {**self.globals, **(d or {})}
 
 

@@ -51,7 +51,7 @@ def passage(markdown):
     return Passage(markdown, 10, Path(__file__).parent)
 
 
-@pytest.mark.parametrize("target", ["plain", "latex", "beamer", "html", "typst"])
+@pytest.mark.parametrize("target", ["text", "latex", "beamer", "html", "pdf"])
 def test_nothing_vanishes_but_comments(notes, target):
     (text,), _ = convert([notes], target)
     for word in ("Heading", "bold", "strong", "example.org", "A footnote", "(1)", "A caption"):

@@ -14,7 +14,7 @@ class _Waiter(NamedTuple):
 
 
 class Lane:
-    """A free place goes to the client who holds the fewest, and no client holds them all.
+    """A queue that gives a free place to the client with the fewest, and never all to one client.
 
     Among equals the shortest request goes first, since a whole class may share one address.
     """

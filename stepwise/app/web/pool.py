@@ -1,8 +1,8 @@
 """Runs jobs on workers so that heavy ones never hold up light ones.
 
-Nothing tells a heavy job in advance, so each starts in the quick lane. One that outstays its
-moment there moves to the slow lane, and runs on at a low priority. If that lane is full, the job
-is stopped, and starts again when its turn comes.
+A job's cost is not known in advance, so each starts in the quick lane. After `QUICK_SECONDS` it
+moves to the slow lane, and continues at a low priority. If that lane is full, the job is stopped,
+and starts again when its turn comes.
 """
 
 import asyncio
@@ -47,7 +47,7 @@ class Pool:
         self._idle = [Worker(seconds) for _ in range(QUICK_PLACES)]
 
     def close(self) -> None:
-        """Jobs that are running or waiting are refused."""
+        """Stop the workers. Jobs that are running or waiting are refused."""
         self._is_closed = True
         for worker in (*self._idle, *self._busy):
             worker.stop()
@@ -55,7 +55,7 @@ class Pool:
 
     @contextmanager
     def queueing(self, client: str) -> Iterator[None]:
-        """Hold one of the bounded number of requests that may be in hand."""
+        """Count a request while it is open. Refuse it if the server or the client has too many."""
         requests = self._requests
         if requests.total() >= limits.REQUESTS or requests[client] >= limits.CLIENT_REQUESTS:
             raise _busy()
@@ -77,7 +77,7 @@ class Pool:
                 await self._stop(run.worker)
         async with self._slow.place(client, len(job.body)):
             run = run if runs_on else await self._start(job)
-            run.worker.give_way()
+            run.worker.lower_priority()
             for _ in range(runs_on, round(self._seconds / QUICK_SECONDS)):
                 if await is_abandoned() or await run.ends_within(QUICK_SECONDS):
                     break
@@ -97,7 +97,7 @@ class Pool:
         return _Run(worker, loop.run_in_executor(self._threads, worker.answer, job))
 
     async def _collect(self, run: _Run, is_reusable: bool) -> Reply:
-        """A worker that ends with no reply was aborted by a library that found no memory."""
+        """Release the worker and return its reply. One that died first ran out of memory."""
         has_ended = run.reply.done()
         reply = run.reply.result() if has_ended else None
         if reply and is_reusable:

@@ -1,4 +1,4 @@
-"""Listening, from the first connection to Ctrl-C."""
+"""Opens the port, and runs the server until it is interrupted."""
 
 import errno
 import signal
@@ -25,7 +25,7 @@ def serve(host: str, port: int, seconds: int, on_ready: Callable[[str], None]) -
         bound, port = listener.getsockname()[:2]
         address = ip_address(bound)
         name = "localhost" if address.is_unspecified else f"[{host}]" if ":" in host else host
-        # Another name for loopback is a foreign site's, which has pointed it here.
+        # On loopback, any other host name would be DNS rebinding by a foreign site.
         hosts = {name, "localhost", "127.0.0.1", "[::1]"} if address.is_loopback else {"*"}
         config = uvicorn.Config(
             application(pool, hosts),
@@ -48,7 +48,7 @@ class _Server(uvicorn.Server):
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """Wait neither for heavy problems nor for slow senders."""
+        """Stop at once, without waiting for running jobs or open connections."""
         self._pool.close()
         for connection in list(self.server_state.connections):
             connection.transport.abort()

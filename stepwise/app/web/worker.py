@@ -28,7 +28,7 @@ def prepare() -> None:
         from multiprocessing import forkserver
 
         forkserver.set_forkserver_preload(["stepwise.app.web.warm"])
-        # It inherits this deafness, and so lasts until the server has stopped every worker.
+        # The fork server inherits the ignored signals, so it outlasts every worker.
         handlers = {s: signal.signal(s, signal.SIG_IGN) for s in (signal.SIGINT, signal.SIGTERM)}
         forkserver.ensure_running()
         for number, handler in handlers.items():
@@ -52,7 +52,7 @@ class Worker:
         return self._process.is_alive()
 
     def answer(self, job: Job) -> Reply | None:
-        """None if the process ends first."""
+        """Return the reply to the job, or None if the process ends first."""
         try:
             self._pipe.send(job)
             reply: Reply = self._pipe.recv()
@@ -60,7 +60,7 @@ class Worker:
             return None
         return reply
 
-    def give_way(self) -> None:
+    def lower_priority(self) -> None:
         """Let other processes go first. This cannot be undone."""
         if sys.platform != "win32":
             with suppress(OSError):
@@ -83,7 +83,7 @@ def _work(pipe: Connection, folder: str, seconds: float) -> None:
 
     tempfile.tempdir = os.environ["TMPDIR"] = folder
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # where FLINT complains of the memory limit
-    _confine()
+    _limit_resources()
     with suppress(EOFError, OSError):
         pipe.send(os.getpid())
         while True:
@@ -94,7 +94,7 @@ def _work(pipe: Connection, folder: str, seconds: float) -> None:
     shutil.rmtree(folder, ignore_errors=True)
 
 
-def _confine() -> None:
+def _limit_resources() -> None:
     if sys.platform == "win32":
         return
     import resource
@@ -106,6 +106,6 @@ def _confine() -> None:
 
 
 def _end_after(seconds: float) -> None:
-    """For a worker whose server was killed outright, and so cannot stop it. 0 means never."""
+    """Set a timer that ends this process, in case its server was killed. 0 cancels the timer."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, seconds)

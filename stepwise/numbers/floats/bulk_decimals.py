@@ -20,7 +20,7 @@ BLOCK = 100_000
 
 
 def written_rows(matrix: Matrix, places: int) -> list[list[str | None]]:
-    """Floats settle most entries, and the few that they leave in doubt are rounded one by one."""
+    """Return the entries as decimals: in bulk where floats suffice, and else one by one."""
     values, radii = _middles_and_radii(matrix)
     is_final = isinstance(matrix, FloatMatrix) and matrix.most_bits == FIRST_BITS
     one_by_one = cache(lambda entry: written(rounded(entry, places)))
@@ -50,7 +50,7 @@ def _middles_and_radii(matrix: Matrix) -> tuple[Array, Array]:
 
 @quietly
 def _round(values: Array, errors: Array, places: int, is_final: bool) -> tuple[Array, Array, Mask]:
-    """The units of the last place, the number of places, and where both can be trusted.
+    """Return each value in units of its last place, its number of places, and where both are sure.
 
     If the errors are final, an entry gets as many places as they support.
     """
@@ -87,7 +87,7 @@ def _places_to_show(sizes: Array, places: int) -> Array:
 
 
 def _texts(units: Array, shown: Array) -> NDArray[Any]:
-    """Equal decimals share one string, which keeps millions of them small."""
+    """Write the decimals. Equal ones share a string, which saves memory when there are millions."""
     span = 2 * MOST_PLACES
     keys = units.astype(numpy.int64) * span + shown.astype(numpy.int64) + MOST_PLACES
     distinct, positions = numpy.unique(keys, return_inverse=True)

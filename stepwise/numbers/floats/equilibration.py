@@ -65,7 +65,7 @@ def stack(vectors: list[Estimate]) -> Estimate:
 @lru_cache(maxsize=4)
 @quietly
 def _absorb(matrix: Estimate, scales: tuple[float, ...]) -> tuple[Array, Estimate]:
-    """Row scales and a core whose product is matrix·diag(scales)."""
+    """Return row scales and a core whose product is matrix·diag(scales)."""
     columns, ones = numpy.array(scales), numpy.ones(matrix.height)
     if isinstance(matrix, Equilibrated):
         return matrix.rows, rescaled(ones, matrix.core, matrix.columns * columns)

@@ -26,12 +26,12 @@ LARGEST_MEASURED_ORDER = 1000
 
 # An eigensolver's threads keep waiting for each other, which on a busy machine costs tenfold.
 in_one_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
-# An overflow shows as an estimate that is not known.
+# NumPy need not warn of an overflow, which gives the estimate an infinite error.
 quietly = numpy.errstate(all="ignore")
 
 
 def rounding(terms: int) -> float:
-    """The relative error of a sum of products. Its roundings add up like a random walk."""
+    """Return the relative error of a sum of products, whose roundings add up like a random walk."""
     return (sqrt(terms) + 1) * EPSILON
 
 
@@ -97,8 +97,8 @@ class Estimate:
         return numpy.where(zeros, 0.0, self.array), numpy.where(zeros, 0.0, radii)
 
     @cached_property
-    def stretch(self) -> float:
-        """The most by which the true matrix can lengthen a vector."""
+    def spectral_norm(self) -> float:
+        """An upper bound on the spectral norm of the true matrix."""
         if not 1 < min(self.array.shape) <= LARGEST_MEASURED_ORDER:
             return self.norm + self.error
         wide = self.array if self.height < self.width else self.array.T
@@ -117,7 +117,7 @@ class Estimate:
 
     def multiplied_by(self, left: Estimate) -> Estimate:
         """left·self."""
-        inherited = left.error * self.stretch + left.stretch * self.error
+        inherited = left.error * self.spectral_norm + left.spectral_norm * self.error
         rounded = rounding(left.width) * left.norm * self.norm
         return Estimate(left.array @ self.array, inherited + rounded)
 

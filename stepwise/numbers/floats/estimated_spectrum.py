@@ -30,7 +30,7 @@ class EstimatedSpectrum:
         residuals = numpy.linalg.norm(
             symmetric @ self.vectors - self.vectors * self._values, axis=0
         )
-        self._disturbances = matrix.error + EPSILON * matrix.norm + residuals
+        self._perturbations = matrix.error + EPSILON * matrix.norm + residuals
         # Weyl's inequality: no eigenvalue moves further than the matrix does.
         self._error = 2 * (matrix.error + float(numpy.linalg.norm(residuals)))
         self._basis = Basis(self.vectors, numpy.full(matrix.height, rounding(matrix.height)))
@@ -41,10 +41,10 @@ class EstimatedSpectrum:
         """A unit eigenvector, where the eigenvalues of `cluster` count as one."""
         gaps = abs(self._values - self._values[index]) - self._error
         gaps[cluster] = numpy.inf
-        # Davis-Kahan: the vector leans towards another by at most its disturbance over their gap.
-        leanings = self._disturbances[index] / gaps
-        leanings[index] = leanings.max() ** 2
-        return Eigenvector(self._basis, index, 1.0, leanings)
+        # Davis-Kahan: the angle towards another vector is at most the perturbation over their gap.
+        angles = self._perturbations[index] / gaps
+        angles[index] = angles.max() ** 2
+        return Eigenvector(self._basis, index, 1.0, angles)
 
     @quietly
     def power(self, exponent: float, rank: int, error: arb) -> Estimate:
@@ -67,31 +67,31 @@ class Basis:
     def image(self, left: Estimate) -> Basis:
         if left not in self._images:
             per_length = left.error + rounding(left.width) * left.norm
-            errors = per_length * self.lengths + left.stretch * self.errors
+            errors = per_length * self.lengths + left.spectral_norm * self.errors
             self._images[left] = Basis(left.array @ self.vectors, errors)
         return self._images[left]
 
 
 class Eigenvector(Estimate):
-    """A multiple of one vector of a basis, which knows towards which others it may lean.
+    """A multiple of one vector of a basis, with a bound on its error along each of the others.
 
-    It leans most towards those with a similar eigenvalue, which the data stretches no more than
-    itself. A single bound for all directions would lose every digit of the smaller components.
+    The error lies mostly along vectors with a similar eigenvalue, which the data magnifies no more
+    than this one. One bound for all directions would lose every digit of the smaller components.
     """
 
     @quietly
-    def __init__(self, basis: Basis, index: int, scale: float, leanings: Array) -> None:
-        self._basis, self._index, self._scale, self._leanings = basis, index, scale, leanings
-        error = float(basis.errors[index] + numpy.linalg.norm(basis.lengths * leanings))
+    def __init__(self, basis: Basis, index: int, scale: float, angles: Array) -> None:
+        self._basis, self._index, self._scale, self._angles = basis, index, scale, angles
+        error = float(basis.errors[index] + numpy.linalg.norm(basis.lengths * angles))
         super().__init__(basis.vectors[:, [index]] * scale, error * abs(scale))
 
     def multiplied_by(self, left: Estimate) -> Estimate:
-        return Eigenvector(self._basis.image(left), self._index, self._scale, self._leanings)
+        return Eigenvector(self._basis.image(left), self._index, self._scale, self._angles)
 
     def scaled(self, factor: Real) -> Estimate:
         middle, radius = middle_and_radius(factor)
         if not radius < abs(middle):
             return super().scaled(factor)
-        leanings = self._leanings * (1 + radius / abs(middle))
-        leanings[self._index] += radius / abs(middle)
-        return Eigenvector(self._basis, self._index, self._scale * middle, leanings)
+        angles = self._angles * (1 + radius / abs(middle))
+        angles[self._index] += radius / abs(middle)
+        return Eigenvector(self._basis, self._index, self._scale * middle, angles)

@@ -1,4 +1,4 @@
-"""Large matrices: estimated in floating point, and worked again where that leaves a doubt."""
+"""Large matrices: estimated in floating point, and recomputed where that is not enough."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def affordable_bits(order: int) -> int:
 
 
 class FloatMatrix(Matrix):
-    """Its first enclosure is `estimate`. The later ones, up to `most_bits`, are of `precise`.
+    """A matrix that is enclosed first by `estimate`, and then by `precise` up to `most_bits`.
 
     `precise` is the same matrix worked without floats: in fractions if it can be, else in balls.
     """
@@ -78,7 +78,7 @@ class FloatMatrix(Matrix):
         return self
 
     def has_rank_at_most(self, rank: int) -> bool:
-        """True only if that is proved, by how the matrix was made or by exact arithmetic."""
+        """Whether the bound is proved, by how the matrix was made or by exact arithmetic."""
         if self._rank_proof(rank, False):
             return True
         return self._precise is not None and self.precise.is_exact and self.precise.rank() <= rank
@@ -240,6 +240,6 @@ def _rounded(matrix: Matrix) -> Estimate:
 
 
 def _zero_rows(array: Array, exact_rows: Callable[[list[int]], Matrix]) -> Mask:
-    """A fraction below the range of floats rounds to zero as well, so the fractions decide."""
+    """Mark the rows that are exactly zero. A zero float may be an underflow, so check it."""
     mask = numpy.asarray(~array.any(axis=1))
     return mask & bool(mask.any() and exact_rows(numpy.flatnonzero(mask).tolist()).is_zero())

@@ -37,7 +37,7 @@ def gaussian(points: Matrix, samples: Matrix, gamma: Real) -> Matrix:
 
 
 def _exp(exponent: arb) -> arb:
-    """A value too faint to matter at any precision is only bounded, since it is slow to round."""
+    """Return the exponential, or just a bound if it is negligible, since that is slow to round."""
     return arb(0, arb(-LAST_BITS).exp().upper()) if exponent < -LAST_BITS else exponent.exp()
 
 

@@ -49,7 +49,7 @@ class RefinedSpectrum:
             vectors = (vectors * _correction(rows, self.values, coupling)).mid()
 
     def align(self, earlier: arb_mat, null: Sequence[int]) -> None:
-        """Take the signs of `earlier`, and the basis of the null space that is nearest to its."""
+        """Choose the signs, and the basis of the null space, that agree best with `earlier`."""
         if not self.error.is_finite():
             return
         overlaps = self.vectors.transpose() * earlier
@@ -63,8 +63,8 @@ class RefinedSpectrum:
     def vector(self, index: int, cluster: Sequence[int]) -> arb_mat:
         """A unit eigenvector, where the eigenvalues of `cluster` count as one."""
         beside = [i for i in (cluster[0] - 1, cluster[-1] + 1) if 0 <= i < len(self.values)]
-        leaning = sum(self.error / abs(self.values[i] - self.values[index]) for i in beside)
-        return _widened(columns(self.vectors, [index]), 8 * (leaning + self.skew))
+        angle = sum(self.error / abs(self.values[i] - self.values[index]) for i in beside)
+        return _widened(columns(self.vectors, [index]), 8 * (angle + self.skew))
 
     def power(self, exponent: float, rank: int, error: arb) -> arb_mat:
         powers = [value**exponent for value in self.values[:rank]]

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from stepwise.numbers.floats.float_matrix import FloatMatrix
 
 
-class _Level:
-    """What one precision tells of the eigenvalues."""
+class _Eigenvalues:
+    """The eigenvalues as they are known at one precision."""
 
     def __init__(
         self, solved: EstimatedSpectrum | RefinedSpectrum, matrix: FloatMatrix, is_last: bool
@@ -39,7 +39,7 @@ class _Level:
 
     @cached_property
     def null(self) -> Sequence[int]:
-        """The eigenvalues that are proved zero: the rank leaves room only for the others."""
+        """The indices of the eigenvalues that the matrix's rank proves to be zero."""
         small = self._within(arb(0), 3)
         is_proved = small and self._matrix.has_rank_at_most(len(self.balls) - len(small))
         return small if is_proved else ()
@@ -76,11 +76,11 @@ class Spectrum:
                 "The numbers are too large or too small for floating point. Rescale the data."
             )
         self._estimated = EstimatedSpectrum(matrix.estimate)
-        self._first = _Level(self._estimated, matrix, self._bits == FIRST_BITS)
-        self._refined: dict[int, tuple[RefinedSpectrum, _Level]] = {}
+        self._first = _Eigenvalues(self._estimated, matrix, self._bits == FIRST_BITS)
+        self._refined: dict[int, tuple[RefinedSpectrum, _Eigenvalues]] = {}
 
-    def _refine(self, bits: int) -> tuple[RefinedSpectrum, _Level]:
-        """Each precision goes on from the one before, so that all describe the same vectors."""
+    def _refine(self, bits: int) -> tuple[RefinedSpectrum, _Eigenvalues]:
+        """Solve at this precision, starting from the last so that the vectors stay the same."""
         bits = min(max(1 << (bits - 1).bit_length(), 2 * FIRST_BITS), self._bits)
         if bits not in self._refined:
             if bits > 2 * FIRST_BITS:
@@ -91,7 +91,7 @@ class Spectrum:
             with ctx.workprec(bits):
                 solved = RefinedSpectrum(self._matrix.enclose(bits), start)
                 solved.align(start, earlier.null)
-                self._refined[bits] = solved, _Level(solved, self._matrix, bits == self._bits)
+                self._refined[bits] = solved, _Eigenvalues(solved, self._matrix, bits == self._bits)
         return self._refined[bits]
 
     def _value(self, index: int, bits: int) -> arb:

@@ -68,10 +68,10 @@ class BallMatrix(Matrix):
 
 
 def evaluate_at(root: Root, polynomials: Matrix) -> Matrix:
-    """The values at `root` of polynomials of lower degree, given as rows of coefficients.
+    """Evaluate polynomials of lower degree than `root`'s at it. Each is a row of coefficients.
 
     Such a value is zero only if its polynomial is, so the precision can be raised until the
-    cancellation, which is large at a high degree, is made good.
+    cancellation, which is large at a high degree, is overcome.
     """
 
     def enclose(bits: int) -> arb_mat:

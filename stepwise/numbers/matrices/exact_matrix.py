@@ -30,7 +30,7 @@ MOST_FLOAT_FACTOR = 1e100  # past it, the product may fit a float while its part
 
 
 def tabulate(rows: list[list[Any]]) -> Matrix:
-    """The most exact kind of matrix that holds these `Real` or whole numbers."""
+    """Return the most exact kind of matrix that holds these `Real` or whole numbers."""
     try:
         fractions = [[e if type(e) is int else e.fraction for e in row] for row in rows]
     except AttributeError:
@@ -88,7 +88,7 @@ class RationalMatrix(Matrix):
         return TallProduct(self, other)
 
     def times_roots(self, other: Matrix) -> list[list[Real]]:
-        """The rows of the product. The multiples of each root are fractions, and go in bulk."""
+        """Return the rows of self·other, from rational products on the multiples of each root."""
         columns = []
         for column in zip(*other.rows(), strict=True):
             terms = [entry.terms for entry in column]
@@ -159,7 +159,7 @@ class RationalMatrix(Matrix):
 
 
 class WholeArray(RationalMatrix):
-    """Stays a NumPy array until exact arithmetic needs it, which with many images it never does."""
+    """Whole numbers that stay a NumPy array until exact arithmetic is needed, if it ever is."""
 
     def __init__(self, array: NDArray[Any]) -> None:
         self._array = array
@@ -224,7 +224,7 @@ class EntryMatrix(Matrix):
 
 
 class TallProduct(EntryMatrix):
-    """Many samples times square roots: few of the scores are wanted in closed form."""
+    """A tall rational matrix times one with square roots, multiplied only row by row as needed."""
 
     exactness = Exactness.RADICAL
 

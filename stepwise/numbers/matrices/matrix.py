@@ -42,7 +42,7 @@ class Matrix:
 
     @staticmethod
     def of_array(array: NDArray[Any]) -> Matrix:
-        """Whole numbers in bulk, such as the pixels of images."""
+        """Wrap an array of whole numbers, such as the pixels of images."""
         return Matrix.constructors.of_array(array)
 
     @staticmethod
@@ -172,7 +172,7 @@ class Matrix:
         return self == self.T
 
     def is_positive_semidefinite(self) -> bool:
-        """For a symmetric matrix: by Descartes' rule, no sign pattern admits a negative root."""
+        """Whether a symmetric matrix has no negative eigenvalue, by Descartes' rule of signs."""
         coefficients = self.characteristic_polynomial().coefficients
         return all(c.sign() * (-1) ** power >= 0 for power, c in enumerate(coefficients))
 
@@ -202,7 +202,7 @@ class Matrix:
         return len(self.echelon_form()[1])
 
     def null_space(self) -> list[Matrix]:
-        """One solution of Ax = 0 for each free unknown, which is 1 in it while the others are 0."""
+        """Return a basis for Ax = 0, each vector with one free unknown 1 and the others 0."""
         reduced, pivots = self.echelon_form()
         row_of = {column: row for row, column in enumerate(pivots)}
         return [

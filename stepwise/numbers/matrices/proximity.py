@@ -10,7 +10,7 @@ from stepwise.numbers.real import FIRST_BITS
 
 
 def maybe_nearest(known: Sequence[Matrix], new: Sequence[Matrix], count: int) -> list[list[int]]:
-    """For each new point, the known ones that are not certainly beyond its `count` nearest.
+    """Return, for each new point, the indices of the known ones that may be its `count` nearest.
 
     Points come as one vector for each coordinate.
     """

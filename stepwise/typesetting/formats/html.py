@@ -36,7 +36,7 @@ def display(formulas: list[str]) -> list[list[Line]]:
 
 
 def math(run: Run) -> str:
-    """A line of a display, in phrases and pieces, since no browser wraps within one formula."""
+    """Write a line of a display as several formulas, since no browser wraps within one."""
     return "".join(
         "<span>" + "".join(_mathml(_tex(piece), is_display=True) for piece in phrase) + "</span>"
         for phrase in IN_EMS.phrases(run, _PHONE_WIDTH)
@@ -44,7 +44,7 @@ def math(run: Run) -> str:
 
 
 def sections(blocks: list[Block]) -> list[tuple[Block, list[Block]]]:
-    """Each step with the blocks that it holds, and each other block with none."""
+    """Pair each step with the blocks that it holds, and each other block with an empty list."""
     found: list[tuple[Block, list[Block]]] = []
     for block in blocks:
         if found and found[-1][0].kind == "step" and block.is_in_step and block.kind != "step":
@@ -74,7 +74,7 @@ def _tex(run: Run) -> str:
 
 
 def _respelled(node: Node) -> str:
-    """Browsers set the label of an \\xrightarrow too small, and do not stretch its shaft."""
+    """Return the LaTeX, with an arrow's label set over it. Browsers draw \\xrightarrow badly."""
     if not isinstance(node, Arrow):
         return node.tex
     labels = r" \\ ".join(map(spell, node.labels))
@@ -82,7 +82,7 @@ def _respelled(node: Node) -> str:
 
 
 def _mathml(tex: str, is_display: bool) -> str:
-    """User text passes through the converter as a number, so that none of it is read as TeX."""
+    """Convert to MathML. User text is swapped for a number meanwhile, so it is not read as TeX."""
     texts: list[str] = []
 
     def numbered(text: str) -> str:

@@ -88,14 +88,14 @@ def _respelled(run: Run) -> str:
 
 
 def _as_prose(node: Node) -> str | None:
-    """The text of a node that is exact only outside the dollar signs."""
+    """Return the text of a node that cannot be written inside a formula, or else None."""
     if isinstance(node, Text) and node.text != node.text.translate(_FULL_WIDTH):
         return _plain(node.tex)
     return "%" if node.tex == r"\%" else None
 
 
 def _on_one_row(node: Node) -> Node:
-    """A column as a transposed row: inline, GitHub breaks rows only at \\cr, which pandoc lacks."""
+    """Turn a column into a transposed row. Inline, GitHub needs \\cr, which pandoc lacks."""
     if not isinstance(node, Matrix) or node.opener + node.closer != "[]":
         return node
     if len(node.rows) == 1 or len(node.rows[0]) > 1:
@@ -105,7 +105,7 @@ def _on_one_row(node: Node) -> Node:
 
 @lru_cache(maxsize=1024)
 def _inline(formula: str) -> list[tuple[bool, str]]:
-    """Formulas, marked True, and the plain text between them."""
+    """Return the pieces of an inline formula, each with whether it is mathematics or plain text."""
     parts = []
     for piece in IN_EMS.inline(formula, _LINE_WIDTH):
         for text, nodes in groupby(map(_on_one_row, piece), _as_prose):

@@ -1,4 +1,4 @@
-"""Deal blocks out to slides by their estimated heights. Lengths are in ems."""
+"""Divide blocks among slides by their estimated heights. Lengths are in ems."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,7 +18,7 @@ from stepwise.typesetting.passages import BLOCK_BREAK
 
 WIDTH, HEIGHT = 40.0, 21.0
 TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
-_SQUEEZED = 22.5  # worth the risk to save a slide, since the estimates run high
+_SQUEEZED = 22.5  # the height allowed to save a last slide, since the estimates run high
 _GAP = 0.7
 _INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
@@ -31,7 +31,7 @@ class HasPassages(Protocol):
 
 
 class Piece(NamedTuple):
-    """The least that stays on one slide: a paragraph, or an entry, row or line of a `whole`."""
+    """A unit that is never split: a paragraph, or an entry, row or line of a `whole`."""
 
     block: Block
     whole: object
@@ -41,7 +41,7 @@ class Piece(NamedTuple):
 
 
 class Part(NamedTuple):
-    """As much of a whole as one slide shows. It appears at the slide's `moment`."""
+    """The pieces of one whole that share a slide. `moment` is the overlay that reveals them."""
 
     block: Block
     whole: object
@@ -67,7 +67,7 @@ def paginate(blocks: list[Block], attached: HasPassages) -> list[Slide]:
         pages = _pages(pieces)
         if opener.kind == "masthead" or (opener is heading and not pages):
             sheets.append((opener, []))
-        elif sheets and (shared := _shared(sheets[-1][1], opener, pieces, len(pages))):
+        elif sheets and (shared := _appended(sheets[-1][1], opener, pieces, len(pages))):
             sheets[-1], pages = (sheets[-1][0], shared[0]), shared[1:]
         sheets += ((heading, page) for page in pages)
     slides = []
@@ -78,30 +78,32 @@ def paginate(blocks: list[Block], attached: HasPassages) -> list[Slide]:
     return slides
 
 
-def _shared(page: list[Piece], opener: Block, pieces: list[Piece], alone: int) -> list[list[Piece]]:
-    """The pages of a section that starts on the page before it, or none if it had better not.
+def _appended(
+    page: list[Piece], opener: Block, pieces: list[Piece], alone: int
+) -> list[list[Piece]]:
+    """Return `page` and any further pages with the section added, or [] if it should start afresh.
 
-    A step follows another only whole. A step or an example follows the lecturer's own words
-    whenever that takes fewer slides than the `alone` that it would add.
+    After another step, a step must fit on the same page. After the lecturer's own text, a step or
+    an example goes on if that adds fewer pages than the `alone` that it would need by itself.
     """
-    is_led_into = all(piece.block.kind == "passage" for piece in page)
-    if not page or opener.kind not in (("step", "title") if is_led_into else ("step",)):
+    follows_passage = all(piece.block.kind == "passage" for piece in page)
+    if not page or opener.kind not in (("step", "title") if follows_passage else ("step",)):
         return []
     pages = _pages([Piece(opener, opener, None, _HEADING_HEIGHT), *pieces], page)
-    return pages if len(pages) <= (alone if is_led_into else 1) else []
+    return pages if len(pages) <= (alone if follows_passage else 1) else []
 
 
 def _flattened(blocks: list[Block], attached: HasPassages) -> Iterator[Block]:
     for block in blocks:
         if block.kind == "passage":
-            yield from _lecturers_blocks(attached.passages[block.text])
+            yield from _passage_blocks(attached.passages[block.text])
         elif block.kind != "room":
             yield block
             yield from _flattened(block.children, attached)
 
 
-def _lecturers_blocks(source: str) -> Iterator[Block]:
-    """Their `text` is LaTeX."""
+def _passage_blocks(source: str) -> Iterator[Block]:
+    """Split a converted passage into blocks, whose `text` is LaTeX."""
     for text in filter(None, source.split(BLOCK_BREAK)):
         if heading := re.fullmatch(r"\\(?:sub)*section\*\{(.*)\}", text, re.DOTALL):
             yield Block("heading", heading[1])
@@ -110,7 +112,7 @@ def _lecturers_blocks(source: str) -> Iterator[Block]:
 
 
 def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
-    """What starts a slide, with what follows it. Passages and figures belong to no step."""
+    """Pair each block that starts a slide with those after it. A passage or figure ends a step."""
     sections: list[tuple[Block, list[Block]]] = [(Block("newpage"), [])]
     is_in_step = False
     for block in blocks:
@@ -125,7 +127,7 @@ def _sections(blocks: Iterable[Block]) -> list[tuple[Block, list[Block]]]:
 
 
 def _pages(pieces: list[Piece], begun: list[Piece] | None = None) -> list[list[Piece]]:
-    """A whole is parted only if it would not fit a slide of its own."""
+    """Fill pages with the pieces. A whole is split only if it would not fit a slide of its own."""
     pages = [list(begun)] if begun else []
     sizes = [len(page) for page in pages]
     for group in _kept_together(pieces):
@@ -205,7 +207,7 @@ def _pieces(block: Block) -> Iterator[Piece]:
 
 
 def _stacks(formulas: list[str]) -> Iterator[list[Line]]:
-    """What must shrink to fit the height may be that much wider."""
+    """Break formulas into lines. One that will be shrunk to fit the height may be wider."""
     for formula in formulas:
         shrinking = max(1, height(parse_run(formula)) / TALLEST)
         for stack in IN_EMS.displays([formula], WIDTH * shrinking):
@@ -225,7 +227,7 @@ def _prose_height(text: str, room: float) -> float:
 
 
 def _source_height(source: str) -> float:
-    """A rough guess at LaTeX that is not ours. A slide shrinks if the guess was too low."""
+    """Estimate the height of a lecturer's LaTeX. The slide shrinks if the estimate is too low."""
     if r"\includegraphics" in source:
         return TALLEST
     breaks = source.count("\\\\") + source.count(r"\item") + 2.5 * source.count(r"\[")

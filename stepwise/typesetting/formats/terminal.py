@@ -18,13 +18,13 @@ _UNLIMITED = 10**6
 
 @lru_cache(maxsize=1024)
 def prose(text: str, width: int, lead: str = "") -> str:
-    """Wrapped text, hanging beside `lead`."""
+    """Wrap the text, indented to stand beside `lead`."""
     body = _paragraph(text, width - columns(lead))
     return _written(beside([box(lead), body]))
 
 
 def line(text: str) -> str:
-    """Prose on one line, where nothing else is possible."""
+    """Write prose on a single line."""
     return " ".join(prose(text, _UNLIMITED).split())
 
 
@@ -72,19 +72,19 @@ def _paragraph(text: str, width: int) -> Box:
 
 
 def _words(text: str, width: int) -> list[tuple[int, Box]]:
-    """What stays together on a line, each with the width of the space before it."""
+    """Return the unbreakable words, each with the width of the space before it."""
     words: list[tuple[int, Box]] = []
     for gap, piece in _pieces(text, width):
         last = words[-1][1] if words else None
-        if last and not gap and _cling(last, piece) and last.width + piece.width <= width:
+        if last and not gap and _are_inseparable(last, piece) and last.width + piece.width <= width:
             words[-1] = (words[-1][0], beside([last, piece]))
         else:
             words.append((gap, piece))
     return words
 
 
-def _cling(left: Box, right: Box) -> bool:
-    """Chinese breaks between any two characters, but keeps punctuation with its words."""
+def _are_inseparable(left: Box, right: Box) -> bool:
+    """Whether no line may break between the two. Chinese may, except beside punctuation."""
     before, after = left.lines[left.baseline][-1:], right.lines[right.baseline][:1]
     if before in NEVER_LAST or after in NEVER_FIRST:
         return True

@@ -19,7 +19,7 @@ _FIRST_CJK = "\u2e80"
 
 
 def compile_pdf(source: str, images: Mapping[str, bytes], lang: str) -> bytes:
-    """Looking through the system's fonts is slow, so typst's own are tried first."""
+    """Compile the source. Typst's own fonts are tried first, since finding the system's is slow."""
     require("typst")
     import typst
 

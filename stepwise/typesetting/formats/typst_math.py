@@ -34,7 +34,7 @@ _BRACKETS = {r"\lVert": "‖", r"\rVert": "‖", ".": ""}
 
 
 def string(text: str) -> str:
-    """A literal, in which nothing is markup."""
+    """Return the text as a typst string literal."""
     return f'"{text.translate(_STRING_ESCAPES)}"'
 
 

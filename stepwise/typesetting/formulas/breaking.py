@@ -236,7 +236,7 @@ class Breaker:
         return blocks([*cuts, count])
 
     def _wrapped_row(self, row: list[Run], room: float) -> list[list[Run]]:
-        """Wrap the entries that are too wide over several rows, in brackets to hold them together."""
+        """Wrap each entry that is too wide over several rows, in brackets that hold it together."""
         cells = [
             [cell] if self.measure(cell) <= room else self.wrap((_enclosed(cell),), room)
             for cell in row

@@ -39,7 +39,7 @@ def at_factor(before: Node, after: Node) -> bool:
 
 
 def split(run: Run, *places: Callable[[Node, Node], bool]) -> list[Run]:
-    """Cut at these places, but never part an opening operator from its operand."""
+    """Cut at these places, but never between a leading operator and its operand."""
     cuts = [0]
     before: Node = NOTHING
     for index, node in enumerate(run):
@@ -56,7 +56,7 @@ def _last_visible(run: Run) -> Node:
 
 
 def continuing(before: Run, part: Run) -> Run:
-    """`part` as it must be written to open a line."""
+    """Return `part` as it is written at the start of a line, with any × made explicit."""
     if part[0].kind == "product":
         return (NOTHING, TIMES, *part[1:])
     if part[0].kind in _OPERATORS:

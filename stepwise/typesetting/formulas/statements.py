@@ -23,19 +23,23 @@ def split_statements(run: Run) -> list[Statement]:
     for index, node in enumerate(run):
         if node.kind == "relation":
             starts.append(index)
-        elif node.kind in _PAUSES and index >= starts[-1] and _ends(run, index, len(starts) > 1):
+        elif (
+            node.kind in _PAUSES
+            and index >= starts[-1]
+            and _ends_statement(run, index, len(starts) > 1)
+        ):
             stop = index + 1
             while stop < len(run) and run[stop].kind == "space":
                 stop += 1
-            statements.append(_settled(run, starts, stop))
+            statements.append(_statement(run, starts, stop))
             starts = [stop]
     if starts[0] < len(run):
-        statements.append(_settled(run, starts, len(run)))
+        statements.append(_statement(run, starts, len(run)))
     return statements
 
 
-def _ends(run: Run, index: int, has_relation: bool) -> bool:
-    """Whether a pause parts two statements, as in `a = 1, b = 2`, and not a list's items."""
+def _ends_statement(run: Run, index: int, has_relation: bool) -> bool:
+    """Whether a comma or space separates statements, as in `a = 1, b = 2`, and not list items."""
     pause = run[index]
     if pause is QQUAD:
         return True
@@ -52,7 +56,7 @@ def _ends(run: Run, index: int, has_relation: bool) -> bool:
     return rest[0].kind == "text" and ROUNDED not in spell(rest)
 
 
-def _settled(run: Run, starts: list[int], stop: int) -> Statement:
+def _statement(run: Run, starts: list[int], stop: int) -> Statement:
     """Write ≈ beside rounded sides, and drop the sides that repeat the one before."""
     if len(starts) == 1:
         return [run[starts[0] : stop]]

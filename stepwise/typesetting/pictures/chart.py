@@ -5,7 +5,7 @@ from math import dist
 
 from stepwise.typesetting.pictures import lettering
 from stepwise.typesetting.pictures.geometry import Box, along, unit
-from stepwise.typesetting.pictures.placing import Wish, placed
+from stepwise.typesetting.pictures.placing import LabelRequest, placed
 from stepwise.typesetting.pictures.scene import (
     GREY,
     INK,
@@ -40,7 +40,7 @@ class Chart:
         top = 20 if title else 7
         self.frame = Box(_LEFT, top, _LEFT + size[0], top + size[1])
         self._shapes: list[Shape] = []
-        self._wishes: list[Wish] = []
+        self._requests: list[LabelRequest] = []
 
     @classmethod
     def around(
@@ -53,7 +53,7 @@ class Chart:
         equal: bool = True,
         shrink: bool = False,
     ) -> "Chart":
-        """A chart that holds the points. With `shrink`, it gives up room that they do not need."""
+        """Return a chart that holds the points. With `shrink`, it may be smaller than `size`."""
         bounds = [(min(values), max(values)) for values in zip(*points, strict=True)]
         spans = [high - low for low, high in bounds]
         steps = [span / (side - 2 * _PADDING) for span, side in zip(spans, size, strict=True)]
@@ -92,7 +92,7 @@ class Chart:
         self._shapes.append(Path(list(map(self.on_page, points)), pen, fill))
 
     def line(self, through: Point, direction: Point, pen: Pen) -> None:
-        """As much of an endless line as the frame holds."""
+        """Draw an infinite line, clipped to the frame."""
         start, heading = self.on_page(through), self._heading(direction)
         reach = sum(dist(start, corner) for corner in self.frame.corners)
         if part := self.frame.part_of(along(start, heading, -reach), along(start, heading, reach)):
@@ -107,22 +107,22 @@ class Chart:
             neck, normal = along(tip, heading, -_HEAD_LENGTH * scale), (-heading[1], heading[0])
             barbs = [along(neck, normal, side * _HEAD_HALF_WIDTH * scale) for side in (-1, 1)]
             self._shapes += [Path([tail, neck], pen), Path([tip, *barbs], None, pen.color)]
-        self._wishes.append(Wish(Label(tip, text, size=11, color=pen.color), heading))
+        self._requests.append(LabelRequest(Label(tip, text, size=11, color=pen.color), heading))
 
     def label(
         self, point: Point, text: str, size: float = 10, color: Color = INK, up: bool = False
     ) -> None:
-        """Text near a point: to its upper right or, with `up`, above it, if there is room."""
+        """Label a point, preferably at its upper right or, with `up`, above it."""
         label = Label(
             self.on_page(point), lettering.shortened(text, 64, size), "middle", size, color
         )
-        self._wishes.append(Wish(label, (0, -2) if up else (0.7, -0.7)))
+        self._requests.append(LabelRequest(label, (0, -2) if up else (0.7, -0.7)))
 
     def panel(self) -> Panel:
         frame = self.frame
         border = Path([*frame.corners, frame.corners[0]], _FRAME_PEN)
-        labels = placed(self._wishes, frame, self._shapes)
-        shapes = [*self._shapes, border, *self._across(), *self._upward(), *labels]
+        labels = placed(self._requests, frame, self._shapes)
+        shapes = [*self._shapes, border, *self._x_axis(), *self._y_axis(), *labels]
         if self._title:
             title = Label(((frame.left + frame.right) / 2, frame.top - 10), self._title)
             shapes.append(lettering.fitted(title, frame.right - frame.left))
@@ -134,7 +134,7 @@ class Chart:
         stretch = (frame.bottom - frame.top) / (frame.right - frame.left)
         return unit((across, -up * stretch * (right - left) / (high - low)))
 
-    def _across(self) -> Iterator[Shape]:
+    def _x_axis(self) -> Iterator[Shape]:
         left, _, right, bottom = self.frame
         axis = graduated(self._axes[0], *self.ranges[0], right - left)
         for value, text in axis.ticks or ():
@@ -143,7 +143,7 @@ class Chart:
             yield Label((x, bottom + 10), text, size=TICK_SIZE)
         yield lettering.fitted(Label(((left + right) / 2, bottom + 24), axis.title), right - left)
 
-    def _upward(self) -> Iterator[Shape]:
+    def _y_axis(self) -> Iterator[Shape]:
         left, top, _, bottom = self.frame
         axis = graduated(self._axes[1], *self.ranges[1], bottom - top)
         widest = 0.0

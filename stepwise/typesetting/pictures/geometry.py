@@ -29,7 +29,7 @@ class Box(NamedTuple):
         return across and self.top < other.bottom and other.top < self.bottom
 
     def part_of(self, start: Point, end: Point) -> tuple[Point, Point] | None:
-        """What lies inside of a segment."""
+        """Return the part of a segment that lies inside the box, or None."""
         step = (end[0] - start[0], end[1] - start[1])
         first, last = 0.0, 1.0
         for axis, low, high in ((0, self.left, self.right), (1, self.top, self.bottom)):

@@ -13,13 +13,15 @@ _GAPS = (4.5, 8, 13)
 _COST_OF_MARK, _COST_OF_LINE = 30, 14
 
 
-class Wish(NamedTuple):
+class LabelRequest(NamedTuple):
     label: Label  # standing on the point that it names
     toward: Point  # the side that it prefers
 
 
-def placed(wishes: Sequence[Wish], frame: Box, shapes: Sequence[Shape]) -> Iterator[Shape]:
-    """Earlier wishes choose first. A label that finds no room is left out."""
+def placed(
+    requests: Sequence[LabelRequest], frame: Box, shapes: Sequence[Shape]
+) -> Iterator[Shape]:
+    """Yield the labels at their best places, in order. One that finds no room is left out."""
     marks = [
         Box(*point, *point).grown(shape.marker.radius)
         for shape in shapes
@@ -33,12 +35,12 @@ def placed(wishes: Sequence[Wish], frame: Box, shapes: Sequence[Shape]) -> Itera
         for start, end in zip(shape.points, shape.points[1:], strict=False)
     ]
     taken: list[Box] = []
-    for wish in wishes:
-        reach = extent(wish.label)
+    for request in requests:
+        reach = extent(request.label)
         reach = reach.grown(reach.right - reach.left + 2 * _GAPS[-1])
         near = [mark for mark in marks if mark.meets(reach)]
         choices = []
-        for cost, label in _candidates(wish):
+        for cost, label in _candidates(request):
             box = extent(label)
             if all(map(frame.grown(-1).holds, box.corners)) and not any(map(box.meets, taken)):
                 hidden = sum(map(box.meets, near))
@@ -53,8 +55,8 @@ def placed(wishes: Sequence[Wish], frame: Box, shapes: Sequence[Shape]) -> Itera
             yield label
 
 
-def _candidates(wish: Wish) -> Iterator[tuple[float, Label]]:
-    (x, y), box = wish.label.at, extent(wish.label)
+def _candidates(request: LabelRequest) -> Iterator[tuple[float, Label]]:
+    (x, y), box = request.label.at, extent(request.label)
     for gap in _GAPS:
         for across, down in _DIRECTIONS:
             to_edge = 1 / max(abs(across), abs(down))
@@ -62,5 +64,5 @@ def _candidates(wish: Wish) -> Iterator[tuple[float, Label]]:
                 x + across * (gap + to_edge * (box.right - x) * 0.85),
                 y + down * (gap + to_edge * (box.bottom - y) * 0.75),
             )
-            agreement = across * wish.toward[0] + down * wish.toward[1]
-            yield gap - 2 * agreement, wish.label._replace(at=at)
+            agreement = across * request.toward[0] + down * request.toward[1]
+            yield gap - 2 * agreement, request.label._replace(at=at)

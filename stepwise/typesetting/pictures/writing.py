@@ -13,12 +13,12 @@ TIKZ_PREAMBLE = r"\usepackage{tikz}"
 
 
 def to_svg(picture: Picture, lang: str) -> str:
-    """An image that stands alone or inline. It has no ids, so a page may hold any number."""
+    """Return SVG for a file or for inlining. It has no ids, so a page may hold any number."""
     return _drawn("svg", picture, lang=lang, lettering=lettering, png=_png)
 
 
 def to_tikz(picture: Picture) -> str:
-    """A box of the picture's own size, or of `\\linewidth` if that is narrower."""
+    """Return TikZ at the picture's own size, or scaled to `\\linewidth` if that is narrower."""
     return _drawn("tikz", picture, deflated=_deflated)
 
 

@@ -127,7 +127,7 @@ class Excerpt:
 
     @property
     def key(self) -> Hashable:
-        """A cache key, equal for excerpts of the same entries, as a vector and its transpose are."""
+        """A cache key for the entries. A vector and its transpose have the same one."""
         return self._is_vector, self._exactness, *map(id, self.entries)
 
     def arrange(self, texts: Sequence[str]) -> str:
