@@ -30,5 +30,5 @@ def test_no_modules_import_each_other_in_a_circle():
 
 
 def test_an_exact_problem_does_not_load_numpy():
-    script = "import sys, stepwise; stepwise.pca('[1 2; 3 5; 4 4]').render(); print(*sys.modules)"
+    script = "import sys, stepwise; stepwise.eigen('[2 1; 1 3]').render(); print(*sys.modules)"
     assert "numpy" not in subprocess.check_output([sys.executable, "-c", script], text=True).split()

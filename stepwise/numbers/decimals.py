@@ -76,10 +76,11 @@ def terminating(value: Real) -> Decimal | None:
     """Return the shortest decimal that equals the value, or None if it is endless or very long."""
     if not isinstance(value, Rational) or value.fraction.height_bits() > MOST_TERMINATING_BITS:
         return None
-    places = value.denominator.bit_length()
-    units, remainder = divmod(value.numerator * 10**places, value.denominator)
-    if remainder:
+    denominator = value.denominator
+    places = denominator.bit_length()
+    if pow(10, places, denominator):
         return None
+    units = value.numerator * 10**places // denominator
     digits = str(units).rstrip("0")
     return Decimal(f"{digits}E{len(str(units)) - len(digits) - places}" if units else 0)
 

@@ -93,7 +93,8 @@ def _real_roots(minimal: Polynomial, factor: Factor) -> list[Root]:
         return sorted(roots, key=arb.mid)
 
     balls = Refinable(isolate)
-    return [Root(factor, whole.coeffs(), index, balls) for index in range(len(balls(53)))]
+    count = len(balls(FIRST_BITS))  # the precision that is asked for next anyway
+    return [Root(factor, whole.coeffs(), index, balls) for index in range(count)]
 
 
 def _roots_among(candidates: list[Root], factor: Polynomial, minimal: Polynomial) -> list[Root]:

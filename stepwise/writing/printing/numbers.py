@@ -1,6 +1,6 @@
 """Numbers as people write them, in LaTeX: exactly while that helps a reader, else rounded."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from decimal import Decimal
 from math import log10
 
@@ -23,7 +23,7 @@ UNKNOWN = Tex(ROUNDED + "?", numerals=(Numeral(0, is_rounded=True),))
 
 def _spell(decimal: Decimal, is_rounded: bool = False) -> Tex:
     # Padding a value that is known only to its hundreds with zeros would invent digits.
-    is_padded = is_rounded and int(decimal.as_tuple().exponent) > 0
+    is_padded = is_rounded and decimal.adjusted() > 0 and int(decimal.as_tuple().exponent) > 0
     is_plain = not decimal or (decimal.adjusted() in PLAIN_POWERS and not is_padded)
     return decimal_tex(decimal, is_rounded, is_scientific=not is_plain)
 
@@ -49,6 +49,11 @@ def to_places(value: Real, places: int) -> Tex:
     return _spell(decimal, is_rounded=True)
 
 
+def _key(value: Real) -> Hashable:
+    """Return a cache key. Comparing irrational numbers is slow, so those go by their id."""
+    return (int(value.fraction.p), int(value.fraction.q)) if type(value) is Rational else id(value)
+
+
 class NumberStyle:
     def __init__(
         self, digits: int, prefers_decimals: bool, patience: int, is_thorough: bool
@@ -59,18 +64,18 @@ class NumberStyle:
         self.patience = patience
         self.is_thorough = is_thorough
         # A derivation prints most numbers several times. Holding each keeps its id from reuse.
-        self._exact: dict[int, tuple[Real, Tex | None]] = {}
-        self._decimals: dict[int, tuple[Real, Tex]] = {}
+        self._exact: dict[Hashable, tuple[Real, Tex | None]] = {}
+        self._decimals: dict[Hashable, tuple[Real, Tex]] = {}
 
     def exact(self, value: Real) -> Tex | None:
         """Return the exact form, or None if there is none or it is too long to help."""
+        if (key := _key(value)) not in self._exact:
+            self._exact[key] = value, self._exact_form(value)
+        return self._exact[key][1]
+
+    def _exact_form(self, value: Real) -> Tex | None:
         if isinstance(value, Rational):
             return self._exact_fraction(value)
-        if id(value) not in self._exact:
-            self._exact[id(value)] = value, self._exact_root(value)
-        return self._exact[id(value)][1]
-
-    def _exact_root(self, value: Real) -> Tex | None:
         if value is UNBOUNDED:
             return INFINITY
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
@@ -102,9 +107,9 @@ class NumberStyle:
         return _spell(decimal) if fits else None
 
     def decimal(self, value: Real) -> Tex:
-        if id(value) not in self._decimals:
-            self._decimals[id(value)] = value, to_places(value, self.digits)
-        return self._decimals[id(value)][1]
+        if (key := _key(value)) not in self._decimals:
+            self._decimals[key] = value, to_places(value, self.digits)
+        return self._decimals[key][1]
 
     def number(self, value: Real) -> Tex:
         return self.exact(value) or self.decimal(value)

@@ -1,6 +1,7 @@
 """Polynomials in λ, expanded and factored."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from stepwise.numbers import Factor, Polynomial
 from stepwise.writing.printing.numbers import NumberStyle
@@ -10,8 +11,9 @@ LONGEST_POLYNOMIAL = 7
 LETTER = "@lambda"
 
 
-def powers(degree: int) -> list[str]:
-    return [f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p for p in range(degree, -1, -1)]
+@cache
+def powers(degree: int) -> list[Tex]:
+    return [Tex(f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p) for p in range(degree, -1, -1)]
 
 
 def expanded(polynomial: Polynomial, style: NumberStyle, in_decimals: bool = False) -> Tex:
@@ -19,7 +21,7 @@ def expanded(polynomial: Polynomial, style: NumberStyle, in_decimals: bool = Fal
     shown = polynomial.coefficients[: 3 if degree > LONGEST_POLYNOMIAL else None]
     texts = list(map(style.decimal, shown)) if in_decimals else style.alike(shown)
     if degree == 1 and texts[0].is_negative and (texts[0] == "-1" or not texts[1].is_negative):
-        return combination(texts[::-1], ("", LETTER))
+        return combination(texts[::-1], powers(1)[::-1])
     terms = combination(texts, powers(degree))
     return join_terms([terms, DOTS]) if degree > LONGEST_POLYNOMIAL else terms
 

@@ -55,10 +55,11 @@ class Printer:
         self._samples_in_rows = samples_in_rows
         self._forms: dict[int, _Form] = {}
         self._shrunk: dict[int, tuple[Real, Matrix]] = {}  # by the ids that `_forms` holds
+        self._polynomials: dict[int, tuple[Polynomial, Tex]] = {}
         self._best: dict[Hashable, Factored] = {}
 
     def latex(self, value: object) -> str:
-        return value if isinstance(value, str) else self._tex(value)
+        return str(value) if isinstance(value, str | int) else self._tex(value)
 
     def _tex(self, value: object) -> Tex:
         if isinstance(value, Real):
@@ -66,7 +67,9 @@ class Printer:
         if isinstance(value, Matrix):
             return self._form(value).text
         if isinstance(value, Polynomial):
-            return polynomials.expanded(value, self._style)
+            if id(value) not in self._polynomials:
+                self._polynomials[id(value)] = value, polynomials.expanded(value, self._style)
+            return self._polynomials[id(value)][1]
         if isinstance(value, int):
             return integer(value)
         raise TypeError(f"a template printed a {type(value).__name__}")
@@ -158,7 +161,7 @@ class Printer:
         return join_terms(bracketed(t) if len(terms) > 1 and t.is_sum else t for t in terms)
 
     def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
-        return combination(self._style.alike(coefficients), symbols)
+        return combination(self._style.alike(coefficients), map(Tex, symbols))
 
     def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
         indices = visible(len(left))

@@ -139,7 +139,7 @@ def fraction(above: Tex, below: Tex) -> Tex:
     return Tex(f"{text}{{{below}}}", (above, below), "fraction", is_negative)
 
 
-def combination(coefficients: Iterable[Tex], symbols: Iterable[str]) -> Tex:
+def combination(coefficients: Iterable[Tex], symbols: Iterable[Tex]) -> Tex:
     """Return the sum of coefficient·symbol, without its zero terms."""
     terms = zip(coefficients, symbols, strict=False)
-    return join_terms(times(tex, Tex(symbol)) for tex, symbol in terms if tex != "0")
+    return join_terms([times(tex, symbol) for tex, symbol in terms if tex != "0"])
