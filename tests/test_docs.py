@@ -21,7 +21,7 @@ from stepwise.app import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
-MANUAL = [page for page in PAGES if page.name not in ("architecture.md", "languages.md")]
+MANUAL = [page for page in PAGES if page.name not in ("extending.md", "languages.md")]
 
 
 class Example(NamedTuple):
@@ -58,7 +58,7 @@ def help_of(*command):
 
 HELP = [
     Example(f"{name} --help", help_of(*name.split()[1:]))
-    for name in ("stepwise", *(f"stepwise {name}" for name in cli.stepwise.commands))
+    for name in ("stepwise", *(f"stepwise {name}" for name in cli.stepwise.list_commands(None)))
 ]
 
 

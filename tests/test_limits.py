@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stepwise
-from stepwise.core.options import OPTIONS
+from stepwise.core.registry import OPTIONS, methods_with
 from stepwise.documents.solution import Solution
 from stepwise.numbers import Matrix, Rational
 from stepwise.numbers.decimals import rounded, written
@@ -214,7 +214,9 @@ def test_options_are_taken_or_refused(text):
     for name, option in OPTIONS.items():
         value = {"mean": text} if option.kind == "mapping" else text
         with suppress(stepwise.InputError):
-            assert solved(method=min(option.methods), data=POINTS, **{name: value}).to_bytes("json")
+            assert solved(method=min(methods_with(name)), data=POINTS, **{name: value}).to_bytes(
+                "json"
+            )
 
 
 def test_unlike_denominators_count_towards_the_effort():

@@ -1,6 +1,5 @@
 """An option that is set away from its default changes the solution, or is refused."""
 
-import json
 from random import Random
 
 import pytest
@@ -9,7 +8,8 @@ from click.testing import CliRunner
 
 import stepwise
 from stepwise.app.cli import stepwise as command
-from stepwise.core.options import GIVEN, METHODS, OPTIONS
+from stepwise.core.registry import METHODS, OPTIONS
+from stepwise.methods.lda.recipe import between_convention
 
 TWO, THREE = "a,a,a,b,b,b,b", "a,a,b,b,c,c,c"
 STATISTICS = {
@@ -26,7 +26,8 @@ VALUES = {
     "labels": ["x,y,x,y,x,y,y"],
     "label_column": [2],
     "columns": [1],
-    "given": [{name: STATISTICS[name]} for name in GIVEN],
+    "given": [{name: STATISTICS[name]} for name in STATISTICS],
+    "find": ["eigenvalues"],
     "new": ["(1, 1)"],
     "components": [1],
     "variance": ["60%"],
@@ -85,20 +86,24 @@ def default_of(name, problem):
     """The value in force, where the problem does not state one."""
     if name == "project":
         return "centered" if problem.centers else "raw"
-    return problem.between_convention if name == "between" else getattr(problem, name, None)
+    if name == "between":
+        return between_convention(problem)
+    return getattr(problem, name) if hasattr(problem, name) else problem[name]
 
 
 def departures(settings, problem):
     """Each option of the method, with each value that differs from the one in force."""
     for name, option in OPTIONS.items():
-        if problem.method not in option.methods or (name in settings and name != "given"):
+        if name not in problem.method.options or (name in settings and name != "given"):
             continue
         values = option.choices or ([True, False] if option.kind == "flag" else VALUES[name])
         for value in values:
             if name == "given":
-                is_in_force = value.keys() <= settings.get("given", {}).keys()
+                is_in_force = value.keys() <= {*settings.get("given", {})} | {
+                    "class_sizes" * ("labels" in settings)
+                }
             elif name == "route":
-                is_in_force = value in ("auto", "gram" if problem.solves_gram else "covariance")
+                is_in_force = value in ("auto", "gram" if problem.pairs_samples else "covariance")
             else:
                 is_in_force = value == default_of(name, problem) or (
                     value is False and name == "standardize"
@@ -203,9 +208,7 @@ def test_python_refuses_them_too_unless_they_weight_a_matrix():
 def test_a_file_with_an_unused_setting_opens_and_says_so(settings, unused, tmp_path):
     (tmp_path / "problem.toml").write_text(tomli_w.dumps(settings | unused))
     stored, plain = stepwise.solve(tmp_path / "problem.toml"), stepwise.solve(settings)
-    assert (
-        json.loads(stored.render("json"))["results"] == json.loads(plain.render("json"))["results"]
-    )
+    assert {key: stored[key] for key in plain} == dict(plain)
     with pytest.raises(stepwise.InputError) as refusal:
         stepwise.solve(settings, **unused)
     reason = str(refusal.value).removesuffix(" Take that setting out.")

@@ -10,7 +10,7 @@ from stepwise.core.garbage import rarely_collected
 from stepwise.documents.solution import Solution as Solution
 from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.problems.problem_files import problem_from, with_options
-from stepwise.reading.problems.unused import refuse_unused
+from stepwise.reading.problems.settings import names_in
 from stepwise.saving.output import expanded, files_named_in
 
 # Solving does not wait for the checker to load.
@@ -28,47 +28,39 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
     """Solve a problem file, or a mapping with the same keys. The options override it."""
     with speaking(options, problem):
         if isinstance(problem, Mapping):
-            solution = Solution(read_problem(with_options(problem, options)))
-            refuse_unused(solution.problem, options)
+            solution = Solution(read_problem(with_options(problem, options)), names_in(options))
             inputs = files_named_in(problem.values())
         else:
             settings, folder = problem_file_settings(Path(problem)), expanded(problem).parent
-            solution = Solution(problem_from(settings, folder, options))
+            solution = Solution(problem_from(settings, folder, options), names_in(options))
             inputs = files_named_in([Path(problem)]) + files_named_in(settings.values(), folder)
     solution.inputs = inputs + files_named_in(options.values())
     return solution
 
 
-def _solve_data(method: str, data: object, options: Mapping[str, object]) -> Solution:
-    solution = solve({**options, "method": method, "data": data})
-    with speaking(options):
-        refuse_unused(solution.problem, options)
-    return solution
-
-
 def pca(data: object = None, **options: object) -> Solution:
     """Principal component analysis."""
-    return _solve_data("pca", data, options)
+    return solve({"method": "pca", "data": data}, **options)
 
 
 def lda(data: object = None, labels: object = None, **options: object) -> Solution:
     """Fisher's linear discriminant analysis."""
-    return _solve_data("lda", data, {**options, "labels": labels})
+    return solve({"method": "lda", "data": data}, labels=labels, **options)
 
 
 def klt(data: object = None, **options: object) -> Solution:
     """The Karhunen-Loève transform."""
-    return _solve_data("klt", data, options)
+    return solve({"method": "klt", "data": data}, **options)
 
 
 def kpca(data: object = None, **options: object) -> Solution:
     """Kernel principal component analysis."""
-    return _solve_data("kpca", data, options)
+    return solve({"method": "kpca", "data": data}, **options)
 
 
 def eigen(data: object, **options: object) -> Solution:
     """The eigenvalues and eigenvectors of a square matrix."""
-    return _solve_data("eigen", data, options)
+    return solve({"method": "eigen", "data": data}, **options)
 
 
 def handout(

@@ -1,6 +1,6 @@
 """The checker of one problem."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,24 +9,23 @@ from stepwise.checking.comparing.matching import fit, fit_if_defined
 from stepwise.checking.comparing.tolerance import SOFTWARE_ERROR, is_near, sharpened
 from stepwise.checking.direction_scores import (
     SCORES,
-    DirectionRun,
     on_own_scale,
     without_later_directions,
 )
 from stepwise.checking.examination import Examination
-from stepwise.checking.mistakes import common, mistakes
-from stepwise.checking.replay.alternatives import Alternative
-from stepwise.checking.replay.items import LISTS
+from stepwise.checking.replay.alternatives import Alternative, Checks, applicable
 from stepwise.checking.replay.replayer import Replayer
-from stepwise.checking.replay.run import Run, Scenario
+from stepwise.checking.replay.run import UNWORKABLE, Run, Scenario
 from stepwise.checking.rounding.drift import MOST_DRIFT
 from stepwise.checking.rounding.sensitivity import Sensitivity
 from stepwise.checking.second_meanings import as_meant
-from stepwise.checking.valid_routes import valid_routes
+from stepwise.core.method import loaded
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import QUANTITIES, RESULTS
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.core.steps import Step
 from stepwise.core.work import Cause, Claim, Finding, Work, Written
+from stepwise.core.worksheet import Steps
 
 MOST_COMPARED_ITEMS = 8
 
@@ -35,20 +34,31 @@ class Checker:
     """Build one for each problem: it remembers what the works before had it compute."""
 
     def __init__(
-        self, problem: Problem, solved: Mapping[str, Step[Any]] = {}, kind: type[Run] = Run
+        self,
+        problem: Problem,
+        solved: Mapping[str, Step[Any]] = {},
+        steps: Callable[[Problem], Steps] | None = None,
     ) -> None:
         """`solved` is the log of a solution at hand, which spares solving the problem again."""
         self.problem = problem
-        self._replayer = Replayer(problem, solved, kind)
+        self._replayer = Replayer(problem, solved, steps)
+        self._checks = loaded(problem.method.checks or Checks())
         self.keys = tuple(key for key in self._replayer.order if key in RESULTS)
+        self.values = {k: v for k, v in self._replayer.right.values.items() if k in RESULTS}
 
     @cached_property
     def _mistakes(self) -> list[Alternative]:
-        return mistakes(self._replayer.right)
+        return applicable(self._checks.mistakes, self._replayer.right)
+
+    @cached_property
+    def _common_mistakes(self) -> list[Alternative]:
+        """Each in its first form, in the order of their steps."""
+        first = {one.cause: one for one in reversed(self._mistakes) if one.is_common}
+        return sorted(first.values(), key=lambda one: self._replayer.order[one.cause.key])
 
     @cached_property
     def _valid_routes(self) -> list[Alternative]:
-        return valid_routes(self._replayer.right)
+        return applicable(self._checks.routes, self._replayer.right)
 
     @cached_property
     def _sensitivity(self) -> Sensitivity:
@@ -56,8 +66,10 @@ class Checker:
 
     @cached_property
     def _along_direction(self) -> "Checker":
-        solved = {key: step for key, step in self._replayer.right.log.items() if key not in SCORES}
-        return Checker(self.problem, solved, DirectionRun)
+        solved = {
+            key: step for key, step in self._replayer.right.worked.items() if key not in SCORES
+        }
+        return Checker(self.problem, solved, self._checks.along_direction)
 
     def check(self, work: Work) -> tuple[Finding, ...]:
         """A finding for each claim, in the method's order, and then for each unreadable line."""
@@ -74,7 +86,8 @@ class Checker:
         # Without an inverse, the solution's w is the unit eigenvector.
         is_solved = "direction" in self.keys and "within_inverse" in self.keys
         has_direction = is_solved or any(claim.key == "direction" for claim in claims)
-        if has_direction and any(map(_are_doubtful_scores, findings)):
+        is_free = self._checks.along_direction and self._replayer.right.is_worked("direction")
+        if is_free and has_direction and any(map(_are_doubtful_scores, findings)):
             return self._with_scores_along_direction(findings)
         return findings
 
@@ -124,10 +137,10 @@ class Checker:
         """For each step, the distinct wrong values that the common mistakes produce there."""
         found: dict[str, list[tuple[Cause, Any]]] = {key: [] for key in self.keys}
         seen = {key: [self._replayer.right] for key in self.keys}
-        for cause, departures in common(self._mistakes):
+        for cause, departures, _ in self._common_mistakes:
             run = self._replayer.run(departures, self.keys[-1])
             for key in self.keys:
-                if key in run.computed and not run.has_gap and _is_new(key, run, seen[key]):
+                if key in run.computed and not run.gaps and _is_new(key, run, seen[key]):
                     found[key].append((cause, run.computed[key]))
                     seen[key].append(run)
         return found
@@ -140,7 +153,7 @@ class Checker:
             run = replayer.run(departures, key)
             return key not in run.computed or _is_new(key, run, [replayer.right])
 
-        for cause, departures in common(self._mistakes):
+        for cause, departures, _ in self._common_mistakes:
             later = [
                 key for key in list(replayer.order)[replayer.order[cause.key] :] if key in marked
             ]
@@ -171,7 +184,7 @@ def _is_new(key: str, run: Run, others: list[Run]) -> bool:
         count = min(len(value), MOST_COMPARED_ITEMS) if shape in LISTS else 1
         claims = [_as_claim(key, run, index) for index in range(count)]
         return not any(all(fit(claim, other).holds for claim in claims) for other in others)
-    except Exception:
+    except UNWORKABLE:
         # After some mistakes the later steps make no sense, and have no value to list.
         return False
 

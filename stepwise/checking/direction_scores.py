@@ -5,36 +5,10 @@ So w's length, rounding and errors carry on to them as they do to the threshold.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
-from stepwise.checking.replay.run import Run
-from stepwise.core.steps import Step, Worked, rule
 from stepwise.core.work import Claim, Finding
-from stepwise.numbers import Matrix
-from stepwise.rules import components
-from stepwise.rules.eigenvectors import Vectors
 
 SCORES = ("projection", "new_projection")
-
-
-@rule
-def _along(samples: Matrix, direction: Matrix) -> Worked[Vectors]:
-    return Worked(components.project(samples, [direction], [0]).value)
-
-
-class DirectionRun(Run):
-    _samples: Matrix | None = None
-
-    def apply(self, key: str, step: Step[Any]) -> Any:
-        if key == "projection":
-            self._samples = step.inputs["samples"]
-            return ()
-        if key == "new_projection":
-            step = _along(step.inputs["samples"], self.values["direction"])
-        value = super().apply(key, step)
-        if key == "direction" and self._samples is not None:
-            super().apply("projection", _along(self._samples, value))
-        return value
 
 
 def without_later_directions(claims: Sequence[Claim]) -> Sequence[Claim]:

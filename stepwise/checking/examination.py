@@ -5,6 +5,7 @@ then against its own rounding. Only then is it wrong, and a cause is sought that
 """
 
 from collections.abc import Iterator, Sequence
+from math import hypot
 
 from stepwise.checking.comparing.choices import Choices
 from stepwise.checking.comparing.fits import UNDEFINED, Fit
@@ -18,7 +19,7 @@ from stepwise.checking.hypotheses import Hypotheses, Match
 from stepwise.checking.replay.alternatives import Alternative
 from stepwise.checking.replay.replayer import Replayer
 from stepwise.checking.replay.run import Run
-from stepwise.checking.rounding.drift import Drift
+from stepwise.checking.rounding.drift import MOST_DOUBT, Drift
 from stepwise.checking.rounding.sensitivity import Sensitivity
 from stepwise.checking.valid_routes import routes_for
 from stepwise.core.work import Cause, Claim, Finding, Note
@@ -40,11 +41,7 @@ class Examination:
         self._choices = Choices(replayer.right)
 
     def judge(self, claim: Claim) -> Finding:
-        try:
-            return self._judge_labels(claim) if claim.key == "new_class" else self._judge(claim)
-        except Exception:
-            # A failure of ours must never be held against the student.
-            return finding(claim, "unchecked", notes=("failure",))
+        return self._judge_labels(claim) if claim.key == "new_class" else self._judge(claim)
 
     def _judge(self, claim: Claim) -> Finding:
         hypotheses = self._hypotheses
@@ -89,7 +86,9 @@ class Examination:
         self._choices.doubt(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
-        reason = why_undefined(claim, run, shown, hypotheses.faulted)
+        reason = why_undefined(
+            claim, run, self._replayer.leading_to(claim.key), shown, hypotheses.faulted
+        )
         reason = "undefined" if own is UNDEFINED else reason
         if reason and "not-normalized" not in slips:
             hypotheses.carry(claim, own if own.items else right, ())
@@ -138,7 +137,9 @@ class Examination:
     def _against_own_choices(self, claim: Claim, match: Match, is_sound: bool) -> Finding | None:
         breach = self._choices.breach(claim.key, match.fit, match.run)
         self._choices.record(claim.key, match.fit, match.run)
-        if breach is None:
+        # Axes that are wrong already bind no later step.
+        is_unbound = claim.key not in VECTORS and not self._hypotheses.faulted.isdisjoint(VECTORS)
+        if breach is None or (is_unbound and breach[1] != "sign-slip"):
             return None
         number, code = breach
         is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
@@ -154,7 +155,9 @@ class Examination:
         return self._wrong(claim, called_for, called_for, causes, ())
 
     def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
-        if contradiction := self._against_own_choices(claim, match, is_sound=False):
+        # Only a value that is near the claim can tell which sign the claim has chosen.
+        is_near = all(item.distance <= MOST_DOUBT * hypot(*item.floats) for item in match.fit.items)
+        if is_near and (contradiction := self._against_own_choices(claim, match, is_sound=False)):
             return contradiction
         self._hypotheses.record(claim.key, match.fit, is_rounded=True)
         has_error = bool(self._hypotheses.flawed) and own.floats != right.floats

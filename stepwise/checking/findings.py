@@ -8,7 +8,7 @@ from stepwise.checking.comparing.freedoms import ALONG_AXES, SIGNED
 from stepwise.checking.hypotheses import Match, substitutions
 from stepwise.checking.replay.items import with_item
 from stepwise.checking.replay.run import Run
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Claim, Finding, Note, Verdict
 
 

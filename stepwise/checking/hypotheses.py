@@ -79,7 +79,7 @@ class Hypotheses:
         replayer = self._replayer
         sources = replayer.leading_to(claim.key)
         settled = {accepted.key for accepted in self._accepted} - {claim.key}
-        for cause, departures in alternatives:
+        for cause, departures, _ in alternatives:
             if departures[0].key == PROBLEM:
                 is_open = replayer.order[cause.key] <= replayer.order[claim.key]
             else:
@@ -100,7 +100,7 @@ class Hypotheses:
             if not found.holds and self._rounding_may_reach(found):
                 run = replayer.run(scenario + self.rounding, claim.key)
                 found = fit_if_defined(claim, run)
-            holds = found.holds and not run.has_gap
+            holds = found.holds and not run.gaps
             if holds and all(fit(earlier, plain).holds for earlier in self._accepted):
                 yield Match(scenario, run, found, cause, run is not plain)
 

@@ -6,11 +6,10 @@ from itertools import combinations
 
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import SYMBOLS
+from stepwise.core.registry import QUANTITIES
 
 _TOKEN = re.compile(r"@([A-Za-z]+)")
 _WITH_SCRIPT_MARK = re.compile(r"@([A-Za-z]+[_^]?)")
-_NAMES = {quantity.token: name for name, quantity in SYMBOLS.items()}
 
 # Letters that a step or a theory section uses for something with no name of its own.
 _TAKEN = {
@@ -32,9 +31,10 @@ _TAKEN = {
 class Notation:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._symbols = {name: quantity.symbol for name, quantity in SYMBOLS.items()}
+        self._symbols = {name: quantity.symbol for name, quantity in QUANTITIES.items()}
+        self._names = {quantity.token: name for name, quantity in QUANTITIES.items()}
         self._symbols |= problem.symbols
-        if not problem.ridge:
+        if not problem["ridge"]:
             self._symbols["ridged_within"] = "@Sw"
 
     def resolve(self, markup: str) -> str:
@@ -46,14 +46,14 @@ class Notation:
 
     def _spelled(self, written: str) -> str:
         token = written.rstrip("_^")
-        if token not in _NAMES:
+        if token not in self._names:
             raise InputError(
                 "A template writes @%(token)s, which stands for no quantity. Use one of: "
                 "%(tokens)s.",
                 token=token,
-                tokens=", ".join(_NAMES),
+                tokens=", ".join(self._names),
             )
-        symbol, script = self.of(_NAMES[token]), written[len(token) :]
+        symbol, script = self.of(self._names[token]), written[len(token) :]
         clashes = script and (script in symbol or (script == "^" and "'" in symbol))
         return f"{{{symbol}}}{script}" if clashes else symbol + script
 
@@ -63,14 +63,14 @@ class Notation:
 
     def renamed(self) -> dict[str, str]:
         """The course's symbols, and ours that are built from them."""
-        return {name: self.of(name) for name in SYMBOLS if self._is_renamed(name)}
+        return {name: self.of(name) for name in QUANTITIES if self._is_renamed(name)}
 
     def require_distinct(self, parts: Iterable[str], markup: str = "") -> None:
         """Refuse a symbol with two meanings among these steps or sections, and in the markup."""
         if not self._problem.symbols:
             return
-        used = {*parts, *(_NAMES.get(token, "") for token in _TOKEN.findall(markup))}
-        names = [name for name in SYMBOLS if name in used]
+        used = {*parts, *(self._names.get(token, "") for token in _TOKEN.findall(markup))}
+        names = [name for name in QUANTITIES if name in used]
         for first, second in combinations(names, 2):
             is_theirs = self._is_renamed(first) or self._is_renamed(second)
             if is_theirs and self.of(first) == self.of(second) and not self._agree(first, second):
@@ -93,15 +93,15 @@ class Notation:
 
     def _is_renamed(self, name: str) -> bool:
         parts = _TOKEN.findall(self._symbols[name])
-        return name in self._problem.symbols or any(self._is_renamed(_NAMES[t]) for t in parts)
+        return name in self._problem.symbols or any(self._is_renamed(self._names[t]) for t in parts)
 
     def _agree(self, first: str, second: str) -> bool:
         """Whether two quantities are the same, or are told apart by a class's number."""
         pair = {first, second}
         if pair == {"mean", "overall_mean"}:
-            return self._problem.priors is None
+            return self._problem["priors"] is None
         if pair == {"within_scatter", "ridged_within"}:
-            return not self._problem.ridge
+            return not self._problem["ridge"]
         return pair in (
             {"mean", "class_means"},
             {"overall_mean", "class_means"},

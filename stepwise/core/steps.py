@@ -1,4 +1,4 @@
-"""The step log. A step holds numbers only: its wording is the template named after its rule."""
+"""A step holds numbers only: its wording is the template named after its rule."""
 
 from __future__ import annotations
 
@@ -29,6 +29,7 @@ class Step(Generic[T_co]):
     def __init__(self, function: Callable[..., Worked[T_co]], inputs: Mapping[str, Any]) -> None:
         self._function = function
         self.inputs = inputs
+        self.needs: frozenset[str] = frozenset()  # the keys that it has read, once on a worksheet
 
     @property
     def rule(self) -> str:
@@ -69,37 +70,6 @@ def rule(function: Callable[Inputs, Worked[T]]) -> Callable[Inputs, Step[T]]:
 def stated(value: T) -> Worked[T]:
     """A value that the problem states."""
     return Worked(value)
-
-
-class Worksheet:
-    """Takes a method's steps, and hands back the value that the method goes on with."""
-
-    def __init__(self) -> None:
-        self.log: dict[str, Step[Any]] = {}
-        self._extras: list[Callable[[Worksheet], object]] = []
-
-    def apply(self, key: str, step: Step[T]) -> T:
-        self.log[key] = step
-        return step.value
-
-    def show(self, key: str, step: Step[Any]) -> None:
-        """A step for the reader alone, such as a check: the method does not use its value."""
-        self.log[key] = step
-
-    def extra(self, section: Callable[[Worksheet], object], *, shown: bool) -> None:
-        """Steps that nothing else depends on. Unless shown, they wait until a result is wanted."""
-        if shown:
-            section(self)
-        else:
-            self._extras.append(section)
-
-    @cached_property
-    def whole_log(self) -> dict[str, Step[Any]]:
-        """The log, followed by the steps that the derivation does not show."""
-        rest = Worksheet()
-        for section in self._extras:
-            section(rest)
-        return self.log | rest.log
 
 
 class OnDemand(Sequence[T]):

@@ -1,10 +1,14 @@
 """A hand calculation as it was read, and what the checker found in it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from stepwise.core.errors import Message
-from stepwise.numbers import Real
+
+if TYPE_CHECKING:
+    from stepwise.numbers import Real
 
 Verdict = Literal["correct", "follows", "wrong", "unreadable", "unchecked"]
 
@@ -78,7 +82,6 @@ Note = Literal[
     "sensitive",
     "sides-differ",
     "multiplicity",
-    "failure",
 ]
 
 

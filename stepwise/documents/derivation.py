@@ -14,24 +14,6 @@ from stepwise.writing.theory import sections_for, tell_theory
 if TYPE_CHECKING:
     from stepwise.typesetting.pictures import Picture
 
-_DRAWN = {
-    "eigenvectors": ("eigenvalues", "eigenvectors"),
-    "axes": ("mean", "eigenvalues", "eigenvectors", "variance_ratio", "projection"),
-    "boundary": (
-        "class_means",
-        "eigenvalues",
-        "eigenvectors",
-        "direction",
-        "threshold",
-        "new_class",
-    ),
-    "scree": ("eigenvalues", "variance_ratio"),
-    "eigenfaces": ("mean", "eigenvectors", "variance_ratio"),
-    "scores": ("variance_ratio", "projection", "threshold", "new_projection"),
-    "reconstructions": ("projection", "reconstruction"),
-    "comparison": ("eigenvectors", "projection"),
-}
-
 
 class Derivation:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
@@ -57,7 +39,9 @@ class Derivation:
 
     def steps_in(self, kind: str) -> Sequence[str]:
         """The steps whose values a figure shows, in their order."""
-        return [key for key in self.log if key in _DRAWN[kind]]
+        from stepwise import figures
+
+        return [key for key in self.log if key in figures.all_kinds()[kind].shows.split()]
 
     def draw(self, kind: str) -> "Picture":
         from stepwise import figures

@@ -1,19 +1,22 @@
 """A solved problem: its results, and its derivation in every format."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from stepwise.core.errors import InputError, print_notes
 from stepwise.core.notation import Notation
+from stepwise.core.plan import told_keys, unused_settings, whole_log
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
-from stepwise.core.steps import Step, Worksheet
+from stepwise.core.registry import RESULTS
+from stepwise.core.steps import Step
+from stepwise.core.worksheet import Worksheet
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.document import Document, Writers
-from stepwise.methods import RECIPES
 from stepwise.numbers import to_sympy
 from stepwise.typesetting import Manuscript
 from stepwise.writing.values import as_array, nested
@@ -25,30 +28,36 @@ if TYPE_CHECKING:
 class Solution(Document, Mapping[str, Any]):
     """Maps each quantity's name to its exact value."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.lang = problem, problem.lang
-        self._sheet = Worksheet()
-        RECIPES[problem.method](self._sheet, problem)
-        Notation(problem).require_distinct(self._sheet.log)
+    def __init__(
+        self, problem: Problem, typed: Collection[str] = (), sheet: Worksheet | None = None
+    ) -> None:
+        """A `typed` setting that no step uses is refused. A stored one only gets a note."""
+        self._sheet = sheet or Worksheet(problem)
+        self._told = told_keys(self._sheet)
+        self.shown_steps = self._sheet.log(self._told)  # what the derivation tells
+        for key in self.shown_steps:
+            self._sheet.consult(key)  # so that a refusal comes now, and not in mid-page
+        notes = dict.fromkeys(problem.reading_notes)
+        for name, reason in unused_settings(self._sheet, self._told):
+            if name in typed:
+                raise InputError("%(cause)s Take that setting out.", cause=reason)
+            notes[reason] = None
+        self.problem, self.lang = replace(problem, reading_notes=tuple(notes)), problem.lang
+        Notation(problem).require_distinct(self.shown_steps)
 
     @property
     def derivation(self) -> Derivation:
-        return Derivation(self.problem, self._sheet.log)
+        return Derivation(self.problem, self.shown_steps)
 
-    @property
+    @cached_property
     def steps(self) -> Mapping[str, Step[Any]]:
         """The step log, by key, in the order of the method."""
-        return self._sheet.whole_log
-
-    @property
-    def shown_steps(self) -> Mapping[str, Step[Any]]:
-        """The part of the log that the derivation tells."""
-        return self._sheet.log
+        return whole_log(self._sheet, self._told)
 
     def _value(self, name: str) -> Any:
         if name not in self:
             raise KeyError(f"This solution has no {name!r}. It has: {', '.join(self)}.")
-        return (self._sheet.log.get(name) or self.steps[name]).value
+        return (self.shown_steps.get(name) or self.steps[name]).value
 
     def __getitem__(self, name: str) -> Any:
         """SymPy values: a `Matrix` for a matrix, and otherwise lists shaped as in the JSON."""
@@ -59,7 +68,7 @@ class Solution(Document, Mapping[str, Any]):
         return sympy.Matrix(converted) if shape == "matrix" else converted
 
     def __contains__(self, name: object) -> bool:
-        return name in RESULTS and (name in self._sheet.log or name in self.steps)
+        return name in RESULTS and (name in self.shown_steps or name in self.steps)
 
     def __iter__(self) -> Iterator[str]:
         return (key for key in self.steps if key in RESULTS)

@@ -5,41 +5,43 @@ from typing import Any
 
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
+from stepwise.core.registry import METHODS
 from stepwise.core.steps import Step
-from stepwise.figures.kinds import TABLE
+from stepwise.figures.kinds import Kind, can_draw, kind_name, kinds_of
 from stepwise.figures.subject import Subject
 from stepwise.typesetting.pictures import Picture
 
-__all__ = ["KINDS", "draw", "suitable"]
 
-KINDS = tuple(TABLE)
+def all_kinds() -> dict[str, Kind]:
+    return {name: kind for method in METHODS.values() for name, kind in kinds_of(method).items()}
 
 
 def suitable(problem: Problem, log: Mapping[str, Step[Any]]) -> list[str]:
-    """The kinds that a solution includes unasked, in reading order."""
-    subject = Subject(problem, log)
-    return [name for name, kind in TABLE.items() if kind.suits(subject) and kind.is_usual(subject)]
+    """Return the kinds that a solution includes unasked, in reading order."""
+    subject, kinds = Subject(problem, log), kinds_of(problem.method)
+    usual = (kind_name(part) for part, comes in problem.method.figures.items() if comes(problem))
+    return [name for name in usual if can_draw(name, subject) and kinds[name].is_usual(subject)]
 
 
 def draw(kind: str, problem: Problem, log: Mapping[str, Step[Any]]) -> Picture:
-    if kind not in TABLE:
+    subject, kinds = Subject(problem, log), all_kinds()
+    if kind not in kinds:
         raise InputError(
             'There is no figure "%(kind)s". Choose from: %(kinds)s.',
             kind=kind,
-            kinds=", ".join(KINDS),
+            kinds=", ".join(kinds),
         )
-    subject = Subject(problem, log)
-    if TABLE[kind].suits(subject):
-        return TABLE[kind].draw(subject)
-    if others := [name for name, other in TABLE.items() if other.suits(subject)]:
+    if can_draw(kind, subject):
+        return kinds[kind].draw(subject)
+    if others := [name for name in kinds_of(problem.method) if can_draw(name, subject)]:
         raise InputError(
             'The figure "%(kind)s" needs %(needs)s. For this problem, choose from: %(kinds)s.',
             kind=kind,
-            needs=TABLE[kind].needs,
+            needs=kinds[kind].needs,
             kinds=", ".join(others),
         )
     raise InputError(
         'The figure "%(kind)s" needs %(needs)s. No figure suits this problem.',
         kind=kind,
-        needs=TABLE[kind].needs,
+        needs=kinds[kind].needs,
     )

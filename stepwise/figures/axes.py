@@ -35,7 +35,7 @@ def plane_of(subject: Subject) -> Plane:
 
 
 def _projected(subject: Subject, scores: str, raw: str) -> Matrix:
-    is_scaled = subject.problem.standardize
+    is_scaled = subject.problem["standardize"]
     rows: Matrix = subject.log[scores].inputs["samples"] if is_scaled else subject[raw]
     return rows
 

@@ -43,7 +43,20 @@ def boundary(subject: Subject) -> Picture:
             chart.label(center, subject.prose(f"$@m_{{{number}}}$"))
     cloud.name(chart)
     kind = "boundary" if len(centers) == 2 else "regions"
-    return subject.picture(with_legend(chart.panel(), keys), kind, cloud=cloud)
+    return subject.picture(
+        with_legend(chart.panel(), keys),
+        kind,
+        cloud=cloud,
+        is_turned=len(centers) == 2 and _is_turned(subject),
+    )
+
+
+def _is_turned(subject: Subject) -> bool:
+    """Whether w points to the second class, as a given one may."""
+    first, second = subject["class_means"]
+    return "direction" in subject.problem.given and bool(
+        subject["direction"].dot(first - second) < 0
+    )
 
 
 def _two_classes(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix) -> Chart:
@@ -65,7 +78,7 @@ def _two_classes(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix
     chart = Chart.around(extent, subject.feature_axes(origin, held), style.WHOLE, shrink=True)
 
     limit = float(crossing @ direction)
-    for index, side in enumerate((-1, 1)):
+    for index, side in enumerate((1, -1) if _is_turned(subject) else (-1, 1)):
         region = cut(chart.corners, point(side * direction), side * limit)
         chart.path(region, None, tint(style.class_color(index), 0.06))
     chart.line(point(crossing), point(direction), style.AXIS)
@@ -92,7 +105,7 @@ def _regions(subject: Subject, cloud: Cloud, centers: Floats, origin: Matrix) ->
 def _metrics(subject: Subject, origin: Matrix) -> list[Floats]:
     """Return the matrix of the classifier's squared distance, and the one that breaks its ties."""
     if "new_class" not in subject.log:
-        subject = Subject.solved(replace(subject.problem, new=origin.T, compare=False))
+        subject = Subject.solved(replace(subject.problem, new=origin.T, find=("new_class",)))
     step = subject.log["new_class"]
     scaled = zip(step.inputs["axes"], step.working["spreads"], strict=True)
     first, *others = (axis.row_products() / spread for axis, spread in scaled)

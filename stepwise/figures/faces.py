@@ -47,7 +47,7 @@ def reconstructions(subject: Subject) -> Picture:
     firsts = [members[0] for members in problem.members.values()]
     chosen = (firsts if len(firsts) > 1 else list(range(len(data))))[:_MOST_REBUILT]
     base = data.mean(axis=0) if problem.centers else numpy.zeros(data.shape[1])
-    scales = numpy.array(list(map(float, subject["deviations"]))) if problem.standardize else 1.0
+    scales = numpy.array(list(map(float, subject["deviations"]))) if problem["standardize"] else 1.0
     axes = numpy.hstack([floats(subject["eigenvectors"][index]) for index in kept])
     levels = data.min(), data.max()
     rows = []

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from stepwise.core.errors import Message
-from stepwise.figures import axes, boundary, comparison, faces, mapping, scores, scree, style
+from stepwise.core.method import Method, loaded
+from stepwise.figures import axes, boundary, faces, mapping, scores, scree, style
 from stepwise.figures.subject import Subject, floats
 from stepwise.typesetting.pictures import Picture
 
@@ -14,31 +15,49 @@ _LEAST_TYPED_PIXELS, _WHITE = 9, 255
 class Kind(NamedTuple):
     draw: Callable[[Subject], Picture]
     needs: Message
-    suits: Callable[[Subject], bool]
+    requires: str  # the steps that it cannot be drawn without
+    shows: str  # the steps whose values it gives away
+    suits: Callable[[Subject], bool] = lambda subject: True
     is_usual: Callable[[Subject], bool] = lambda subject: True
 
 
-def _features(subject: Subject, *methods: str) -> int:
-    """How many features the samples have, or 0 without samples or under another method."""
-    problem = subject.problem
-    return problem.data.width if problem.data is not None and problem.method in methods else 0
+def kinds_of(method: Method) -> dict[str, Kind]:
+    return {kind_name(part): _TABLE.get(part) or loaded(part) for part in method.figures}
 
 
-def _has_classes(subject: Subject) -> bool:
+def kind_name(part: str) -> str:
+    return part.rpartition(":")[2].lower()
+
+
+def can_draw(name: str, subject: Subject) -> bool:
+    kind = kinds_of(subject.problem.method).get(name)
+    return bool(kind and subject.log.keys() >= set(kind.requires.split()) and kind.suits(subject))
+
+
+def has_classes(subject: Subject) -> bool:
     return 2 <= len(subject.problem.classes) <= style.MOST_CLASSES
 
 
 def _has_plane(subject: Subject) -> bool:
-    return _features(subject, "pca", "klt") == 2
+    has_new = subject.problem.new is None or "new_projection" in subject.log
+    is_plane = subject["data"].width == 2 == len(subject["eigenvectors"])
+    return has_new and is_plane and _works_the_scores(subject)
+
+
+def _works_the_scores(subject: Subject) -> bool:
+    return subject.problem.given.keys().isdisjoint(("projection", "new_projection"))
 
 
 def _has_boundary(subject: Subject) -> bool:
-    has_means = subject.problem.method == "lda" and "class_means" in subject.log
-    return has_means and subject["class_means"][0].height == 2 and _has_classes(subject)
+    means = subject["class_means"]
+    steps = (
+        {"direction", "threshold"} if len(means) == 2 else {"eigenvalues", "eigenvectors", "kept"}
+    )
+    return means[0].height == 2 and has_classes(subject) and subject.log.keys() >= steps
 
 
 def _may_be_images(subject: Subject) -> bool:
-    return bool(_features(subject, "pca", "klt") and faces.image_shape(subject.problem))
+    return bool(faces.image_shape(subject.problem)) and _works_the_scores(subject)
 
 
 def _looks_like_images(subject: Subject) -> bool:
@@ -54,45 +73,60 @@ def _looks_like_images(subject: Subject) -> bool:
 
 _IMAGES = Message("pca or klt on images, or on samples whose length is a square")
 
-TABLE = {
+_TABLE = {
     "eigenvectors": Kind(
         mapping.eigenvectors,
         Message("eigen, pca or klt with a matrix of order 2"),
-        lambda subject: mapping.matrix_key(subject) is not None,
-        lambda subject: not _has_plane(subject),
+        requires="eigenvalues eigenvectors characteristic_polynomial",
+        shows="eigenvalues eigenvectors",
+        suits=mapping.has_order_two,
+        is_usual=lambda subject: not can_draw("axes", subject),
     ),
-    "axes": Kind(axes.principal_axes, Message("pca or klt on samples of two features"), _has_plane),
+    "axes": Kind(
+        axes.principal_axes,
+        Message("pca or klt on samples of two features"),
+        requires="data eigenvalues eigenvectors variance_ratio kept projection",
+        shows="mean eigenvalues eigenvectors variance_ratio projection",
+        suits=_has_plane,
+    ),
     "boundary": Kind(
         boundary.boundary,
         Message(
             "lda with two features and the means of 2 to %(most)s classes", most=style.MOST_CLASSES
         ),
-        _has_boundary,
+        requires="class_means",
+        shows="class_means eigenvalues eigenvectors direction threshold new_class",
+        suits=_has_boundary,
     ),
     "scree": Kind(
         scree.scree,
         Message("pca, lda, klt or kpca with two or more eigenvalues, all of them finite"),
-        lambda subject: "variance_ratio" in subject.log and len(subject["variance_ratio"]) > 1,
-        lambda subject: (
-            len(subject["variance_ratio"]) > 2
-            and (subject.problem.method != "lda" or len(subject.problem.classes) > 2)
-        ),
+        requires="eigenvalues variance_ratio kept",
+        shows="eigenvalues variance_ratio",
+        suits=lambda subject: len(subject["variance_ratio"]) > 1,
+        is_usual=lambda subject: len(subject["variance_ratio"]) > 2,
     ),
-    "eigenfaces": Kind(faces.eigenfaces, _IMAGES, _may_be_images, _looks_like_images),
+    "eigenfaces": Kind(
+        faces.eigenfaces,
+        _IMAGES,
+        requires="data eigenvectors variance_ratio kept",
+        shows="mean eigenvectors variance_ratio",
+        suits=_may_be_images,
+        is_usual=_looks_like_images,
+    ),
     "scores": Kind(
         scores.score_plot,
         Message("samples to project, or a kernel matrix"),
-        lambda subject: "projection" in subject.log,
-        lambda subject: not _has_plane(subject) and not _has_boundary(subject),
+        requires="projection",
+        shows="variance_ratio projection threshold new_projection",
+        is_usual=lambda subject: not (can_draw("axes", subject) or can_draw("boundary", subject)),
     ),
-    "reconstructions": Kind(faces.reconstructions, _IMAGES, _may_be_images, _looks_like_images),
-    "comparison": Kind(
-        comparison.comparison,
-        Message(
-            "pca or lda on samples of two or more features, in 2 to %(most)s classes",
-            most=style.MOST_CLASSES,
-        ),
-        lambda subject: _features(subject, "pca", "lda") > 1 and _has_classes(subject),
-        lambda subject: subject.problem.method == "lda",
+    "reconstructions": Kind(
+        faces.reconstructions,
+        _IMAGES,
+        requires="data eigenvectors kept projection",
+        shows="projection reconstruction",
+        suits=_may_be_images,
+        is_usual=_looks_like_images,
     ),
 }

@@ -3,9 +3,9 @@
 import numpy
 
 from stepwise.core.errors import Message
-from stepwise.core.quantities import QUANTITIES
 from stepwise.figures import style
 from stepwise.figures.subject import Floats, Subject, floats, heading, point, points
+from stepwise.numbers import Matrix
 from stepwise.typesetting.pictures import Picture
 from stepwise.typesetting.pictures.chart import Chart
 from stepwise.typesetting.pictures.layout import beside
@@ -15,21 +15,20 @@ from stepwise.typesetting.pictures.ticks import Axis
 _MOST_STRETCH_ON_ONE_SCALE = 4
 
 
-def matrix_key(subject: Subject) -> str | None:
-    """The key of the matrix whose eigenvectors the problem finds, if it is of order 2."""
-    if subject.problem.method not in ("eigen", "pca", "klt") or "gram" in subject.log:
-        return None
-    keys: tuple[str, ...] = ("matrix", "correlation", "autocorrelation", "covariance")
-    if subject.problem.matrix == "within":
-        keys = ("within_scatter",)
-    key = next(key for key in keys if key in subject.log)
-    return key if subject[key].shape == (2, 2) else None
+def _matrix(subject: Subject) -> Matrix | None:
+    """Return the matrix whose eigenvalues the problem finds."""
+    return subject.log["characteristic_polynomial"].inputs.get("matrix")
+
+
+def has_order_two(subject: Subject) -> bool:
+    matrix = _matrix(subject)
+    return matrix is not None and matrix.shape == (2, 2) and not subject.problem.pairs_samples
 
 
 def eigenvectors(subject: Subject) -> Picture:
-    key = matrix_key(subject)
-    assert key is not None
-    matrix, symbol = floats(subject[key]), "@" + QUANTITIES[key].token
+    exact = _matrix(subject)
+    assert exact is not None
+    matrix, symbol = floats(exact), subject.narrator.symbol(exact)
     directions = [heading(vector) for vector in subject["eigenvectors"]]
     stretch = float(numpy.linalg.norm(matrix, 2)) or 1
     is_shared = 1 / _MOST_STRETCH_ON_ONE_SCALE <= stretch <= _MOST_STRETCH_ON_ONE_SCALE

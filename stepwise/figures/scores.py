@@ -27,9 +27,9 @@ class Plot(NamedTuple):
 
 
 def score_plot(subject: Subject) -> Picture:
-    problem, count = subject.problem, min(2, len(subject["kept"]))
+    problem, count = subject.problem, min(2, len(subject["projection"]))
     data = problem.data
-    shows_input = problem.method == "kpca" and data is not None and data.width == 2
+    shows_input = "kernel_matrix" in subject.log and data is not None and data.width == 2
     if shows_input:
         title = subject.say(Message("Scores"))
         panel, cloud, keys = plot_scores(subject, count, style.HALF, title)
@@ -37,6 +37,7 @@ def score_plot(subject: Subject) -> Picture:
     else:
         panel, cloud, keys = plot_scores(subject, count, style.WHOLE)
     values = {"count": count, "shows_input": shows_input}
+    values |= {"has_cut": _has_cut(subject), "has_shares": _has_shares(subject)}
     return subject.picture(with_legend(panel, keys), "scores", cloud=cloud, **values)
 
 
@@ -62,7 +63,7 @@ def plot_scores(
         chart = Chart.around(held, (axes[0], axes[1]), size, title, shrink=not title)
     else:
         cloud, chart = _strip(subject, samples, new, axes[0], size, title)
-        if not is_bare and "threshold" in subject.log:
+        if not is_bare and _has_cut(subject):
             chart.line((_cut(subject, samples), 0), (0, 1), style.BOUNDARY)
             keys.append((style.BOUNDARY, subject.say(Message("boundary"))))
     cloud.draw(chart)
@@ -71,12 +72,20 @@ def plot_scores(
     return Plot(chart.panel(), cloud, [*cloud.keys(), *keys])
 
 
+def _has_shares(subject: Subject) -> bool:
+    return subject.log.keys() >= {"variance_ratio", "kept"}
+
+
+def _has_cut(subject: Subject) -> bool:
+    is_worked = "threshold" in subject.log and "threshold" not in subject.problem.given
+    return is_worked and subject.problem.labels is not None
+
+
 def _title(subject: Subject, index: int, is_bare: bool) -> str:
-    kept = subject["kept"]
-    title = subject.prose("$@y$" if len(kept) == 1 else f"$@y_{index + 1}$")
-    if is_bare or "variance_ratio" not in subject.log:
+    title = subject.prose("$@y$" if len(subject["projection"]) == 1 else f"$@y_{index + 1}$")
+    if is_bare or not _has_shares(subject):
         return title
-    share = subject["variance_ratio"][kept[index]]
+    share = subject["variance_ratio"][subject["kept"][index]]
     return title if share == ONE else f"{title} (${subject.percent(share)}$)"
 
 

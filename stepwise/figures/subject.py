@@ -8,9 +8,10 @@ import numpy
 from numpy.typing import NDArray
 
 from stepwise.core.errors import InputError, Message
+from stepwise.core.plan import told_keys
 from stepwise.core.problem import Problem
-from stepwise.core.steps import Step, Worksheet
-from stepwise.methods import RECIPES
+from stepwise.core.steps import Step
+from stepwise.core.worksheet import Worksheet
 from stepwise.numbers import Matrix, Rational, Real
 from stepwise.numbers.decimals import undetermined
 from stepwise.typesetting import quote
@@ -30,37 +31,37 @@ class Subject:
     def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
         self.problem = problem
         self.log = log
-        self._narrator = Narrator(problem, log)
+        self.narrator = Narrator(problem, log)
 
     @classmethod
     def solved(cls, problem: Problem) -> "Subject":
-        sheet = Worksheet()
-        RECIPES[problem.method](sheet, problem)
-        return cls(problem, sheet.log)
+        problem.recipe.check(problem)
+        sheet = Worksheet(problem)
+        return cls(problem, sheet.log(told_keys(sheet)))
 
     def __getitem__(self, key: str) -> Any:
         return self.log[key].value
 
     def say(self, message: Message) -> str:
-        return self.prose(message.worded(self._narrator.catalog.gettext))
+        return self.prose(message.worded(self.narrator.catalog.gettext))
 
     def prose(self, text: str) -> str:
         """Markup with the course's symbols in place of its @ tokens."""
-        return self._narrator.narrate("figures/label.jinja", text=text).strip()
+        return self.narrator.narrate("figures/label.jinja", text=text).strip()
 
     def percent(self, share: Real) -> str:
-        return self._narrator.printer.percent(share)
+        return self.narrator.printer.percent(share)
 
     def feature_axes(self, origin: Matrix, rows: Floats) -> tuple[Axis, Axis]:
         names = [quote(name) for name in self.problem.feature_names] or ["$x_1$", "$x_2$"]
-        if self.problem.standardize:
+        if self.problem["standardize"]:
             names = [self.say(Message("%(name)s, standardized", name=name)) for name in names]
         first, second = map(axis_from, names, origin.entries(), rows.T)
         return first, second
 
     def picture(self, panel: Panel, kind: str, **values: object) -> Picture:
         """A kind's template gives two paragraphs: how the figure looks, and its caption."""
-        text = self._narrator.narrate(f"figures/captions/{kind}.jinja", **values)
+        text = self.narrator.narrate(f"figures/captions/{kind}.jinja", **values)
         look, caption = (self._sentences(part) for part in text.strip().split("\n\n", 1))
         alt = lettering.plain(self._sentences(f"{look}\n{caption}"))
         return Picture(panel.size, panel.shapes, caption, alt)

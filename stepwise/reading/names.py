@@ -2,25 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from stepwise.core.errors import InputError, Message
+from stepwise.core.method import Method
 from stepwise.core.notation import Notation
 from stepwise.core.places import excerpt, listing
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
-from stepwise.reading import aliases
+from stepwise.core.quantities import Quantity
+from stepwise.core.registry import NO_METHOD, RESULTS
 from stepwise.syntax.tokens import plain
 
 LONGEST_NAME = 100
-CLASS_KEYS = tuple(aliases.CLASS_SYMBOLS)
+CLASS_KEYS = tuple(key for key, quantity in RESULTS.items() if quantity.class_names)
+
+# Matrices that gather the vectors of a result.
+_GATHERED = {"projection_matrix": "eigenvectors", "score_matrix": "projection"}
+_LARGEST_EIGENVALUE = ("lambdamax", "largesteigenvalue", "最大特征值")
+# These name data or a size, which another letter case must not turn into a result.
+_NOT_RESULTS = ("k", "d", "r", "f")
+_SIMPLIFIED = str.maketrans(
+    "樣數據陣資標準協變異關係內類別離總組間徵項單換貢獻釋載負結維構誤優則閾門檻臨預測個為佈錯",
+    "样数据阵资标准协变异关系内类别离总组间征项单换贡献释载负结维构误优则阈门槛临预测个为布错",
+)
 
 _GREEK = {"λ": "lambda", "μ": "mu", "σ": "sigma", "α": "alpha", "η": "eta", "ρ": "rho"}
 _GREEK |= {"ξ": "xi", "φ": "phi", "Λ": "Lambda", "Σ": "Sigma", "∑": "Sigma", "Φ": "Phi"}
 _ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "\u20d7": ""}
-_LETTERS = str.maketrans(_GREEK | _ACCENTS | {"\u2212": "-"}) | aliases.SIMPLIFIED
+_LETTERS = str.maketrans(_GREEK | _ACCENTS | {"\u2212": "-"}) | _SIMPLIFIED
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -54,34 +65,29 @@ _OF_CLASS = r"(?i)(.*?)(?:of)?\(?(?:class|类别?){label}\)?的?(.*)"
 class Scope(NamedTuple):
     """As much of a problem as the meaning of a name depends on."""
 
-    keys: frozenset[str] = frozenset(RESULTS)
+    keys: frozenset[str]
     classes: tuple[str, ...] = ()
-    method: str = ""
+    method: Method = NO_METHOD
     renamed: tuple[tuple[str, str], ...] = ()  # the course's symbols, spelled, and their quantities
     members: tuple[tuple[int, ...], ...] = ()  # each class's samples
     has_one_feature: bool = False
     order: int = 0  # of the matrix whose eigenvalues are sought
 
     @classmethod
+    def of_any(cls, method: Method = NO_METHOD) -> "Scope":
+        """Every result that is known by now, of whichever method."""
+        return cls(frozenset(RESULTS), method=method)
+
+    @classmethod
     def of(cls, problem: Problem, keys: Collection[str]) -> "Scope":
         renamed = tuple(
-            (spelled(symbol), aliases.GATHERED.get(name, name))
+            (spelled(symbol), _GATHERED.get(name, name))
             for name, symbol in Notation(problem).renamed().items()
         )
         members = tuple(map(tuple, problem.members.values()))
         has_one_feature = problem.data is not None and problem.data.width == 1
-        classes, method, order = problem.classes, problem.method, _order(problem)
+        classes, method, order = problem.classes, problem.method, problem.order
         return cls(frozenset(keys), classes, method, renamed, members, has_one_feature, order)
-
-
-def _order(problem: Problem) -> int:
-    if problem.data is not None:
-        return problem.data.height if problem.method == "kpca" else problem.data.width
-    given = problem.given
-    stated = (given.covariance, given.correlation, given.autocorrelation)
-    per_class = (*(given.class_scatter or ()), *(given.class_means or ()))
-    matrices = (*stated, given.within_scatter, given.kernel_matrix, *per_class)
-    return next(matrix.height for matrix in matrices if matrix is not None)
 
 
 class Target(NamedTuple):
@@ -122,8 +128,8 @@ def second_meaning(name: str, scope: Scope) -> str | None:
     symbol = spelled(name[:LONGEST_NAME]).removesuffix("^T")
     stems = {symbol, symbol.rstrip("0123456789")}
     if stems.isdisjoint(dict(scope.renamed)):
-        for key, symbols in aliases.SECOND_MEANINGS.items():
-            if key in scope.keys and not stems.isdisjoint(symbols.split()):
+        for key, quantity in RESULTS.items():
+            if key in scope.keys and not stems.isdisjoint(quantity.rare_names.split()):
                 return key
     return None
 
@@ -141,9 +147,10 @@ def name_refusal(name: str, scope: Scope) -> InputError:
         )
     keys = [key for key in RESULTS if key in scope.keys]
     symbols = [
-        aliases.SYMBOLS.get(key, "").partition(" ")[0] or f"{RESULTS[key].token}1" for key in keys
+        f"{RESULTS[key].token}1" if key in CLASS_KEYS else (RESULTS[key].names or key).split()[0]
+        for key in keys
     ]
-    if meanings(name, Scope()):
+    if meanings(name, Scope.of_any()):
         cause = Message('This problem has no "%(name)s" to check.', name=excerpt(name))
     else:
         cause = Message('"%(name)s" is not the name of a step.', name=excerpt(name))
@@ -175,12 +182,12 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
         return [tuple(target._replace(transposed=True) for target in each) for each in found]
     if _POLYNOMIAL.fullmatch(text):
         text = "p"
-    # `eigen` takes the eigenvalues in any order, so that its first need not be the largest.
-    if text.casefold() in aliases.LARGEST_EIGENVALUE and scope.method != "eigen":
+    # A bare matrix takes its eigenvalues in any order, so that its first need not be the largest.
+    if text.casefold() in _LARGEST_EIGENVALUE and scope.method.takes_samples:
         text = "firsteigenvalue"
     if text.casefold() in ("cov(x,y)", "cov(y,x)") and scope.order == 2:
         text = "cov(1,2)"
-    if text in aliases.NOT_RESULTS and text not in dict(scope.renamed):
+    if text in _NOT_RESULTS and text not in dict(scope.renamed):
         return []
     for fold in (False, True):
         found = [(Target(key),) for key in _keys(text, "whole", scope, fold)]
@@ -262,7 +269,7 @@ def _described(text: str, scope: Scope) -> list[Meaning]:
     """Words and then a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
     for end in range(len(text) - 1, 1, -1):
         words, symbol = text[:end], text[end:]
-        if words.casefold() not in _words():
+        if words.casefold() not in _words(scope.method):
             continue
         keys = _keys(words, "whole", scope, True) + _keys(words, "class", scope, True)
         found = _single(symbol[1:-1] if symbol[0] + symbol[-1] == "()" else symbol, scope)
@@ -291,25 +298,25 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
 
 
 @cache
-def _words() -> set[str]:
-    names = (key.replace("_", "") for key in RESULTS)
-    return {*names, *" ".join([*aliases.WORDS.values(), *aliases.CLASS_WORDS.values()]).split()}
+def _words(method: Method) -> set[str]:
+    """Return the names that are words and no symbols."""
+    names = (*_table("part", False, method, False), *_table("class", False, method, False))
+    return {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"} - {
+        *_GREEK.values()
+    }
+
+
+def _own_names(quantity: Quantity) -> str:
+    return quantity.names or spelled(quantity.symbol)
 
 
 @cache
-def _table(role: Role, fold: bool, method: str, has_gram: bool) -> dict[str, list[str]]:
-    if role == "class":
-        sources = [aliases.CLASS_SYMBOLS, aliases.CLASS_WORDS]
-    else:
-        sources = [{key: key.replace("_", "") for key in RESULTS}, aliases.SYMBOLS, aliases.WORDS]
-        if role == "whole":
-            sources.append(aliases.WHOLE_SYMBOLS)
-        if method not in ("", "kpca"):
-            sources.append({"raw_eigenvectors": "alpha"})
-        if method == "lda":
-            sources.append({"raw_eigenvectors": "W"})
-        elif method:
-            sources.append({"eigenvectors": aliases.AXIS_SYMBOLS})
+def _table(role: Role, fold: bool, method: Method, has_gram: bool) -> dict[str, list[str]]:
+    sources: list[Mapping[str, str]] = [{k: q.class_names for k, q in RESULTS.items()}]
+    if role != "class":
+        sources = [{key: key.replace("_", "") for key in RESULTS}]
+        sources += [{key: _own_names(quantity) for key, quantity in RESULTS.items()}]
+        sources += [{k: q.whole_names for k, q in RESULTS.items() if role == "whole"}, method.names]
     table: dict[str, list[str]] = {}
     for source in sources:
         for key, names in source.items():

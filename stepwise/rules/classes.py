@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Literal
 
-from stepwise.core.problem import Between, Within
 from stepwise.core.steps import OnDemand, Worked, rule
 from stepwise.numbers import ONE, Matrix, Rational, Real
 
 Matrices = Sequence[Matrix]
+Within = Literal["scatter", "covariance", "sample-covariance", "prior", "pooled"]
+Between = Literal["difference", "size", "prior", "plain"]
 
 
 def weighted_sum(weights: Sequence[Real], matrices: Matrices) -> Matrix:

@@ -1,12 +1,13 @@
 """Assigning new points to classes. The class is `None` for a tie, or where it is undecided."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import starmap
 from typing import NamedTuple
 
 from stepwise.core.steps import OnDemand, Worked, rule
-from stepwise.numbers import ONE, ZERO, Exactness, Matrix, Real, dot
+from stepwise.numbers import ONE, ZERO, Exactness, Matrix, Real, dot, total
 from stepwise.numbers.matrices.proximity import maybe_nearest
 from stepwise.rules.classes import Matrices
 from stepwise.rules.eigenvectors import Vectors, inner_product
@@ -157,3 +158,24 @@ def nearest_neighbor(
     winners = tuple(_winner(nearest, labels) for nearest, _ in contests)
     undecided = [i for i, (_, sure) in enumerate(contests) if not sure and winners[i] is None]
     return Worked(_classes(winners, undecided), neighbors=rankings, undecided=undecided)
+
+
+@rule
+def confusion(assigned: Classes, labels: Sequence[str], classes: Sequence[str]) -> Worked[Matrix]:
+    """A row for each true class, and a column for each assigned one. A tie is in no column."""
+    pairs = list(zip(labels, assigned, strict=True))
+    counts = Counter(pairs)
+    return Worked(
+        Matrix.of([counts[true, given] for given in classes] for true in classes),
+        misclassified=[
+            index for index, (true, given) in enumerate(pairs) if given not in (true, None)
+        ],
+        unassigned=[index for index, (_, given) in enumerate(pairs) if given is None],
+    )
+
+
+@rule
+def error_rate(confusion: Matrix, sizes: Sequence[int]) -> Worked[Real]:
+    """The share of the samples that are not assigned to their own class."""
+    count = sum(sizes) or total(confusion.entries())
+    return Worked((count - confusion.trace()) / count, count=count)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from stepwise.core.steps import Worked, for_each, rule
+from stepwise.core.errors import InputError
+from stepwise.core.steps import OnDemand, Worked, for_each, rule
 from stepwise.numbers import ONE, ZERO, Matrix, Real, confirmed, total
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import divide_features
@@ -28,13 +29,15 @@ def are_zero(values: Sequence[Real]) -> bool:
 
 @rule
 def shares(
-    eigenvalues: Sequence[Real], matrix: Matrix, semidefinite: bool = True
+    eigenvalues: Sequence[Real], matrix: Matrix | None, semidefinite: bool = True
 ) -> Worked[Sequence[Real]]:
     """A negative eigenvalue, which only an improper kernel has, is no variance and has no share."""
     # Finding the sign of a tiny eigenvalue takes floating point long, and a theorem no time.
-    has_negative = (matrix.is_exact or not semidefinite) and eigenvalues[-1] < 0
+    has_negative = (not matrix or matrix.is_exact or not semidefinite) and eigenvalues[-1] < 0
     counted = [ZERO if has_negative and value < 0 else value for value in eigenvalues]
-    whole = total(counted) if has_negative or not matrix.is_exact else matrix.trace()
+    whole = matrix.trace() if matrix and matrix.is_exact and not has_negative else total(counted)
+    if whole.is_exact and not whole:
+        raise InputError("Every eigenvalue is zero, so none has a share.")
     inverse = whole.reciprocal()
     alone = are_zero(counted[1:])
     ratios = [ZERO if value.is_exact and not value else value * inverse for value in counted]
@@ -50,7 +53,9 @@ def shares(
 
 
 @rule
-def keep_first(shares: Sequence[Real] | None, count: int, asked: bool) -> Worked[Sequence[int]]:
+def keep_first(
+    shares: Sequence[Real] | None, count: int, asked: bool, axes: Vectors | None
+) -> Worked[Sequence[int]]:
     """The indices of the components to keep."""
     return Worked(
         range(count),
@@ -60,7 +65,7 @@ def keep_first(shares: Sequence[Real] | None, count: int, asked: bool) -> Worked
 
 
 @rule
-def keep_until(shares: Sequence[Real], target: Real) -> Worked[Sequence[int]]:
+def keep_until(shares: Sequence[Real], target: Real, axes: Vectors | None) -> Worked[Sequence[int]]:
     """The fewest components whose share is known to reach the target."""
     signs = ((_share_of(shares, k) - target).known_sign() for k in range(1, len(shares) + 1))
     count = next(k for k, sign in enumerate(signs, start=1) if sign in (0, 1))
@@ -75,6 +80,24 @@ def keep_until(shares: Sequence[Real], target: Real) -> Worked[Sequence[int]]:
 
 def _share_of(shares: Sequence[Real], count: int) -> Real:
     return ONE if are_zero(shares[count:]) else total(shares[:count])
+
+
+@rule
+def direction_axis(direction: Matrix) -> Worked[Vectors]:
+    """A given direction as the only axis."""
+    length = direction.sum_of_squares().sqrt()
+    return Worked([direction / length], length=length)
+
+
+@rule
+def projected_variance(
+    axes: Vectors, matrix: Matrix | None, samples: Matrix | None, divisor: int
+) -> Worked[Real]:
+    """Along the first axis: from the covariance `matrix`, or else from the centered samples."""
+    if matrix is not None:
+        return Worked(axes[0].dot(image := matrix @ axes[0]), image=image)
+    assert samples is not None
+    return Worked((scores := samples @ axes[0]).sum_of_squares() / divisor, scores=scores)
 
 
 @rule
@@ -120,6 +143,23 @@ def loadings(axes: Vectors, eigenvalues: Sequence[Real], kept: Sequence[int]) ->
 
 
 @rule
+def component_correlations(
+    axes: Vectors,
+    eigenvalues: Sequence[Real],
+    variances: Sequence[Real] | None,
+    kept: Sequence[int],
+) -> Worked[Vectors]:
+    """The loadings over the features' deviations, which are 1 where `variances` is None."""
+    if not all(variances or ()) or not all(eigenvalues[index] for index in kept):
+        raise InputError("A feature or a component that does not vary has no correlation.")
+    deviations = variances and [variance.sqrt() for variance in variances]
+    scaled = loadings(axes, eigenvalues, kept).value
+    if deviations:
+        scaled = for_each(lambda loading: divide_features(loading.T, deviations).T, scaled)
+    return Worked(scaled, deviations=deviations)
+
+
+@rule
 def reconstruct(
     scores: Vectors,
     axes: Vectors,
@@ -149,6 +189,14 @@ def squared_error(
     residual = samples - reconstruction
     squares = residual.sum_of_squares()
     return Worked(squares / samples.height, residual=residual, squares=squares)
+
+
+@rule
+def squared_errors(points: Matrix, reconstruction: Matrix) -> Worked[Sequence[Real]]:
+    """Each point's squared distance from its reconstruction."""
+    residual = points - reconstruction
+    errors = OnDemand(points.height, lambda index: residual.row(index).sum_of_squares())
+    return Worked(errors, residual=residual)
 
 
 @rule

@@ -41,7 +41,9 @@ def fisher_criterion(
 
 
 @rule
-def threshold(direction: Matrix, means: Matrices, weights: Sequence[Real]) -> Worked[Real]:
+def threshold(
+    direction: Matrix, means: Matrices, weights: Sequence[Real], sides: Sequence[str]
+) -> Worked[Real]:
     return Worked(
         direction.dot(weighted_sum(weights, means)),
         projected=lambda: [direction.dot(mean) for mean in means],

@@ -89,10 +89,11 @@ def _determinant(rows: LetterMatrix) -> Polynomial:
 
 @rule
 def eigenvalues(
-    polynomial: Polynomial, matrix: Matrix, scales: Sequence[Real] | None
+    polynomial: Polynomial, matrix: Matrix | None, scales: Sequence[Real] | None
 ) -> Worked[Sequence[Real]]:
     """All the roots, largest first, each as often as it repeats."""
-    factors = factorize(polynomial, without_roots(matrix, scales).entries())
+    entries = without_roots(matrix, scales).entries() if matrix else polynomial.coefficients
+    factors = factorize(polynomial, entries)
     if missing := sum((f.degree - len(f.roots)) * f.multiplicity for f in factors):
         raise InputError(
             "%(count)s of the eigenvalues of this matrix are complex, and only real ones are "
@@ -107,8 +108,8 @@ def eigenvalues(
         tuple(roots),
         factors=factors,
         solutions=lambda: [_solution(f, roots) for f in factors if f.degree > 1],
-        trace=lambda: matrix.trace(),
-        root_sum=lambda: confirmed(total(roots), matrix.trace()),
+        trace=lambda: matrix and matrix.trace(),
+        root_sum=lambda: matrix and confirmed(total(roots), matrix.trace()),
     )
 
 

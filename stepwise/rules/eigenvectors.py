@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import combinations, groupby
 from typing import NamedTuple
 
-from stepwise.core.problem import Sign
+from stepwise.core.options import Sign
 from stepwise.core.steps import OnDemand, Step, Worked, for_each, rule
 from stepwise.numbers import (
     ONE,

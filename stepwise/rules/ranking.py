@@ -17,7 +17,7 @@ def transform_matrix(axes: Vectors, samples: Matrix | None) -> Worked[Matrix]:
 
 @rule
 def separability(
-    axes: Vectors, eigenvalues: Sequence[Real], between: Matrix, matrix: Matrix
+    axes: Vectors, eigenvalues: Sequence[Real], between: Matrix, matrix: Matrix | None
 ) -> Worked[Sequence[Real]]:
     """`matrix` is the one whose eigenvalues these are."""
 
@@ -37,13 +37,15 @@ def separability(
         return UNBOUNDED if spread else ZERO
 
     shares_null_space = cache(
-        lambda: matrix.is_exact and (matrix + between).rank() == matrix.rank()
+        lambda: matrix and matrix.is_exact and (matrix + between).rank() == matrix.rank()
     )
     spreads = for_each(spread, axes, eigenvalues)
     return Worked(tuple(map(ratio, spreads, eigenvalues)), spreads=spreads)
 
 
 @rule
-def keep_ranked(criterion: Sequence[Real], smallest: bool, count: int) -> Worked[Sequence[int]]:
+def keep_ranked(
+    criterion: Sequence[Real], smallest: bool, count: int, axes: Vectors | None
+) -> Worked[Sequence[int]]:
     order = sorted(range(len(criterion)), key=criterion.__getitem__, reverse=not smallest)
     return Worked(order[:count])

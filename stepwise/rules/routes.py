@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stepwise.core.problem import Sign
+from stepwise.core.options import Sign
 from stepwise.core.steps import Worked, for_each, rule
 from stepwise.numbers import Matrix, Real
 from stepwise.rules.components import positive_count, undecided_count

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from jinja2.runtime import Context
 
 from stepwise import __version__
 from stepwise.core.errors import InputError
+from stepwise.core.registry import TEMPLATE_FOLDERS
 from stepwise.typesetting.formats import html, latex, markdown, slides, tables, terminal, tex_text
 from stepwise.typesetting.markers import quote
 
@@ -95,7 +97,12 @@ def _overridden_environment(folder: Path) -> jinja2.Environment:
 
 
 def _own_loader() -> jinja2.BaseLoader:
-    return jinja2.PackageLoader("stepwise_templates", "")
+    """Each method's folder is a root too, so that `steps/RULE.jinja` is found wherever it lies."""
+    root = Path(str(files("stepwise_templates")))
+    others = jinja2.FileSystemLoader([])
+    others.searchpath = TEMPLATE_FOLDERS  # which grows as other packages' methods are found
+    ours = jinja2.FileSystemLoader([root, *sorted((root / "methods").iterdir())])
+    return jinja2.ChoiceLoader([ours, others])
 
 
 def _configured(

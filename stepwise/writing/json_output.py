@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from functools import partial
 from operator import call
 from pathlib import Path
 from typing import Any
 
-from stepwise.core.options import OPTIONS
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import QUANTITIES, RESULTS, Shape
+from stepwise.core.quantities import Shape
+from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.core.steps import Step
 from stepwise.numbers import UNBOUNDED, Exactness, Factor, Matrix, Polynomial, Real, Root, rounded
 from stepwise.numbers.decimals import written
@@ -59,7 +58,7 @@ def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
         if key in RESULTS
     }
     document = {
-        "method": problem.method,
+        "method": problem.method.name,
         "problem": writer.problem(problem),
         "notes": [note.in_language(problem.lang) for note in problem.reading_notes],
         "steps": [writer.step(step, key) for key, step in log.items()],
@@ -109,19 +108,22 @@ class Writer:
 
     def problem(self, problem: Problem) -> dict[str, object]:
         """The settings that apply to the method, with the data laid out as it was written."""
-        settings = {"method": problem.method, "data": problem.data} | {
-            name: getattr(problem, name, None)
-            for name, option in OPTIONS.items()
-            if problem.method in option.methods
-        }
-        if problem.data is not None and problem.method != "eigen" and problem.samples == "columns":
+        method = problem.method
+        settings: dict[str, object] = {"method": method.name, "data": problem.data}
+        for name, option in method.options.items():
+            value = getattr(problem, name) if hasattr(problem, name) else problem[name]
+            settings[name] = repr(value) if option.kind == "number" and value is not None else value
+        if problem.data is not None and method.takes_samples and problem.samples == "columns":
             settings["data"] = problem.data.T
-        settings["symbols"] = problem.symbols or None
-        stated = {field.name: getattr(problem.given, field.name) for field in fields(problem.given)}
         settings["given"] = {
-            name: value for name, value in stated.items() if value is not None
-        } or None
-        return {name: _setting(value) for name, value in settings.items() if value is not None}
+            name: value.T.rows()[0]
+            if name in RESULTS and RESULTS[name].shape == "vector"
+            else value
+            for name, value in problem.given.items()
+        }
+        return {
+            name: _setting(value) for name, value in settings.items() if value not in (None, {}, ())
+        }
 
     def step(self, step: Step[Any], key: str | None = None) -> dict[str, object]:
         substeps: list[object] = []
@@ -189,7 +191,9 @@ def _setting(value: object) -> object:
         return value.exact_rows()
     if isinstance(value, dict):
         return {name: _setting(item) for name, item in value.items()}
-    if isinstance(value, tuple):
+    if isinstance(value, Polynomial):
+        value = value.coefficients
+    if isinstance(value, tuple | list):
         return [
             nested(v, "vector", repr) if isinstance(v, Matrix) and v.width == 1 else _setting(v)
             for v in value

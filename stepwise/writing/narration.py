@@ -1,9 +1,9 @@
 """Tells the step log in words and formulas, through one template for each rule."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import jinja2
@@ -12,7 +12,7 @@ from stepwise.core.errors import Message
 from stepwise.core.language import catalog
 from stepwise.core.notation import Notation
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import QUANTITIES, RESULTS
+from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.core.steps import Step
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.typesetting import Manuscript, environment, locating_errors, quote
@@ -45,6 +45,8 @@ class Narrator:
         self._shared = {
             "task": problem,
             "log": log,
+            "worked": {key for key, step in log.items() if step.rule != "stated"},
+            "needed": {key for step in log.values() for key in step.needs},
             "full": problem.detail == "full",
             "in_rows": problem.samples == "rows",
         }
@@ -68,6 +70,18 @@ class Narrator:
     def tell(self, step: Step[Any], key: str = "", **context: object) -> str:
         values = {**step.inputs, **step.working, "value": step.value, "key": key, **context}
         return self._render(f"steps/{step.rule}.jinja", values)
+
+    def wording(self, slot: str, *values: object, caller: Callable[[], str] = str) -> str:
+        """Return what the method's own macro `slot` says or, if nothing, the body of the call."""
+        own = getattr(self._own_wording, slot, None)
+        return (own and own(*values)) or caller()
+
+    @cached_property
+    def _own_wording(self) -> object:
+        with suppress(jinja2.TemplateNotFound):
+            template = self._environment.get_template(f"{self.problem.method.name}.jinja")
+            return template.make_module(self._shared)
+        return None
 
     def symbol(self, value: object) -> str:
         """The symbol of a quantity, given its key or the very object that its step produced."""
@@ -120,6 +134,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
     steps.filters = steps.filters | {
         "quote": quote,
         "worded": _worded,
+        "translated": lambda message: message.worded(_narrator.get().catalog.gettext),
         "ordinal": lambda index: str(index + 1),
     }
     steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
@@ -130,6 +145,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "ngettext": _ngettext,
         "N_": str,  # marks text that is translated where it is used
         "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
+        "wording": lambda *arguments, **named: _narrator.get().wording(*arguments, **named),
         "zip": zip,
         "quantities": QUANTITIES,
         "results": RESULTS,

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from stepwise.core.registry import RESULTS
 from stepwise.writing.narration import Narrator
 
 _HEADING = re.compile(r"^ *## (.*)", re.MULTILINE)
@@ -14,14 +15,18 @@ class Stage(NamedTuple):
 
 
 def stages_of(narrator: Narrator) -> list[Stage]:
-    """A step whose template has no heading goes on with the stage before it."""
+    """A step whose template has no heading goes on with the stage before, if it builds on one."""
     stages: list[Stage] = []
+    told: set[str] = set()
     for key, step in narrator.log.items():
         if step.rule == "stated" or key == "comparison":
             continue
         markup = narrator.narrate_step(key)
-        heading = _HEADING.search(markup)
-        if heading or not stages:
+        caption = RESULTS[key].caption if key in RESULTS else None
+        if caption and step.needs.isdisjoint(told) and not _HEADING.search(markup):
+            markup = f"## {caption.in_language(narrator.problem.lang)}\n{markup}"
+        if (heading := _HEADING.search(markup)) or not stages:
             stages.append(Stage(heading[1] if heading else "", {}))
+        told.add(key)
         stages[-1].steps[key] = markup
     return stages

@@ -1,31 +1,20 @@
-"""The theory sections, whose text is in `templates/theory`."""
+"""The theory sections, whose templates are named `theory/SECTION.jinja`."""
 
 from collections.abc import Sequence
 
+from stepwise.core.method import Method
 from stepwise.core.problem import Problem
+from stepwise.core.registry import METHODS
 from stepwise.writing.narration import Narrator
 
-# Each section follows the conventions of this method.
-SECTIONS = {
-    "variance": "pca",
-    "error": "pca",
-    "gram": "pca",
-    "klt": "klt",
-    "fisher": "lda",
-    "multiclass": "lda",
-    "classes": "lda",
-    "kernel": "kpca",
-    "eigen": "eigen",
-}
+
+def all_sections() -> dict[str, Method]:
+    """Return each section, with the method whose conventions it follows."""
+    return {section: method for method in METHODS.values() for section in method.theory}
 
 
 def sections_for(problem: Problem) -> list[str]:
-    if problem.method == "pca":
-        gram = ["gram"] if problem.solves_gram else []
-        return ["variance", "error", *gram, *(["classes"] if problem.labels else [])]
-    if problem.method == "lda":
-        return ["fisher" if len(problem.classes) <= 2 else "multiclass", "classes"]
-    return ["kernel" if problem.method == "kpca" else problem.method]
+    return [section for section, is_told in problem.method.theory.items() if is_told(problem)]
 
 
 def tell_theory(narrator: Narrator, sections: Sequence[str], told: Sequence[str] = ()) -> str:

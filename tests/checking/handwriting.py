@@ -68,7 +68,7 @@ class Hand:
             places = min(max(places, 2 - int(np.floor(np.log10(abs(value))))), 9)
         # Only about nine digits of a float that came through an eigenproblem are right.
         places = min(places, 9 - len(str(int(abs(value))))) if abs(value) >= 1 else places
-        value = float(f"{value:.11g}")
+        value = float(f"{value:.12g}")
         if abs(value) > 1e7:
             return f"{value:.7e}"
         return f"{sign}{to_places(abs(value), places, self.cut):.{places}f}"

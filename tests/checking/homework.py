@@ -126,7 +126,6 @@ def homework(kind, seed):
 
 
 def check(checker, text):
-    """The findings in the order of the lines. None of them may be a failure of the checker."""
+    """The findings in the order of the lines."""
     findings = checker.check(read_work(text, "work", checker.keys, checker.problem))
-    assert not any("failure" in finding.notes for finding in findings), text
     return sorted(findings, key=lambda finding: finding.line)

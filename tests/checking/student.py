@@ -99,6 +99,8 @@ class Student:
                 basis = np.linalg.qr(mixing)[0] @ basis
             elif self.places and len(basis):
                 stated = found[list(true).index(value)]
+                if list(found).count(stated) > 1:
+                    raise StuckError  # rounding has merged two eigenvalues
                 basis = [self.solve_all_rows_but_one(matrix, stated, basis[0])]
             vectors += list(basis)
         if not vectors:

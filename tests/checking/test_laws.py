@@ -8,7 +8,7 @@ from checking.handwriting import NUMBERED, Hand
 from checking.homework import KINDS, check, homework
 from checking.student import Student
 
-PROBLEMS = (0,)  # the seeds of each kind of problem
+PROBLEMS = range(5)  # the seeds of each kind of problem
 FINE = ("correct", "follows")
 ANY_LENGTH = ("raw_eigenvectors", "direction")
 MISTAKES = [
@@ -36,7 +36,17 @@ MISTAKES = [
 every_problem = pytest.mark.parametrize("kind, seed", [(k, s) for k in KINDS for s in PROBLEMS])
 
 
+@pytest.fixture(autouse=True)
+def _something_is_required():
+    """A law passes over a work that does not suit it, but never over all of them."""
+    before = Marked.required
+    yield
+    assert Marked.required > before
+
+
 class Marked:
+    required = 0
+
     def __init__(self, kind, seed, lines):
         self.settings, checker = homework(kind, seed)
         self.lines = [line for line in lines if line.key in checker.keys]
@@ -51,6 +61,7 @@ class Marked:
         return [finding for finding in self.findings if finding.verdict in verdicts]
 
     def require(self, holds):
+        Marked.required += 1
         assert holds, repr(self)
 
 
@@ -89,6 +100,12 @@ def arbitrary(value):
     return round(value * 1.37 + np.sign(value) * 0.0123, 4)
 
 
+def rests_on_a_choice(student, key):
+    """Whether the step comes after a choice of basis, so that no one value is right."""
+    keys = list(student.values)
+    return student.has_free_basis and keys.index(key) > keys.index("eigenvalues")
+
+
 def slippable(kind, seed):
     settings, checker = homework(kind, seed)
     return [key for key in Student(settings, Random(0)).values if key in checker.keys]
@@ -120,7 +137,8 @@ def test_a_slip_costs_once_and_gets_no_invented_cause(kind, seed):
     for key in slippable(kind, seed):
         slip = Slip(key, arbitrary)
         student = Student(homework(kind, seed)[0], random, slips={key: slip})
-        if slip.is_visible:
+        may_stay_an_eigenvector = key == "raw_eigenvectors" and student.has_free_basis
+        if slip.is_visible and not may_stay_an_eigenvector:
             marked = Marked(kind, seed, carefully(student, random))
             wrong = marked.given("wrong")
             marked.require([finding.key for finding in wrong] == [key])
@@ -135,11 +153,11 @@ def test_a_slip_costs_once_and_gets_no_invented_cause(kind, seed):
 def test_a_slip_of_the_pen_is_named(kind, seed, code, factor):
     random = Random(seed)
     keys = [key for key in slippable(kind, seed) if key not in ("threshold", *ANY_LENGTH)]
-    for key in random.sample(keys, 3):
+    for key in keys:
         slip = Slip(key, lambda value: value * factor)
         student = Student(homework(kind, seed)[0], random, slips={key: slip})
         is_turned = key in NUMBERED and np.count_nonzero(student.values[key][0]) == 1
-        if slip.is_visible and not student.has_free_basis and not is_turned:
+        if slip.is_visible and not is_turned and not rests_on_a_choice(student, key):
             marked = Marked(kind, seed, carefully(student, random))
             wrong = marked.given("wrong")
             marked.require([f.key for f in wrong] == [key] and code in wrong[0].mistakes)
@@ -164,15 +182,20 @@ def test_two_slips_are_both_found(kind, seed):
 def test_a_last_digit_off_by_two_is_wrong(kind, seed):
     random = Random(seed)
     keys = [key for key in slippable(kind, seed) if key not in ANY_LENGTH]
-    for key in random.sample(keys, 3):
+    for key in keys:
         slip = Slip(key, lambda value: round(value, 3) + random.choice((-0.002, 0.002)))
         student = Student(homework(kind, seed)[0], random, slips={key: slip})
-        if not student.has_free_basis:
+        if not rests_on_a_choice(student, key) and abs(student.values[key]).max() < 1e5:
             lines = carefully(student, random)
             last = next(Hand(random, 3, fixed=True).lines({key: student.values[key]}))
             before = lines[: [line.key for line in lines].index(key)]
             marked = Marked(kind, seed, [*before, last])
-            marked.require(marked.given("wrong") == marked.findings[-1:])
+            # A length or a w that was rounded on scrap paper can move a digit so far.
+            is_divided = key in ("eigenvectors", "projection", "new_projection", "threshold")
+            is_rounding = is_divided and {"earlier-rounding", "sensitive"} & {
+                *marked.findings[-1].notes
+            }
+            marked.require(marked.given("wrong") == ([] if is_rounding else marked.findings[-1:]))
 
 
 @pytest.mark.parametrize("seed", PROBLEMS)
@@ -200,7 +223,7 @@ def test_right_rounded_work_after_a_slip_is_never_wrong(kind, seed):
     for key in slippable(kind, seed):
         places = random.choice((2, 3, 4))
         right = Student(homework(kind, seed)[0], random, places)
-        if key in right.values and key != "direction" and not right.has_free_basis:
+        if key in right.values and key != "direction" and not rests_on_a_choice(right, key):
             change = random.choice((arbitrary, np.negative, lambda value: value * 10))
             values = right.values | {key: Slip(key, change)(right.values[key].copy())}
             lines = Hand(random, places, fixed=True).lines(values)
@@ -217,8 +240,9 @@ def test_a_student_may_return_to_the_right_path_after_a_mistake(code, key, kind,
     for places in (2, 3, 4):
         right = Student(settings, Random(seed), places).values
         mistaken = Student(settings, Random(seed), places, mistake=(code, key)).values
-        if key in right and key in mistaken:
-            start = list(right).index(key) + random.randint(1, 3)
+        shown = key if key in right or kind != "pca-gram" else "eigenvalues"
+        if shown in right and shown in mistaken:
+            start = list(right).index(shown) + random.randint(1, 3)
             values = {k: mistaken[k] for k in list(right)[:start] if k in mistaken}
             later = {k: right[k] for k in list(right)[start:] if k != "threshold"}
             lines = Hand(random, places, fixed=True).lines(values | later)

@@ -194,7 +194,7 @@ def test_how_a_set_is_shown_does_not_change_its_problems():
         ("pca", {"standardize": True, "numbers": "integer"}, "cannot both"),
         ("pca", {"data": "[1 2; 3 4]"}, "generate makes the data"),
         ("lda", {"labels": "1,1,2,2"}, "generate makes the data"),
-        ("pca", {"classes": 2}, "classes applies to lda"),
+        ("pca", {"classes": 2}, "classes applies only"),
         ("pca", {"within": "pooled"}, "does not apply to pca"),
         ("pca", {"size": 1000}, "from 2 to 16"),
         ("pca", {"features": 5, "size": 8}, "at most 4"),

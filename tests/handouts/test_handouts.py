@@ -190,4 +190,4 @@ def test_the_command_writes_an_edition(build, tmp_path):
 
 def test_every_figure_knows_its_steps():
     derivation = stepwise.solve(tomllib.loads(PCA)).derivation
-    assert all(derivation.steps_in(kind) for kind in figures.KINDS)
+    assert all(derivation.steps_in(kind) for kind in figures.all_kinds())

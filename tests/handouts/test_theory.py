@@ -9,7 +9,7 @@ import pytest
 import stepwise
 from stepwise.typesetting import Manuscript, typeset
 from stepwise.writing.narration import Narrator
-from stepwise.writing.theory import SECTIONS, tell_theory
+from stepwise.writing.theory import all_sections, tell_theory
 
 DATA = np.random.default_rng(5).integers(-6, 7, (9, 3))
 LABELS = np.array([0, 0, 1, 1, 1, 2, 2, 2, 2])
@@ -103,7 +103,7 @@ def test_the_kernel_coefficients_give_a_unit_axis():
     assert np.isclose(axis @ axis, 1) and np.allclose(images @ axis, np.sqrt(value) * unit)
 
 
-@pytest.mark.parametrize("section", SECTIONS)
+@pytest.mark.parametrize("section", all_sections())
 def test_each_section_fits_a_terminal(section):
     solution = stepwise.pca(DATA, samples="rows", divisor="n-1", standardize=True)
     lines = typeset(Manuscript(printed(solution, section)), "text").splitlines()

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import stepwise
 from stepwise.app import cli
 from stepwise.classroom.marking.fingerprints import fingerprint
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 
 ROSTER = """Name,Student ID
 Ann Lee,0041001

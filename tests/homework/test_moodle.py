@@ -11,8 +11,8 @@ import pytest
 
 import stepwise
 from stepwise.checking.checker import Checker
-from stepwise.classroom.generating.request import Request, usual_limits
 from stepwise.classroom.generating.search import Variant, variants
+from stepwise.classroom.generating.settings import read_request
 from stepwise.classroom.platforms.cloze import whole_weights
 from stepwise.classroom.platforms.moodle import moodle_xml
 from stepwise.core.errors import InputError
@@ -39,8 +39,8 @@ HOSTILE = r"/a]]> {1:NM:=2} {#1} $$x$$ \(y\) <b>&lt; ~%50%#} //"
 def generated(kind, lang="en"):
     method, features, size, classes, options = KINDS[kind]
     options = ({} if method == "eigen" else {"components": 1}) | options | {"lang": lang}
-    limits = usual_limits(method)
-    request = Request(method, 1, features, size, classes, "rational", None, limits, options)
+    sizes = {"features": features} | ({} if method == "eigen" else {"size": size})
+    request = read_request(method, sizes | options | ({"classes": classes} if classes > 1 else {}))
     found = list(islice(variants(request), 3))
     return list(zip(found, read_quiz(moodle_xml(found, "Week 3"))[1], strict=True))
 
@@ -58,9 +58,9 @@ def worked(problem, *, extra_divisor=0, on_axes=lambda axes: axes):
     """Each step's answers, as they are laid out on the page."""
     data, steps = problem.data.to_array(), {}
     points, count = data - data.mean(axis=0), len(data)
-    if problem.method == "eigen":
+    if problem.method.name == "eigen":
         matrix = data
-    elif problem.method == "lda":
+    elif problem.method.name == "lda":
         settings = {"data": data, "labels": problem.labels}
         classes = class_statistics(settings, between="difference")
         inverse, points = np.linalg.inv(classes.within), data
@@ -74,27 +74,27 @@ def worked(problem, *, extra_divisor=0, on_axes=lambda axes: axes):
             "direction": inverse @ (classes.means[0] - classes.means[1]),
         }
         steps["threshold"] = steps["direction"] @ np.mean(classes.means, axis=0)
-    elif problem.method == "kpca":
+    elif problem.method.name == "kpca":
         kernel, centering = (data @ data.T + 1) ** 2, np.eye(count) - 1 / count
         matrix = points = centering @ kernel @ centering
         steps = {"kernel_matrix": kernel, "centered_kernel": matrix}
     else:
-        matrix = points.T @ points / (count - (problem.divisor == "n-1") + extra_divisor)
+        matrix = points.T @ points / (count - (problem["divisor"] == "n-1") + extra_divisor)
         steps = {"mean": data.mean(axis=0), "covariance": matrix, "gram": points @ points.T}
 
     if np.allclose(matrix, matrix.T):
-        values, axes = eigensystem(matrix, problem.sign)
+        values, axes = eigensystem(matrix, problem["sign"])
     else:
         values, columns = np.linalg.eig(matrix)
         order = np.argsort(-values)
-        values, axes = values[order], oriented(columns.T[order], problem.sign)
-    axes = on_axes(axes[:: -1 if problem.rank == "smallest" else 1][: problem.components])
-    steps["eigenvalues"] = values[values > 1e-9] if problem.solves_gram else values
+        values, axes = values[order], oriented(columns.T[order], problem["sign"])
+    axes = on_axes(axes[:: -1 if problem["rank"] == "smallest" else 1][: problem["components"]])
+    steps["eigenvalues"] = values[values > 1e-9] if "gram" in problem.weights else values
     steps["eigenvectors"] = axes
-    if problem.method == "kpca":
+    if problem.method.name == "kpca":
         axes = steps["coefficients"] = axes / np.sqrt(values[0])
     steps["projection"] = axes @ points.T
-    if problem.method == "klt":
+    if problem.method.name == "klt":
         rebuilt = points @ axes.T @ axes + data.mean(axis=0)
         steps["reconstruction"] = rebuilt.T
         steps["mean_squared_error"] = ((data - rebuilt) ** 2).sum() / count
@@ -145,7 +145,7 @@ def test_a_vector_that_is_not_normalized_gets_feedback_and_no_marks(kind, lang):
     for variant, question in generated(kind, lang):
         problem = variant.solution.problem
         raw = variant.solution.to_numpy("raw_eigenvectors")
-        raw = raw[:: -1 if problem.rank == "smallest" else 1][: problem.components]
+        raw = raw[:: -1 if problem["rank"] == "smallest" else 1][: problem["components"]]
         marked = sit(problem, question, worked(problem) | {"eigenvectors": raw})
         told = [feedback for credit, feedback in marked["eigenvectors"] if not credit]
         cause = {"en": "its length", "zh-Hans": "长度", "zh-Hant": "長度"}[lang]

@@ -69,16 +69,19 @@ def test_separability_from_given_statistics(given, options):
 @pytest.mark.parametrize(
     "given, options, cure",
     [
-        ({"within_scatter": WITHIN}, {}, "matrix = within"),
-        ({"covariance": WITHIN}, {"matrix": "within"}, "covariance"),
-        ({"covariance": WITHIN}, {"rank": "separability"}, "needs Sb"),
-        ({"class_means": MEANS}, {"matrix": "within"}, "needs Sw"),
+        ({"covariance": WITHIN}, {"matrix": "within"}, "within_scatter"),
+        ({"covariance": WITHIN}, {"rank": "separability"}, "between_scatter, class_means"),
+        ({"class_means": MEANS}, {"matrix": "within"}, "within_scatter"),
         ({"class_scatter": SCATTERS}, {"matrix": "within"}, "class_sizes"),
-        ({"within_scatter": WITHIN}, {"matrix": "within", "rank": "separability"}, "needs Sb"),
+        (
+            {"within_scatter": WITHIN},
+            {"matrix": "within", "rank": "separability"},
+            "between_scatter, class_means",
+        ),
         (
             {"within_scatter": WITHIN, "class_means": MEANS},
             {"matrix": "within", "rank": "separability"},
-            "priors",
+            "class_sizes",
         ),
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import localcontext
 from itertools import pairwise
@@ -45,7 +46,8 @@ def proofread(document, *, samples=None, labels=(), priors=(), digits=4):
         named = re.search(r"trace of \$(.*?)\$", document)
         if named and not reader.report.false:
             [tokens] = statements(f"${named[1]}$")
-            reader.check_eigenvectors(parse(tokens))
+            with suppress(Unbound):  # a product that was given as a whole
+                reader.check_eigenvectors(parse(tokens))
         reader.check_eigenvalues()
     return reader.report
 
@@ -104,6 +106,7 @@ class _Reader:
             if head[:2] == ("name", "z"):
                 self.meanings.values.pop(head, None)
             self.chain(sides, relations)
+        with suppress(Unbound):  # Sw⁻¹Sb may be given without its factors
             self.learn(sides, relations)
 
     def defines_function(self, head):

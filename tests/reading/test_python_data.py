@@ -143,4 +143,4 @@ def test_priors_in_another_order_are_refused():
     settings = {"method": "lda", "label_column": "kind"}
     with pytest.raises(InputError, match="index of priors"):
         read(FRUIT, priors=priors, **settings)
-    assert read(FRUIT, priors=priors.sort_index(), **settings).priors[0] == Rational(3, 4)
+    assert read(FRUIT, priors=priors.sort_index(), **settings)["priors"][0] == Rational(3, 4)

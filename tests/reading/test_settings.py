@@ -1,4 +1,3 @@
-import dataclasses
 import subprocess
 import sys
 from pathlib import Path
@@ -8,8 +7,8 @@ import pytest
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.core.options import GIVEN, OPTIONS, TABLE_OPTIONS
-from stepwise.core.problem import Given, Problem
+from stepwise.core.registry import OPTIONS
+from stepwise.documents.solution import Solution
 from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem, read_problem_file
 
@@ -44,7 +43,8 @@ def read(method, source, **options):
     ],
 )
 def test_option_values(method, options, field, expected):
-    assert getattr(read(method, TWO, **options), field) == expected
+    problem = read(method, TWO, **options)
+    assert (problem.labels if field == "labels" else problem[field]) == expected
 
 
 @pytest.mark.parametrize("new", ["(1, 2)", "[1; 2]", "1, 2", [1, 2], [[1, 2]], ["(1, 2)"]])
@@ -66,20 +66,20 @@ def test_new_points_of_one_feature():
 )
 def test_given_statistics(given):
     problem = read("lda", {**given, "class_sizes": "3, 4"})
-    assert problem.given == Given(
-        class_means=(Matrix.column_of([0, 0]), Matrix.column_of([1, 2])),
-        class_scatter=(Matrix.of([[2, 1], [1, 2]]), Matrix.of([[1, 0], [0, 1]])),
-        class_sizes=(3, 4),
-    )
+    assert problem.given == {
+        "class_means": (Matrix.column_of([0, 0]), Matrix.column_of([1, 2])),
+        "class_scatter": (Matrix.of([[2, 1], [1, 2]]), Matrix.of([[1, 0], [0, 1]])),
+        "class_sizes": (3, 4),
+    }
     assert (problem.data, problem.samples) == (None, "columns")
 
 
 def test_a_given_kernel_matrix_may_be_indefinite():
-    assert read("kpca", {"kernel_matrix": "[0 1; 1 0]"}).given.kernel_matrix[0, 1] == 1
+    assert read("kpca", {"kernel_matrix": "[0 1; 1 0]"}).given["kernel_matrix"][0, 1] == 1
 
 
 def test_priors_stand_in_for_class_sizes():
-    assert read("lda", MEANS, between="prior", priors="50% 50%").between == "prior"
+    assert read("lda", MEANS, between="prior", priors="50% 50%")["between"] == "prior"
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_priors_stand_in_for_class_sizes():
         ("pca", TWO, {"componets": 1}, 'nearest known one is "components"'),
         ("pca", TWO, {"covariance": IDENTITY}, "belongs under given"),
         ("pca", {"covariance": IDENTITY, "digits": 2}, {}, r"above \[given\]"),
-        ("pca", TWO, {"given": {"covariance": IDENTITY}}, "data and given"),
+        ("pca", TWO, {"given": {"covariance": IDENTITY}}, "differs from what follows from data"),
         ("pca", TWO, {"components": 0}, "components: .* whole number"),
         ("pca", TWO, {"components": True}, "not a number"),
         ("pca", TWO, {"components": 1, "variance": 0.5}, "cannot both"),
@@ -104,8 +104,8 @@ def test_priors_stand_in_for_class_sizes():
         ("pca", {"covariance": "[1 2; 2 1]"}, {}, "positive semidefinite"),
         ("pca", {"covariance": "[1 2 3; 2 1 3]"}, {}, "square"),
         ("pca", {"covariance": IDENTITY}, {"route": "svd"}, "route = svd needs the data"),
-        ("pca", {"covariance": IDENTITY}, {"new": "(1, 2)"}, "without the data"),
-        ("pca", MEANS, {}, "can start from: covariance"),
+        ("pca", {"covariance": IDENTITY}, {"new": "(1, 2)"}, "mean, data"),
+        ("pca", MEANS, {}, "can start from: .*covariance"),
         ("lda", UNLABELLED, {}, "needs the class of each sample"),
         ("lda", UNLABELLED, {"labels": "a a a"}, "at least two classes"),
         ("lda", THREE, {"threshold": "midpoint"}, "two classes"),
@@ -116,14 +116,14 @@ def test_priors_stand_in_for_class_sizes():
         ("lda", TWO, {"priors": "0.5, 0.6"}, "sum to 1.1"),
         ("lda", TWO, {"priors": "0, 1"}, "positive"),
         ("lda", TWO, {"priors": 1}, "one prior a class"),
-        ("lda", {"class_means": "(0, 0), (1, 2)"}, {}, "needs Sw"),
-        ("lda", {"within_scatter": IDENTITY}, {}, "needs Sb"),
+        ("lda", {"class_means": "(0, 0), (1, 2)"}, {}, "within_scatter"),
+        ("lda", {"within_scatter": IDENTITY}, {}, "between_scatter"),
         ("lda", {**MEANS, "class_sizes": [1, 2, 3]}, {}, "number of classes"),
         ("lda", {**MEANS, "class_means": "(0, 0, 0), (1, 2, 3)"}, {}, "number of features"),
         ("lda", MEANS, {"within": "pooled"}, "class_sizes"),
         ("lda", MEANS, {"threshold": "weighted"}, "class_sizes"),
-        ("lda", MEANS, {"between": "prior"}, "priors or class_sizes"),
-        ("lda", {"class_means": UNLABELLED, "within_scatter": IDENTITY}, {}, '"plain"'),
+        ("lda", MEANS, {"between": "prior"}, "class_sizes"),
+        ("lda", {"class_means": UNLABELLED, "within_scatter": IDENTITY}, {}, "class_sizes"),
         ("klt", UNLABELLED, {"rank": "separability"}, "needs the class"),
         ("klt", UNLABELLED, {"matrix": "within"}, "needs the class"),
         ("klt", TWO, {"rank": "smallest", "variance": 0.5}, "--components"),
@@ -131,7 +131,7 @@ def test_priors_stand_in_for_class_sizes():
         ("kpca", TWO, {"kernel": "rbf", "degree": 2}, "--kernel poly"),
         ("kpca", TWO, {"kernel": "rbf", "sigma": 0}, "sigma must be positive"),
         ("kpca", TWO, {"kernel": "poly", "degree": 1000}, "1 to 20"),
-        ("kpca", {"kernel_matrix": IDENTITY}, {"kernel": "rbf"}, "needs the data"),
+        ("kpca", {"kernel_matrix": IDENTITY}, {"kernel": "rbf"}, "needs one of: data"),
         ("kpca", np.zeros((2001, 1)), {"samples": "rows"}, "2001 samples"),
         ("klt", np.zeros((2, 2001)), {"samples": "rows"}, "2001 features"),
         ("eigen", np.eye(65), {}, "at most 64"),
@@ -139,7 +139,7 @@ def test_priors_stand_in_for_class_sizes():
 )
 def test_refusals(method, source, options, reason):
     with pytest.raises(InputError, match=reason):
-        read(method, source, **options)
+        Solution(read(method, source, **options), options)
 
 
 def test_a_problem_file_with_overrides(tmp_path, monkeypatch):
@@ -151,9 +151,13 @@ def test_a_problem_file_with_overrides(tmp_path, monkeypatch):
     (folder / "problem.toml").write_text(text, encoding="utf-16")
     monkeypatch.chdir(tmp_path)
     problem = read_problem_file("week 5/problem.toml", {"components": None})
-    assert problem.variance == Rational(12345678901234567890123, 10**23)
+    assert problem["variance"] == Rational(12345678901234567890123, 10**23)
     problem = read_problem_file("week 5/problem.toml", {"components": "1", "new": "new.csv"})
-    assert (problem.components, problem.variance, problem.new) == (1, None, Matrix.of([[5, 6]]))
+    assert (problem["components"], problem["variance"], problem.new) == (
+        1,
+        None,
+        Matrix.of([[5, 6]]),
+    )
 
 
 @pytest.mark.parametrize(
@@ -172,13 +176,10 @@ def test_faulty_problem_files(tmp_path, text, reason):
         read_problem_file(tmp_path / "problem.toml")
 
 
-def test_every_option_reaches_the_problem_and_the_docs():
-    fields = {field.name for field in dataclasses.fields(Problem)}
-    assert set(OPTIONS) - fields == {"label_column", "columns", "sigma", *TABLE_OPTIONS}
-    assert set(GIVEN) == {field.name for field in dataclasses.fields(Given)}
+def test_every_option_is_in_the_docs():
     page = (DOCS / "options.md").read_text(encoding="utf-8")
     choices = [choice for option in OPTIONS.values() for choice in option.choices]
-    assert [name for name in (*OPTIONS, *GIVEN, *choices) if f"`{name}`" not in page] == []
+    assert [name for name in (*OPTIONS, *choices) if f"`{name}`" not in page] == []
 
 
 def test_the_docs_state_every_limit():
@@ -187,8 +188,10 @@ def test_the_docs_state_every_limit():
     assert [value for value in values if f"{value:,} " not in page] == []
 
 
-def test_the_option_table_imports_no_mathematics():
-    script = "import sys, stepwise.options; print({'sympy', 'flint', 'numpy'} & set(sys.modules))"
+def test_the_methods_records_import_no_mathematics():
+    script = (
+        "import sys, stepwise.core.registry; print({'sympy', 'flint', 'numpy'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 

@@ -217,7 +217,7 @@ def test_a_refusal_of_standard_input_names_a_guessed_encoding(monkeypatch):
 def test_files_can_be_ruled_out(tmp_path, settings):
     (tmp_path / "data.csv").write_text("x,y\n1,0\n0,1\n")
     settings = {"method": "pca", **settings}
-    assert read_problem(settings, folder=tmp_path).method == "pca"
+    assert read_problem(settings, folder=tmp_path).method.name == "pca"
     with pytest.raises(InputError, match="Files cannot be read"):
         read_problem(settings, folder=tmp_path, allow_files=False)
 

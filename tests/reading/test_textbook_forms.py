@@ -92,15 +92,14 @@ def test_the_code_of_given_statistics_stays_valid():
     [
         ("pca", {"correlation": "[2 1; 1 2]"}, {}, "ones on its diagonal"),
         ("pca", {"correlation": "[1 2; 2 1]"}, {}, "negative eigenvalue"),
-        ("pca", {"correlation": HALF, "covariance": HALF}, {}, "cannot both"),
+        ("pca", {"correlation": HALF, "covariance": "[4 1; 1 4]"}, {}, "differs from what follows"),
         ("klt", {"correlation": HALF}, {}, "can start from: .*autocorrelation"),
-        ("klt", {"autocorrelation": HALF}, {"matrix": "covariance"}, "does not use"),
+        ("klt", {"autocorrelation": HALF}, {"matrix": "covariance"}, "needs one of: covariance"),
         ("klt", {"class_covariance": HALF}, {}, "give the sum as within_scatter"),
         ("pca", {"corelation": HALF}, {}, 'nearest known one is "correlation"'),
         ("pca", {"cov": HALF}, {}, 'nearest known one is "covariance"'),
-        ("pca", {"precision": HALF}, {}, "known ones are: covariance"),
     ],
 )
 def test_refusals(method, given, options, message):
     with pytest.raises(InputError, match=message):
-        read_problem({"method": method, "given": given, **options})
+        stepwise.solve({"method": method, "given": given, **options})

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import stepwise
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.numbers import UNBOUNDED
 from stepwise.reading.works.reader import read_work
 
@@ -84,7 +84,7 @@ def test_names(solution, key, index, names):
 @pytest.mark.parametrize("solution", [PCA, LDA, KLT, KPCA, GRAM, SCALED])
 def test_every_quantity_is_read_by_its_name_and_by_its_printed_symbol(solution):
     for key in solution:
-        shape, _, symbol = RESULTS[key]
+        shape, symbol = RESULTS[key].shape, RESULTS[key].symbol
         for name in (key, symbol):
             name += "_1" * (shape in ("vectors", "matrices"))
             if "@" not in name:

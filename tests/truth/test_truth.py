@@ -17,7 +17,7 @@ from stepwise.writing.narration import Narrator
 
 SEEDS = range(40)
 FORMATS = ("latex", "markdown")
-TEMPLATES = Path(__file__).parents[2] / "templates" / "steps"
+TEMPLATES = Path(__file__).parents[2] / "templates"
 EXAMPLE = {"data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns"}
 
 # Paths that random problems seldom take.
@@ -44,6 +44,15 @@ CHOSEN = [
     },
     {"method": "lda", **EXAMPLE, "labels": [1, 1, 1, 2, 2], "new": "(1, 2)", "compare": True},
     {"method": "kpca", "data": "(1,0), (0,1), (-1,-1)", "kernel": "poly", "detail": "full"},
+    {"method": "pca", **EXAMPLE, "given": {"direction": "(1, 2)"}},
+    {
+        "method": "pca",
+        **EXAMPLE,
+        "components": 1,
+        "new": "(1, 2)",
+        "find": "component_correlations, new_squared_error",
+    },
+    {"method": "lda", **EXAMPLE, "labels": [1, 2, 1, 2, 1], "find": "error_rate"},
 ]
 
 
@@ -90,7 +99,7 @@ def test_the_problems_reach_every_step_template(monkeypatch):
     for method in METHODS:
         for _, solution in solved(method):
             solution.render("markdown")
-    assert told == {path.stem for path in TEMPLATES.glob("*.jinja")}
+    assert told == {path.stem for path in TEMPLATES.glob("**/steps/*.jinja")}
 
 
 @pytest.mark.parametrize("method", ["pca", "lda"])

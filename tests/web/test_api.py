@@ -9,7 +9,7 @@ import pytest
 from serving import ask
 
 import stepwise
-from stepwise.core.options import METHODS
+from stepwise.core.registry import METHODS
 from stepwise.saving import output
 
 EXAMPLE = {"method": "pca", "data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns"}

@@ -10,7 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 from tex import require
 
-from stepwise.core.options import METHODS, OPTIONS
+from stepwise.core.registry import METHODS
 
 PHONE = {"width": 360, "height": 740}
 NAMES = {"Fisher", "Karhunen", "LaTeX", "Markdown", "Beamer", "HTML", "Word", "JSON", "NumPy"}
@@ -136,7 +136,7 @@ def test_each_method_shows_just_its_own_options(page):
     for method in METHODS:
         page.get_by_label("Method").first.select_option(method)
         shown = page.locator("#problem [name]:visible").evaluate_all("all => all.map(c => c.name)")
-        own = {name for name, option in OPTIONS.items() if method in option.methods}
+        own = set(METHODS[method].options)
         assert set(shown) == own - {"given", "lang", "templates"} | {"method", "data"}
 
 

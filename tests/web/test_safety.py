@@ -14,8 +14,8 @@ from classroom import bulky_problem, heavy_problem
 from serving import SERVE, ask, connect, exchange, running
 
 from stepwise.core import limits
-from stepwise.core.options import GIVEN, METHODS, OPTIONS
-from stepwise.reading.problems.settings import KEYS
+from stepwise.core.registry import METHODS, OPTIONS, methods_with
+from stepwise.reading.problems.settings import keys_of
 
 EXAMPLE = {"method": "pca", "data": "(1, 2), (3, 5), (4, 4)"}
 ODD_VALUES = [
@@ -66,11 +66,11 @@ def test_malformed_json(server, body):
 
 def odd_requests():
     for value in ODD_VALUES:
-        for key in KEYS:
-            method = OPTIONS[key].methods[0] if key in OPTIONS else "pca"
+        for key in keys_of():
+            method = methods_with(key)[0] if key in OPTIONS else "pca"
             yield "solve", {"method": method, "data": "(0, 1), (2, 0) | (3, 4), (5, 4)", key: value}
-        for key, methods in GIVEN.items():
-            yield "solve", {"method": methods[0], "given": {key: value}}
+        for key, method in {k: name for name in METHODS for k in METHODS[name].givens}.items():
+            yield "solve", {"method": method, "given": {key: value}}
         for method in METHODS:
             yield "preview", {"problem": {"method": method, "data": value}}
         for key in ("symbols", "weights"):

@@ -1,19 +1,21 @@
 """The command line: arguments and files, no mathematics. SymPy loads only when a command runs."""
 
 import sys
-from collections.abc import Callable
 
 import click
 
 from stepwise import __version__
 from stepwise.app.cli import check, generate, handout, methods, serve, solve
 from stepwise.core.errors import InputError, Message, speaking
+from stepwise.core.registry import METHODS, Everywhere, all_methods
 
 REFUSED = 2
 
 
-def _refusing(run: Callable[..., None]) -> Callable[..., None]:
+def _refusing(command: click.Command) -> click.Command:
     """Report a refusal in the language that the options, or else the problem or notes, ask for."""
+    run = command.callback
+    assert run is not None
 
     def guarded(**arguments: object) -> None:
         try:
@@ -24,10 +26,24 @@ def _refusing(run: Callable[..., None]) -> Callable[..., None]:
             click.echo(refusal.in_language(error.lang), err=True)
             sys.exit(REFUSED)
 
-    return guarded
+    command.callback = guarded
+    return command
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+class _Group(click.Group):
+    """A method's command is made when it is called, so other packages are searched only then."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted([*self.commands, *all_methods()])
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        method = Everywhere(METHODS).get(cmd_name)
+        return method and _refusing(methods.method_command(method))
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def stepwise() -> None:
     """Work PCA, Fisher LDA and their relatives step by step, in exact arithmetic.
@@ -39,13 +55,5 @@ def stepwise() -> None:
     """
 
 
-for _command in (
-    *methods.COMMANDS,
-    solve.command,
-    check.command,
-    generate.command,
-    handout.command,
-    serve.command,
-):
-    _command.callback = _command.callback and _refusing(_command.callback)
-    stepwise.add_command(_command)
+for _module in (solve, check, generate, handout, serve):
+    stepwise.add_command(_refusing(_module.command))

@@ -11,6 +11,7 @@ import click
 
 from stepwise.app.cli.shared import (
     FILES,
+    ProblemCommand,
     deliver,
     output_options,
     problem_options,
@@ -27,7 +28,11 @@ FOUND_AN_ERROR = 1
 FORMATS = tuple(name for name in output.FORMATS if name != "npy")
 
 
-@click.command("check", params=[*problem_options(), *output_options(FORMATS, or_folder=True)])
+@click.command(
+    "check",
+    cls=ProblemCommand,
+    params=[*problem_options(), *output_options(FORMATS, or_folder=True)],
+)
 @click.argument("problem", type=click.Path(path_type=Path))
 @click.argument("works", metavar="WORK...", nargs=-1, shell_complete=FILES)
 @click.option(

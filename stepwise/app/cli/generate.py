@@ -5,10 +5,11 @@ from typing import Any
 
 import click
 
-from stepwise.app.cli.shared import expanding, one_of, problem_options, progress_bar
+from stepwise.app.cli.shared import ProblemCommand, expanding, one_of, problem_options, progress_bar
 from stepwise.classroom.generating.request import CASES, NUMBERS, Limits
 from stepwise.core.errors import Message
-from stepwise.core.options import DATA_OPTIONS, METHODS
+from stepwise.core.options import DATA_OPTIONS
+from stepwise.core.registry import METHODS
 from stepwise.saving import output
 
 _LIMITED = {
@@ -20,8 +21,8 @@ _LIMITED = {
 }
 
 
-@click.command("generate")
-@click.argument("method", type=click.Choice(METHODS, case_sensitive=False))
+@click.command("generate", cls=ProblemCommand)
+@click.argument("method", **one_of(METHODS))
 @click.option(
     "-o",
     "--output",

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from stepwise.core.errors import InputError
-from stepwise.core.options import OPTIONS, Option
+from stepwise.core.method import Method
+from stepwise.core.options import Option
+from stepwise.core.registry import OPTIONS, all_methods
 from stepwise.saving import output
 
 if TYPE_CHECKING:
@@ -24,13 +26,27 @@ def one_of(choices: Collection[str]) -> dict[str, Any]:
 
 
 def problem_options(
-    method: str | None = None, hidden: Collection[str] = ()
+    method: Method | None = None, hidden: Collection[str] = ()
 ) -> list[click.Parameter]:
     """Options of other methods are hidden, yet accepted, so that the refusal can give a reason."""
+    own = method.options if method else OPTIONS
     return [
-        _click_option(option, option.name in hidden or method not in (None, *option.methods))
-        for option in OPTIONS.values()
+        _click_option(option, name in hidden or name not in own)
+        for name, option in (OPTIONS | own).items()
     ]
+
+
+class ProblemCommand(click.Command):
+    """A command for a problem of any method. It looks in other packages for an option it lacks."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.NoSuchOption:
+            all_methods()
+            known = {parameter.name for parameter in self.params}
+            self.params += [each for each in problem_options() if each.name not in known]
+            return super().parse_args(ctx, args)
 
 
 def _click_option(option: Option, hidden: bool) -> click.Option:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from stepwise.app.cli.shared import deliver, output_options, problem_options
+from stepwise.app.cli.shared import ProblemCommand, deliver, output_options, problem_options
 
 
-@click.command("solve", params=[*problem_options(), *output_options()])
+@click.command("solve", cls=ProblemCommand, params=[*problem_options(), *output_options()])
 @click.argument("problem", type=click.Path(path_type=Path))
 def command(
     problem: Path, path: Path | None, format: str | None, fragment: bool, **options: object

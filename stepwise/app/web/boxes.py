@@ -15,7 +15,7 @@ def read_boxes(boxes: Mapping[str, str], exercise: Exercise) -> tuple[Work, dict
     """The work, and the box that each of its lines came from."""
     if sum(map(len, boxes.values())) > limits.WORK_BYTES:
         raise too_long()
-    scope = Scope.of(exercise.problem, exercise.keys)
+    scope = Scope.of(exercise.problem, exercise.checker.keys)
     found = [(key, line) for key, text in boxes.items() for line in _lines(key, text, scope)]
     lines = [line._replace(number=number) for number, (_, line) in enumerate(found, start=1)]
     work = work_of(lines, "work", scope)

@@ -10,8 +10,8 @@ from stepwise.app.web import solving, tutoring, uploads
 from stepwise.app.web.replies import Job, Refusal, Reply, no_route, out_of_memory
 from stepwise.app.web.requests import Request, parse
 from stepwise.core.errors import InputError, Message
-from stepwise.core.options import GIVEN
-from stepwise.reading.problems.settings import KEYS
+from stepwise.core.registry import RESULTS
+from stepwise.reading.problems.settings import keys_of
 from stepwise.syntax.expressions import too_deep
 
 ENDPOINTS: dict[str, Callable[[Request], Reply]] = {
@@ -58,4 +58,4 @@ def _refusal(error: Exception) -> Refusal:
 def _field(message: Message) -> str:
     """In English, a refusal of a setting begins with its name."""
     name = re.split(r"\W", str(message), maxsplit=1)[0]
-    return "given" if name in GIVEN else name if name in KEYS else "data"
+    return name if name in keys_of() else "given" if name in (*RESULTS, "class_sizes") else "data"

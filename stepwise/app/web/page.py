@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 
 from stepwise.core.language import catalog
-from stepwise.core.options import GIVEN, METHODS, OPTIONS
+from stepwise.core.registry import OPTIONS, RESULTS, all_methods, methods_with
 from stepwise.saving.output import FORMATS
 from stepwise.typesetting import environment, stylesheet
 
@@ -17,29 +17,44 @@ _EXAMPLE = {
     "samples": "columns",
     "components": "1",
 }
-_COMMON = ("labels", "components", "divisor", "standardize", "within", "matrix", "kernel", "new")
+_COMMON = (
+    "labels",
+    "components",
+    "divisor",
+    "standardize",
+    "within",
+    "matrix",
+    "kernel",
+    "new",
+    "find",
+)
 _PLACED_APART = ("samples", "given", "lang")
-_ON_AT_FIRST = ("center_kernel", "figures")
 
 
 @cache
 def page(lang: str) -> str:
+    methods = all_methods()
     folded = [
         option
         for name, option in OPTIONS.items()
         if name not in (*_COMMON, *_PLACED_APART) and option.kind != "folder"
     ]
+    given = {
+        key: [name for name, method in methods.items() if key in method.givens]
+        for key in (*RESULTS, "class_sizes")
+    }
     template = environment().overlay(autoescape=True).get_template("web/page.jinja")
     return template.render(
         _=catalog(lang).gettext,
         lang=lang,
         example=_EXAMPLE,
-        methods=METHODS,
+        methods=methods,
+        methods_with=methods_with,
         options=OPTIONS,
         common=[OPTIONS[name] for name in _COMMON],
         folded=folded,
-        on_at_first=_ON_AT_FIRST,
-        given=GIVEN,
+        results=RESULTS,
+        given=given,
         formats=FORMATS,
     )
 

@@ -69,7 +69,7 @@ def download(request: Request) -> Reply:
     fragment = member(request, "fragment", bool, False)
     problem = problem_in(request)
     content = Solution(problem).to_bytes(format, fragment=fragment)
-    name = problem.method + output.ending_of(format)
+    name = problem.method.name + output.ending_of(format)
     return Reply(content, "application/octet-stream", file_name=name)
 
 

@@ -9,7 +9,7 @@ from stepwise.app.web.requests import Request, choice, member, problem_in
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.remarks import Fault, Remark
 from stepwise.classroom.marking.sheets import AnswerSheet
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
 from stepwise.documents.solution import Solution
 from stepwise.saving.output import HINTS

@@ -10,6 +10,7 @@ from stepwise.app.web.replies import Refusal, Reply, as_json
 from stepwise.app.web.requests import Request, member
 from stepwise.core.errors import Message
 from stepwise.core.language import asked_language
+from stepwise.core.registry import NO_METHOD
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import Files, decode, encoding_notes
 from stepwise.reading.problems.problem_files import read_toml
@@ -34,7 +35,7 @@ def upload(request: Request) -> Reply:
         return as_json({"problem": _settings(decode(content)[0]), "notes": []})
     lang = asked_language(request) or "en"
     stated = {name: request[name] for name in _FILE_OPTIONS if request.get(name)}
-    options = TableOptions(**read_options(stated, "pca", _NO_FILES), lang=lang)
+    options = TableOptions(**read_options(stated, NO_METHOD, _NO_FILES), lang=lang)
     data, notes = _data(content, ending, options)
     return as_json({"problem": {"data": data}, "notes": [note.in_language(lang) for note in notes]})
 

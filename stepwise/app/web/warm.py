@@ -6,7 +6,7 @@ import json
 from stepwise.app.web.endpoints import answer as answer
 from stepwise.app.web.replies import Job, Reply
 from stepwise.core.language import LANGUAGES, catalog
-from stepwise.core.options import METHODS
+from stepwise.core.registry import all_methods
 
 
 def _ask(endpoint: str, **request: object) -> Reply:
@@ -16,17 +16,13 @@ def _ask(endpoint: str, **request: object) -> Reply:
 def _rehearse() -> None:
     for lang in LANGUAGES:
         catalog(lang)
-    for method in METHODS:
-        data = (
-            {"data": "2 1\n1 2"}
-            if method == "eigen"
-            else {"data": "(0, 1), (2, 0) | (3, 4), (5, 4)"}
-        )
-        problem = {"method": method, "data": data}
+    for name, method in all_methods().items():
+        data = "(0, 1), (2, 0) | (3, 4), (5, 4)" if method.takes_samples else "2 1\n1 2"
+        problem = {"method": name, "data": data}
         _ask("solve", **problem)
         for endpoint in ("preview", "derivation", "steps", "check"):
             _ask(endpoint, problem=problem, answers={"eigenvalues": "7, 1"})
-    _ask("practice", method="eigen")
+    _ask("practice", method=next(iter(all_methods())))
 
 
 _rehearse()

@@ -5,7 +5,7 @@ from operator import mul
 from typing import NamedTuple
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
-from stepwise.checking.comparing.freedoms import ALONG_AXES
+from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
 from stepwise.checking.comparing.mixtures import looseness, mixed_axis
 from stepwise.checking.comparing.tolerance import DIRECTIONS
 from stepwise.checking.replay.run import Run
@@ -21,10 +21,10 @@ class Axis(NamedTuple):
 
 class Choices:
     def __init__(self, right: Run) -> None:
-        inputs = right.log["eigenvectors"].inputs
+        inputs = right.worked["eigenvectors"].inputs if "eigenvectors" in right.worked else {}
         self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
-        scores = (right.sources.get(key, ()) for key in ("projection", "new_projection"))
-        self._direction_is_axis = any("direction" in sources for sources in scores)
+        scores = (right.node(key).uses for key in ("projection", "new_projection"))
+        self._direction_is_axis = any("direction" in uses for uses in scores)
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
 
@@ -81,6 +81,8 @@ class Choices:
 
     def _axes(self, key: str, fit: Fit, run: Run) -> list[tuple[ItemFit, int, Axis]]:
         if key not in ALONG_AXES and not (key == "direction" and self._direction_is_axis):
+            return []
+        if run.has_given_axes(key) or ("eigenvectors" not in run.values and key not in VECTORS):
             return []
         axes, found = (0,) if key == "direction" else run.axes_of(key), []
         for item in fit.items:

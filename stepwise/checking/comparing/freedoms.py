@@ -4,13 +4,23 @@ from collections.abc import Sequence
 from math import hypot
 from operator import mul
 
-ANY_LENGTH = ("raw_eigenvectors", "direction", "characteristic_polynomial")
-# Each item of these belongs to an eigenvector, and turns with it.
-ALONG_AXES = (
-    *("raw_eigenvectors", "eigenvectors", "singular_vectors", "coefficients"),
-    *("projection", "loadings", "new_projection"),
-)
-SIGNED = (*ALONG_AXES, "direction")
+from stepwise.core.quantities import Freedom
+from stepwise.core.registry import QUANTITIES
+
+
+class _Having:
+    """The keys of the quantities that have any of some freedoms."""
+
+    def __init__(self, freedoms: Freedom) -> None:
+        self._freedoms = {each for each in map(Freedom, range(8)) if each & freedoms}
+
+    def __contains__(self, key: str) -> bool:
+        return key in QUANTITIES and QUANTITIES[key].freedom in self._freedoms
+
+
+ANY_LENGTH = _Having(Freedom.LENGTH)
+ALONG_AXES = _Having(Freedom.AXIS)
+SIGNED = _Having(Freedom.AXIS | Freedom.SIGN)
 VECTORS = ("raw_eigenvectors", "eigenvectors")
 BY_AXIS = ("eigenvalues", *VECTORS)
 

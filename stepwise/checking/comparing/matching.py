@@ -20,8 +20,8 @@ from stepwise.checking.comparing.tolerance import (
     stands_for,
 )
 from stepwise.checking.replay.items import Entries, Item, Reading, readings
-from stepwise.checking.replay.run import Run
-from stepwise.core.quantities import QUANTITIES
+from stepwise.checking.replay.run import UNWORKABLE, Run
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Claim
 from stepwise.numbers import ONE, Rational, Real
 
@@ -30,7 +30,7 @@ EITHER_SIGN = (ONE, -ONE)
 
 def fit_if_defined(claim: Claim, run: Run) -> Fit:
     """For a run with a mistake in it, whose later steps may then make no sense."""
-    with suppress(Exception):
+    with suppress(*UNWORKABLE):
         return fit(claim, run)
     return UNDEFINED
 
@@ -38,6 +38,7 @@ def fit_if_defined(claim: Claim, run: Run) -> Fit:
 def fit(claim: Claim, run: Run) -> Fit:
     """The reading of the claim that agrees best with the run."""
     known_as = claim.key, claim.number, claim.entry, claim.samples, claim.text
+    found: Fit
     rows, found = run.fits.get(known_as, (None, NO_FIT))
     if rows != claim.rows:
         found = _best_fit(claim, run)
@@ -51,7 +52,7 @@ def true_part(key: str, found: Fit, run: Run) -> Fit:
     kept: list[ItemFit] = []
     for item in found.items:
         numbers = dict.fromkeys((item.number, *others))
-        with suppress(Exception):  # after a mistake, the run may have no such step
+        with suppress(*UNWORKABLE):  # after a mistake, the run may have no such step
             fits = (
                 _fit_item(key, run, number, item.written, 0.0)
                 for number in numbers
@@ -99,7 +100,7 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
     elif key == "direction":
         factors = (*factors, *_round_scales(written, item))
     best = _fit_multiple(index, written, item, factors, is_free, noise)
-    if best.wrong and key in ALONG_AXES:
+    if best.wrong and key in ALONG_AXES and not run.has_given_axes(key):
         for family in families(key, run, index):
             if len(family) == 1:
                 alone = _fit_multiple(index, written, items[family[0]], factors, is_free, noise)
@@ -113,12 +114,12 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
 def _factors(key: str, run: Run, index: int) -> Sequence[Real]:
     problem = run.problem
     if key in SIGNED or key == "threshold":
-        return EITHER_SIGN
+        return (ONE,) if run.has_given_axes(key) else EITHER_SIGN
     if key == "gram":
         return (ONE, Rational(1, problem.divisor_value))
-    if key == "class_scatter" and (problem.within != "scatter" or problem.method == "klt"):
-        size = problem.class_sizes[index]
-        divisor = size - 1 if problem.within in ("sample-covariance", "pooled") else size
+    within = "prior" if problem["matrix"] == "within" else problem["within"]
+    if key == "class_scatter" and within != "scatter" and problem.class_sizes:
+        divisor = problem.class_sizes[index] - (within in ("sample-covariance", "pooled"))
         return (ONE, Rational(1, max(divisor, 1)))
     return (ONE,)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import hypot, sqrt
 
 from stepwise.checking.comparing.fits import ItemFit
-from stepwise.checking.comparing.freedoms import ALONG_AXES, ANY_LENGTH, VECTORS
+from stepwise.checking.comparing.freedoms import ANY_LENGTH, VECTORS
 from stepwise.checking.comparing.tolerance import coarseness, is_near, noise_in
 from stepwise.checking.replay.items import Entries, Item, items_of
 from stepwise.checking.replay.run import Run
@@ -12,18 +12,14 @@ from stepwise.numbers import ONE, Ball, Exactness, Matrix
 
 
 def is_defective(key: str, run: Run) -> bool:
-    return (
-        run.problem.method == "eigen"
-        and key in ALONG_AXES
-        and len(run.computed[key]) < len(run.spectrum)
-    )
+    return key in VECTORS and len(run.computed[key]) < len(run.spectrum)
 
 
 def families(key: str, run: Run, index: int) -> list[list[int]]:
     """The items that may be mixed to give this one: those of the same eigenvalue."""
     if is_defective(key, run):
         # With vectors missing, their numbers no longer say which eigenvalue is meant.
-        matrix: Matrix = run.values["matrix"]
+        matrix: Matrix = run.values["eigenproblem"].matrix
         values = [v.dot(matrix @ v) / v.sum_of_squares() for v in run.computed[key]]
         return [[j for j, other in enumerate(values) if other == value] for value in values]
     family = same_eigenvalue(run, run.axes_of(key), index)
@@ -31,7 +27,8 @@ def families(key: str, run: Run, index: int) -> list[list[int]]:
 
 
 def same_eigenvalue(run: Run, axes: Sequence[int], index: int) -> list[int]:
-    spectrum = run.spectrum or run.values["eigenvalues"]
+    if not (spectrum := run.spectrum or run.values.get("eigenvalues")):
+        return [index]
     own = spectrum[axes[index]]
     return [
         j

@@ -14,7 +14,7 @@ MOST_REORDERED = 6
 
 
 def other_orders(right: Run) -> list[tuple[int, ...]]:
-    count = len(right.values["eigenvalues"])
+    count = len(right.values["eigenvalues"]) if right.is_worked("eigenvalues") else 0
     same = tuple(range(count))
     if count <= 3:
         return list(permutations(same))[:0:-1]
@@ -23,13 +23,13 @@ def other_orders(right: Run) -> list[tuple[int, ...]]:
 
 
 def vectors_key(right: Run) -> str:
-    return "raw_eigenvectors" if "raw_eigenvectors" in right.log else "eigenvectors"
+    return "raw_eigenvectors" if "raw_eigenvectors" in right.worked else "eigenvectors"
 
 
 def reordering(right: Run, order: tuple[int, ...]) -> Alternative:
     """The eigenvalues in another order, each with its own eigenvector."""
     keys = ["eigenvalues"]
-    if len(right.values["eigenvectors"]) == len(order):
+    if right.is_worked(vectors_key(right)) and len(right.values["eigenvectors"]) == len(order):
         keys.append(vectors_key(right))
     return Alternative(
         Cause("unsorted", "eigenvalues"), tuple(Departure(k, _reordered, (order,)) for k in keys)

@@ -8,7 +8,7 @@ from stepwise.checking.comparing.tolerance import DIRECTIONS
 from stepwise.checking.replay.alternatives import Alternative, at
 from stepwise.checking.replay.items import items_of, with_item
 from stepwise.checking.replay.run import Run
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step
 from stepwise.core.work import Claim, Written
 from stepwise.numbers import Rational, Real

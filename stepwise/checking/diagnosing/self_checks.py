@@ -5,6 +5,7 @@ mended. So a rule need not know when its law holds, and never blames a line for 
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -13,16 +14,12 @@ from flint import arb
 from stepwise.checking.comparing.tolerance import coarseness
 from stepwise.checking.replay.items import with_item
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import for_each
 from stepwise.core.work import Comparison, Finding
 from stepwise.numbers import ONE, UNBOUNDED, ZERO, Ball, Matrix, Polynomial, Real, total
 
 MOST_ENTRIES = 100  # nobody checks more by hand
-EIGENPROBLEMS = (
-    *("divided_gram", "fisher_matrix", "reduced_fisher_matrix", "centered_kernel", "kernel_matrix"),
-    *("correlation", "autocorrelation", "covariance", "matrix"),
-)
 
 
 class SelfCheck(NamedTuple):
@@ -46,6 +43,7 @@ class _Line(NamedTuple):
     key: str
     item: int
     written: frozenset[int]  # the items of this step that the work has in full
+    matrix_key: str
     radii: Mapping[str, float] = {}  # how far rounding may have moved each step's numbers
 
     def __call__(self, key: str) -> Any:
@@ -63,9 +61,8 @@ class _Line(NamedTuple):
 
     @property
     def eigenproblem(self) -> str | None:
-        if self.problem.method == "klt" and self.problem.matrix == "within":
-            return "within_scatter"
-        return next((key for key in EIGENPROBLEMS if key in self.values), None)
+        """The key of the matrix whose eigenvalues are sought."""
+        return self.matrix_key if self.matrix_key in self.values else None
 
     @property
     def within(self) -> str:
@@ -163,10 +160,10 @@ def _unit_length(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _orthogonality(line: _Line) -> Iterator[SelfCheck]:
-    method = line.problem.method
-    if method == "eigen" and not line.values["matrix"].is_symmetric():
+    problem = line.values["eigenproblem"]
+    if problem.metric is None and not problem.is_symmetric:
         return
-    image = line(line.within) @ line.value if method == "lda" else line.value
+    image = line.value if problem.metric is None else line(line.within) @ line.value
     for other in sorted(line.written - {line.item}):
         yield line.check("orthogonality", line(line.key)[other].dot(image), ZERO, other)
 
@@ -180,7 +177,7 @@ def _scores(line: _Line) -> Iterator[SelfCheck]:
     problem = line.problem
     if problem.centers:
         yield line.check("score-sum", total(line.value.entries()), ZERO)
-        if problem.method == "pca":
+        if "divisor" in line.values:
             variance = line.value.sum_of_squares() / problem.divisor_value
             yield line.check("score-variance", variance, line("eigenvalues")[line.item])
 
@@ -231,14 +228,18 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     mended = _put(own, key, items, mended=True)
     written, radii = frozenset(c.number for c in of_step), _radii(work)
 
+    matrix = getattr(wrong.values.get("eigenproblem"), "matrix", None)
+    matrix_key = next((k for k, v in wrong.values.items() if v is matrix and k in QUANTITIES), "")
+
     for item in (c.number for c in items if c.wrong):
-        line = _Line(problem, {**wrong.values, key: own}, key, item, written)
+        line = _Line(problem, {**wrong.values, key: own}, key, item, written, matrix_key)
         right = line._replace(values={**wrong.values, key: mended}, radii=radii)
         for rule in _RULES[key]:
-            trials = zip(rule(line._replace(radii=radii)), rule(right), strict=False)
-            for number, (theirs, ours) in enumerate(trials):
-                if theirs.fails() and not ours.fails():
-                    return [*rule(line)][number]
+            with suppress(KeyError):  # the problem lacks a value that the rule needs
+                trials = zip(rule(line._replace(radii=radii)), rule(right), strict=False)
+                for number, (theirs, ours) in enumerate(trials):
+                    if theirs.fails() and not ours.fails():
+                        return [*rule(line)][number]
     return None
 
 

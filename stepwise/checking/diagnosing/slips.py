@@ -14,7 +14,7 @@ from stepwise.checking.comparing.tolerance import (
     noise_in,
 )
 from stepwise.checking.replay.run import Run
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Claim, Written
 
 POWERS_OF_TEN = (10, 0.1, 100, 0.01, 1000, 0.001)

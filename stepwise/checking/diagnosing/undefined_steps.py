@@ -7,18 +7,22 @@ from stepwise.checking.comparing.mixtures import same_eigenvalue
 from stepwise.checking.replay.run import Run
 from stepwise.core.work import Claim, Note
 
-ON_EIGENVECTORS = (*ALONG_AXES, "separability", "reconstruction", "mean_squared_error")
 ROOT_STEPS = ("characteristic_polynomial", "eigenvalues")
 
 
 def why_undefined(
-    claim: Claim, run: Run, written_before: Collection[str], faulted: Collection[str]
+    claim: Claim,
+    run: Run,
+    sources: Collection[str],
+    written_before: Collection[str],
+    faulted: Collection[str],
 ) -> Note | None:
     if claim.key not in run.computed:
         return "undefined"
-    if claim.key not in ON_EIGENVECTORS or any(key in written_before for key in VECTORS):
+    is_on_axes = any(key in sources and run.is_worked(key) for key in VECTORS)
+    if not is_on_axes or any(key in written_before for key in VECTORS):
         return None
-    if run.has_gap:
+    if run.gaps:
         return "undefined"
     if any(key in faulted for key in ROOT_STEPS) and _has_false_eigenvalue(claim, run):
         return "no-eigenvector"
@@ -28,7 +32,7 @@ def why_undefined(
 
 
 def _has_false_eigenvalue(claim: Claim, run: Run) -> bool:
-    pairs = list(zip(run.values["eigenvalues"], run.spectrum, strict=False))
+    pairs = list(zip(run.values.get("eigenvalues", ()), run.spectrum, strict=False))
     if claim.number is not None and claim.key in ALONG_AXES:
         pairs = [pairs[axis] for axis in run.axes_of(claim.key)[claim.number :][:1] if pairs]
     return any(stated is not true and stated != true for stated, true in pairs)

@@ -3,25 +3,41 @@
 A change gives a rule of the solver other inputs, or alters its result. None works a step itself.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from stepwise.checking.replay.run import PROBLEM, Departure, Run, Scenario
 from stepwise.core.problem import Problem
 from stepwise.core.steps import OnDemand, Step
 from stepwise.core.work import Cause
+from stepwise.core.worksheet import Steps
 from stepwise.numbers import Matrix, Real
 
 
 class Alternative(NamedTuple):
     cause: Cause
     departures: Scenario
+    is_common: bool = False  # whether a marker meets it often, so that keys and quizzes list it
+
+
+Catalogue = Sequence[Callable[[Run], Iterable[Alternative]]]
+
+
+class Checks(NamedTuple):
+    """What a method tells the checker. Each function of a catalogue is given the right run."""
+
+    mistakes: Catalogue = ()
+    routes: Catalogue = ()  # other valid ways to a step, which differ only after an error
+    along_direction: Callable[[Problem], Steps] | None = None  # the steps if scores are wᵀx
+
+
+def applicable(catalogue: Catalogue, right: Run) -> list[Alternative]:
+    return [one for listed in catalogue for one in listed(right) if right.is_worked(one.cause.key)]
 
 
 def with_input(run: Run, step: Step[Any], _: object, name: str, key: str) -> Any:
     """The rule with another step's value for one of its inputs."""
-    return step.with_inputs(**{name: run.values[key]}).value
+    return derived(run, step, _, name, lambda *_: run.values[key])
 
 
 def skipped(_: Run, step: Step[Any], __: object, name: str) -> Any:
@@ -51,13 +67,15 @@ def each(
 
 
 def _setting(problem: Problem, name: str, value: Any) -> Problem:
-    return replace(problem, **{name: value})
+    return problem.with_options(**{name: value})
 
 
-def at(code: str, key: str, change: Callable[..., Any], *arguments: Any) -> Alternative:
-    return Alternative(Cause(code, key), (Departure(key, change, arguments),))
+def at(
+    code: str, key: str, change: Callable[..., Any], *arguments: Any, is_common: bool = False
+) -> Alternative:
+    return Alternative(Cause(code, key), (Departure(key, change, arguments),), is_common)
 
 
-def as_if(code: str, key: str, name: str, value: object) -> Alternative:
+def as_if(code: str, key: str, name: str, value: object, *, is_common: bool = False) -> Alternative:
     """The problem solved with another setting, which first shows at the step `key`."""
-    return Alternative(Cause(code, key), (Departure(PROBLEM, _setting, (name, value)),))
+    return Alternative(Cause(code, key), (Departure(PROBLEM, _setting, (name, value)),), is_common)

@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import isclose
 from typing import Any, NamedTuple
 
-from stepwise.core.quantities import Shape
+from stepwise.core.quantities import LISTS, Shape
 from stepwise.core.steps import OnDemand, for_each
 from stepwise.core.work import Claim, Written
 from stepwise.numbers import Matrix, Polynomial, Real
-
-LISTS = ("numbers", "vectors", "scores", "matrices")
 
 Entries = tuple[Written | None, ...]
 Reading = dict[int, Entries]  # what a claim says of each item
@@ -53,6 +51,13 @@ def with_item(value: Any, shape: Shape, index: int, entries: Sequence[Real | Non
     if shape not in LISTS:
         return merged(value, entries)
     return OnDemand(len(value), lambda i: merged(value[i], entries) if i == index else value[i])
+
+
+def with_one_at(vector: Matrix, position: int | None) -> Matrix:
+    """Return the vector as it is, or scaled so that this one of its non-zero entries is 1."""
+    if position is None:
+        return vector
+    return vector / [entry for entry in vector.entries() if entry][position]
 
 
 def merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> object:

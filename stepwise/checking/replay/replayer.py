@@ -1,14 +1,18 @@
 """The runs of one problem, and which of its steps rest on which."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from stepwise.checking.replay.run import Memo, Run, Scenario, Substitution
+from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.steps import Step
+from stepwise.core.worksheet import Steps
 
 MOST_REMEMBERED_RUNS = 2000
 MOST_ENTRIES_BY_HAND = 40
@@ -17,10 +21,21 @@ MOST_ENTRIES_BY_HAND = 40
 class Replayer:
     """A class makes the same few mistakes, so they are remembered."""
 
-    def __init__(self, problem: Problem, solved: Mapping[str, Step[Any]], kind: type[Run]) -> None:
-        self.problem, self._memo, self._kind = problem, Memo(solved), kind
-        self.right = kind(problem, self._memo)
-        self.order = {key: place for place, key in enumerate(self.right.values)}
+    def __init__(
+        self,
+        problem: Problem,
+        solved: Mapping[str, Step[Any]],
+        steps: Callable[[Problem], Steps] | None = None,
+    ) -> None:
+        self.problem, self._memo, self._steps = problem, Memo(solved), steps or problem.recipe.steps
+        self.right = Run(problem, self._steps, self._memo)
+        asked = {*problem.find, *problem.weights}
+        for key in self.right.steps:
+            if key in asked or (key in RESULTS and not RESULTS[key].is_on_request):
+                with suppress(*[InputError] * bool(problem.find)):  # `find` may avoid a refusal
+                    self.right.node(key)
+        keys = (key for key in self.right.steps if key in self.right.values)
+        self.order = {key: place for place, key in enumerate(keys)}
         self._ancestors: dict[tuple[str, frozenset[str]], frozenset[str]] = {}
         self._runs: dict[tuple[Scenario, str], Run] = {}
 
@@ -38,7 +53,9 @@ class Replayer:
         if run is None:
             if len(self._runs) == MOST_REMEMBERED_RUNS:
                 self.forget()
-            run = self._kind(self.problem, self._memo, scenario, last, self.right)
+            run = Run(self.problem, self._steps, self._memo, scenario, self.right)
+            for key in islice(self.order, place + 1):
+                run.node(key)
             self._runs[scenario, last] = run
         return run
 
@@ -59,7 +76,7 @@ class Replayer:
             self._ancestors[key, stops] = frozenset([key]).union(
                 *(
                     [source] if source in stops else self.leading_to(source, stops)
-                    for source in self.right.sources[key]
+                    for source in self.right.node(key).uses
                 )
             )
         return self._ancestors[key, stops]
@@ -73,7 +90,8 @@ class Replayer:
         counts = Counter(step for step, _ in whole)
         stops = frozenset(step for step in counts if counts[step] >= len(self.right.carried(step)))
         # The separability reaches later steps only by choosing their axes.
-        steps = self.leading_to(key, stops) | {"separability"}
+        steps = self.leading_to(key, stops)
+        steps |= self.leading_to("separability") if "separability" in self.order else set()
         return tuple(
             part
             for part in parts

@@ -1,30 +1,29 @@
-"""Runs a method's recipe again, with the departures that a piece of work is taken to make."""
+"""Works a problem's steps again, with the departures that a piece of work is taken to make."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from stepwise.checking.comparing.fits import Fit
-from stepwise.checking.replay.items import LISTS, Item, items_of, with_item
+from stepwise.checking.replay.items import Item, items_of, with_item
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import QUANTITIES, RESULTS
-from stepwise.core.steps import OnDemand, Step, Worksheet
-from stepwise.methods import RECIPES
-from stepwise.methods.eigen import find_eigenvalues
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import QUANTITIES
+from stepwise.core.steps import OnDemand, Step
+from stepwise.core.worksheet import Node, Steps, Worksheet
 from stepwise.numbers import ZERO, Matrix, Polynomial, Real, Root
+from stepwise.rules import solving
 from stepwise.rules.components import positive_count
-from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.rules.numerical import numerical_eigenvectors
 
-T = TypeVar("T")
-
 PROBLEM = "problem"  # the key of a departure that solves another problem
-# These inputs choose among values or check them, and pass no error on.
-IDLE_INPUTS = ("kept", "metric", "scales")
+# What the mathematics raises on a student's values: a refusal, a division by zero, sizes that do
+# not fit, or an item that is not there.
+UNWORKABLE = (ValueError, ArithmeticError, LookupError)
+_OWN_AXES = ("eigenvectors", "direction", "coefficients", "projection", "new_projection")
 
 
 class Departure(NamedTuple):
@@ -53,135 +52,127 @@ class Substitution:
 Scenario = tuple[Departure | Substitution, ...]
 
 
-class _FinishedError(Exception):
-    pass
-
-
 class Memo:
-    """The steps taken so far. Runs share them until one departs, which leads to a branch."""
+    """The nodes defined so far. Runs share them until one departs, which leads to a branch."""
 
     def __init__(self, solved: Mapping[str, Step[Any]] = {}) -> None:
-        self.solved = solved  # steps that somebody has worked out already
-        self.steps: dict[str, tuple[Step[Any], Sequence[Real]]] = {}
+        self.solved = solved  # steps that have been worked out already
+        self.nodes: dict[str, Node] = {}
         self.branches: defaultdict[Departure | Substitution, Memo] = defaultdict(Memo)
 
 
 class Run(Worksheet):
-    """The checker's worksheet. It hands the method the student's values, so errors carry on."""
+    """The checker's worksheet. Later steps get the student's values, so errors carry on."""
 
     def __init__(
         self,
         problem: Problem,
+        steps: Callable[[Problem], Steps],
         memo: Memo,
         scenario: Scenario = (),
-        last: str = "",
         right: Run | None = None,
     ) -> None:
         """Without `right`, this is the right run itself."""
-        super().__init__()
+        self.worked: dict[str, Step[Any]] = {}
         self.computed: dict[str, Any] = {}  # what each step gives, from the values before it
         self.values: dict[str, Any] = {}  # what the method goes on with
         self.spectrum: Sequence[Real] = ()  # the true eigenvalue of each eigenvector
-        self.has_gap = False  # whether a step was impossible, so that the right value stood in
-        self.sources: dict[str, list[str]] = {}  # in the right run, the steps that each one uses
-        self.fits: dict[Hashable, tuple[object, Fit]] = {}  # a class writes the same lines often
+        self.gaps: set[str] = set()  # the impossible steps, for which the right value stood in
+        self.fits: dict[Hashable, Any] = {}  # a class writes the same lines often
         self._items: dict[str, Sequence[Item]] = {}
         self._carried: dict[str, Sequence[Item]] = {}
-        self._memo, self._last, self._right = memo, last, right
-        self._parts: defaultdict[str, list[Departure | Substitution]] = defaultdict(list)
+        self._memo, self._right = memo, right
+        self._parts: dict[str, list[Departure | Substitution]] = {}
         for part in scenario:
-            self._parts[part.key].append(part)
-        for departure in self._departures(PROBLEM):
+            self._parts.setdefault(part.key, []).append(part)
+        for departure in self._parts.get(PROBLEM, ()):
+            assert isinstance(departure, Departure)
             problem = departure.change(problem, *departure.arguments)
             self._memo = self._memo.branches[departure]
-        self.problem = problem
-        # A student's values can make the method itself refuse to go on. The run then ends there.
-        with suppress(_FinishedError if right is None else Exception):
-            RECIPES[problem.method](self, problem)
+        super().__init__(
+            problem, right.steps if right and right.problem is problem else steps(problem)
+        )
 
-    def apply(self, key: str, step: Step[T]) -> T:
-        if self._right is None:
-            self.sources[key] = self._sources_of(step)
+    def _value(self, key: str) -> Any:
+        return self.values[key]
+
+    def _define(self, key: str) -> Node:
         try:
-            value: T = self._compute(key, step)
+            if (node := self._memo.nodes.get(key)) is None:
+                node = super()._define(key)
+                if isinstance(node.result, Step):
+                    node.result = self._memo.solved.get(key) or self._adapted(key, node.result)
+                self._memo.nodes[key] = node
+            if isinstance(node.result, Step):
+                self._take(key, node.result)
+            elif node.result is not None:
+                self.values[key] = node.result
+        except UNWORKABLE:
+            if self._right is None:
+                raise
+            return Node()
+        return node
+
+    def _take(self, key: str, step: Step[Any]) -> None:
+        parts, self.worked[key] = self._parts.get(key, ()), step
+        if key in ("raw_eigenvectors", "gram_eigenvectors"):
+            self.spectrum = step.inputs.get("eigenvalues", ())
+        try:
+            value = step.value
+            for part in parts:
+                if isinstance(part, Departure):
+                    value = part.change(self, step, value, *part.arguments)
+                    self._memo = self._memo.branches[part]
             self.computed[key] = value
         except (InputError, ArithmeticError):
             if self._right is None:
                 raise
-            value, self.has_gap = self._right.values[key], True
-        if key == self._last:
-            raise _FinishedError
-        for part in self._parts[key]:
+            value = self._right.values[key]
+            self.gaps.add(key)
+        for part in parts:
             if isinstance(part, Substitution):
                 value = with_item(value, QUANTITIES[key].shape, part.number, part.entries)
                 self._memo = self._memo.branches[part]
         self.values[key] = value
-        return value
-
-    def show(self, key: str, step: Step[Any]) -> None:
-        if key in RESULTS:
-            self.apply(key, step)
-
-    def extra(self, section: Callable[[Worksheet], object], *, shown: bool) -> None:
-        section(self)
-
-    def _sources_of(self, step: Step[Any]) -> list[str]:
-        inputs = [
-            value.matrix if isinstance(value, Eigenproblem) else value
-            for name, value in step.inputs.items()
-            if name not in IDLE_INPUTS
-        ]
-        used, known = set(map(id, inputs)), set(map(id, self.values.values()))
-        found = [key for key, value in self.values.items() if id(value) in used]
-        # What was worked out aside from the log may rest on any step.
-        is_traced = found and all(id(x) in known for x in inputs if isinstance(x, Matrix))
-        return found if is_traced or step.rule == "stated" else list(self.values)
-
-    def _compute(self, key: str, step: Step[Any]) -> Any:
-        if key not in self._memo.steps:
-            adapted = self._adapted(key, step)
-            self._memo.steps[key] = self._memo.solved.get(key, adapted), self.spectrum
-        step, self.spectrum = self._memo.steps[key]
-        self.log[key] = step
-        value = step.value
-        for departure in self._departures(key):
-            value = departure.change(self, step, value, *departure.arguments)
-            self._memo = self._memo.branches[departure]
-        return value
-
-    def _departures(self, key: str) -> list[Departure]:
-        return [part for part in self._parts[key] if isinstance(part, Departure)]
 
     def _adapted(self, key: str, step: Step[Any]) -> Step[Any]:
-        if key in ("raw_eigenvectors", "gram_eigenvectors"):
+        if self._right is None:
+            return step
+        if key in ("raw_eigenvectors", "gram_eigenvectors") and "eigenvalues" in step.inputs:
             # Only a true eigenvalue has an eigenvector, and a rounded or wrong one is none.
-            if "problem" in step.inputs:
-                self.spectrum = self._true_eigenvalues(step.inputs["problem"])
-            eigenvalues = self.spectrum[: len(step.inputs["eigenvalues"])]
-            if self._right and _has_no_closed_form(step, eigenvalues):
+            eigenvalues = self._true_eigenvalues[: len(step.inputs["eigenvalues"])]
+            if _has_no_closed_form(step, eigenvalues):
                 return numerical_eigenvectors(step.inputs["problem"], eigenvalues)
             return step.with_inputs(eigenvalues=eigenvalues)
-        if self._right and key == "kept" and len(step.value) != len(self._right.values[key]):
-            return self._right.log[key]
+        if key == "kept" and len(step.value) != len(self._right.values[key]):
+            return self._right.worked[key]
         return step
 
-    def _true_eigenvalues(self, problem: Eigenproblem) -> Sequence[Real]:
-        if self.has_gap or self._parts["characteristic_polynomial"]:
-            return find_eigenvalues(Worksheet(), problem, "")
-        found: Sequence[Real] = self.log.get("gram_eigenvalues", self.log["eigenvalues"]).value
+    @cached_property
+    def _true_eigenvalues(self) -> Sequence[Real]:
+        key = "gram_eigenvalues" if "gram_eigenvalues" in self.worked else "eigenvalues"
+        is_own = self.is_worked(key) and "characteristic_polynomial" not in self.problem.given
+        if self.gaps or "characteristic_polynomial" in self._parts or not is_own:
+            return solving.eigenvalues_of(self.values["eigenproblem"])
+        found: Sequence[Real] = self.worked[key].value
         return found
 
     def is_worked(self, key: str) -> bool:
-        return key in self.log and self.log[key].rule != "stated"
+        return key in self.worked and self.worked[key].rule != "stated"
+
+    def has_given_axes(self, key: str) -> bool:
+        """Whether the problem states the axes that the step rests on, which leaves no sign free."""
+        is_possible = not self.problem.given.keys().isdisjoint(_OWN_AXES)
+        return is_possible and not (self._right or self).starts(key).isdisjoint(_OWN_AXES)
 
     def items(self, key: str) -> Sequence[Item]:
-        """What the step computed, and further items that are right although nobody asked."""
+        """Return what the step computed, and further items that are right although nobody asked."""
         if key not in self._items:
             self._items[key] = items_of(self._extended(key), QUANTITIES[key].shape)
         return self._items[key]
 
     def carried(self, key: str) -> Sequence[Item]:
-        """What the method went on with."""
+        """Return what the method went on with."""
         if key not in self._carried:
             self._carried[key] = items_of(self.values[key], QUANTITIES[key].shape)
         return self._carried[key]
@@ -196,27 +187,30 @@ class Run(Worksheet):
         return count <= entry_count
 
     def axes_of(self, key: str) -> Sequence[int]:
-        """For each item of a step, the index of the eigenvector that it belongs to."""
-        kept = self.log[key].inputs.get("kept")
-        if kept is None:
+        """Return, for each item of a step, the index of the eigenvector that it belongs to."""
+        inputs = self.worked[key].inputs
+        if "kept" not in inputs:
             return range(len(self.computed[key]))
-        is_kernel = self.problem.method == "kpca"
-        count = positive_count(self.spectrum) if is_kernel else len(self.values["eigenvectors"])
-        return [*kept, *(axis for axis in range(count) if axis not in kept)]
+        count = len(inputs["axes"])
+        if self.is_worked("coefficients"):  # there are some for each positive eigenvalue
+            count = positive_count(self.spectrum or self.values["eigenvalues"])
+            count = min(count, len(self.values["eigenvectors"]))
+        return [*inputs["kept"], *(axis for axis in range(count) if axis not in inputs["kept"])]
 
     def _extended(self, key: str) -> Any:
-        value, step, data = self.computed[key], self.log[key], self.problem.data
-        if key in ("eigenvalues", "variance_ratio") and "gram" in self.log and data is not None:
+        value, step, data = self.computed[key], self.worked[key], self.problem.data
+        if key in ("eigenvalues", "variance_ratio") and "gram" in self.worked and data is not None:
             return [*value, *[ZERO] * (max(data.shape) - len(value))]
         if "kept" not in step.inputs or QUANTITIES[key].shape not in LISTS:
             return value
         if key != "coefficients" and "coefficients" in self.values:
             step = step.with_inputs(axes=self._extended("coefficients"))
-        every = step.with_inputs(kept=self.axes_of(key)).value
-        return OnDemand(len(every), lambda i: value[i] if i < len(value) else every[i])
+        every = step.with_inputs(kept=self.axes_of(key))
+        count = len(every.inputs["kept"])
+        return OnDemand(count, lambda i: value[i] if i < len(value) else every.value[i])
 
 
 def _has_no_closed_form(step: Step[Any], eigenvalues: Sequence[Real]) -> bool:
-    """Floating point then gives all the digits that a work has, in a fraction of the time."""
+    """Whether floating point gives all the digits that a work has, in a fraction of the time."""
     is_cubic = all(isinstance(value, Root) for value in eigenvalues)
     return is_cubic and step.rule == "raw_eigenvectors" and step.inputs["problem"].is_symmetric

@@ -30,7 +30,7 @@ from stepwise.checking.rounding import hidden_rounding
 from stepwise.checking.rounding.error_bound import ErrorBound
 from stepwise.checking.rounding.sensitivity import Sensitivity
 from stepwise.checking.rounding.uncertainties import COARSEST_UNIT
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Claim, Written
 
 USUAL_PLACES = (2, 3, 4)
@@ -86,7 +86,9 @@ class Drift:
             return "none"
         key, written = self._claim.key, self._as_written()
         base = self._replayer.bearing_on(key, written)
-        routes = (written + steps for cause, steps in valid_routes if cause == ("other-route", key))
+        routes = (
+            written + steps for cause, steps, _ in valid_routes if cause == ("other-route", key)
+        )
         fits = [self._own, *map(self._fit, (base, *routes))]
         if self._is_near(fits):
             return "rounding"
@@ -143,7 +145,7 @@ class Drift:
                 for key, _ in self._earlier
                 if QUANTITIES[key].shape in FRAGILE and key not in self._hypotheses.faulted
             ]
-            if not suspects or not self._hypotheses.run(scenario, self._claim.key).has_gap:
+            if not suspects or not self._hypotheses.run(scenario, self._claim.key).gaps:
                 return scenario
             self._earlier = [line for line in self._earlier if line[0] != suspects[-1]]
 
@@ -185,7 +187,13 @@ class Drift:
     def _spare_rows(self) -> list[Scenario]:
         key, left_out = self._claim.key, self._left_out
         steps = self._replayer.leading_to(key)
-        is_open = all(step == key or step in left_out for step in steps.intersection(VECTORS))
+        own = {item.number for item in self._own.items}
+        shown = {
+            step
+            for step, found in self._earlier
+            if key not in VECTORS or any(item.number in own for item in found.items)
+        }
+        is_open = all(step in left_out or step not in shown for step in steps.intersection(VECTORS))
         has_sound_roots = self._hypotheses.faulted.isdisjoint(ROOT_STEPS)
         applies = "raw_eigenvectors" in steps and is_open and has_sound_roots
         return list(hidden_rounding.spare_rows(self._replayer.right)) if applies else []

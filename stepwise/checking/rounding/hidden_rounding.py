@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import copysign, floor, isinf
 from typing import Any
 
-from stepwise.checking.misdoings import with_one_at
-from stepwise.checking.replay.items import LISTS, entries_of, merged
+from stepwise.checking.replay.items import entries_of, merged, with_one_at
 from stepwise.checking.replay.run import Departure, Run, Scenario
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step, for_each
 from stepwise.numbers import ZERO, Matrix, Rational, Real
 from stepwise.rules.eigenvectors import Vectors, eigenspace
@@ -28,8 +28,8 @@ def roundings(keys: Sequence[str], left_out: Sequence[str], places: int) -> Iter
 
 def spare_rows(right: Run) -> Iterator[Scenario]:
     """With λ rounded, (A − λI)v = 0 has no solution, and a student leaves one of its rows out."""
-    key = "gram_eigenvectors" if "gram_eigenvectors" in right.log else "raw_eigenvectors"
-    if key in right.log and (order := right.values[key][0].height) <= LARGEST_ORDER:
+    key = "gram_eigenvectors" if "gram_eigenvectors" in right.worked else "raw_eigenvectors"
+    if right.is_worked(key) and (order := right.values[key][0].height) <= LARGEST_ORDER:
         yield from ((Departure(key, _without_row, (row,)),) for row in range(order))
 
 

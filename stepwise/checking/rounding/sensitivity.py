@@ -8,7 +8,7 @@ from typing import NamedTuple
 from stepwise.checking.comparing.freedoms import aligned
 from stepwise.checking.diagnosing.undefined_steps import ROOT_STEPS
 from stepwise.checking.replay.replayer import Replayer
-from stepwise.checking.replay.run import Scenario, Substitution
+from stepwise.checking.replay.run import UNWORKABLE, Scenario, Substitution
 from stepwise.checking.rounding import hidden_rounding
 from stepwise.numbers import Rational
 
@@ -43,7 +43,7 @@ class Sensitivity:
         start = self.replayer.run(base, key)
         # A move to one side may make the eigenvalues complex.
         for move in (NUDGE, -NUDGE):
-            with suppress(Exception):
+            with suppress(*UNWORKABLE):
                 entries = start.carried(entry.key)[entry.number].entries
                 moved = (
                     hidden_rounding.as_fraction(x) + (move if position in entry.positions else 0)
@@ -51,7 +51,7 @@ class Sensitivity:
                 )
                 nudge = Substitution(entry.key, entry.number, moved)
                 run = self.replayer.run((*base, *route, nudge), key)
-                if not run.has_gap:
+                if run.gaps.isdisjoint(self.replayer.leading_to(key)):
                     before = start.items(key)[number].floats
                     after = aligned(key, run.items(key)[number].floats, before)
                     return [abs(x - y) / float(NUDGE) for x, y in zip(after, before, strict=True)]

@@ -43,7 +43,18 @@ class Uncertainties:
         is_rough: dict[str, bool] = {}
 
         def has_rough_source(key: str) -> bool:
-            return sum(map(visit, self._replayer.right.sources[key])) > 0
+            return (
+                sum(
+                    map(
+                        visit,
+                        sorted(
+                            self._replayer.right.node(key).uses,
+                            key=self._replayer.order.__getitem__,
+                        ),
+                    )
+                )
+                > 0
+            )
 
         def visit(key: str) -> bool:
             if key not in is_rough:

@@ -3,15 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from stepwise.core.method import Method
+
 NUMBERS = ("rational", "integer", "radical")
 
-# Each teaching case, and the methods that can show it.
-CASES = {
-    "repeated": ("pca", "klt", "eigen"),
-    "zero": ("pca", "lda", "klt", "eigen"),
-    "singular": ("lda",),
-    "disagree": ("pca", "lda"),
-}
+CASES = ("repeated", "zero", "singular", "disagree")
 
 
 class Limits(NamedTuple):
@@ -25,7 +21,7 @@ class Limits(NamedTuple):
 
 
 class Request(NamedTuple):
-    method: str
+    method: Method
     seed: int
     features: int
     size: int
@@ -34,30 +30,4 @@ class Request(NamedTuple):
     case: str | None
     limits: Limits
     options: Mapping[str, object]  # the conventions, as in a problem file
-
-    @property
-    def freedom(self) -> int:
-        """How many directions the samples can span, once their means are taken off."""
-        if self.method == "eigen":
-            return self.size
-        if self.method == "lda" or self.options.get("matrix") == "within":
-            return self.size - self.classes
-        is_raw = self.options.get("matrix") == "autocorrelation"
-        return self.size - (not is_raw and self.options.get("center_kernel") is not False)
-
-    @property
-    def usual_rank(self) -> int:
-        """How many eigenvalues are not zero, unless the case makes one more of them so."""
-        if self.method == "lda":
-            return min(self.features, self.classes - 1)
-        is_lifted = self.options.get("kernel") == "poly"
-        return min(self.freedom, self.features * (2 if is_lifted else 1))
-
-    @property
-    def rank(self) -> int:
-        return self.usual_rank - (self.case == "zero")
-
-
-def usual_limits(method: str) -> Limits:
-    """A polynomial kernel squares the data twice, so its numbers are larger from the start."""
-    return Limits(numerator=19_999, eigenvalue=500) if method == "kpca" else Limits()
+    rank: int = 0  # how many eigenvalues are not zero

@@ -3,23 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
+from itertools import takewhile
 from random import Random
 from typing import NamedTuple, TypeVar
 
 from stepwise.checking.checker import Checker
 from stepwise.classroom.generating import worth
-from stepwise.classroom.generating.constructions import Proposal, propose
+from stepwise.classroom.generating.feasibility import pairs_samples
 from stepwise.classroom.generating.lattice import DeadEndError
-from stepwise.classroom.generating.opening import opening_steps
-from stepwise.classroom.generating.parts import marks_for
+from stepwise.classroom.generating.proposer import Proposal, proposer_of
 from stepwise.classroom.generating.request import Limits, Request
 from stepwise.classroom.generating.tidiness import exceeded_limit
 from stepwise.core.errors import InputError, Message
 from stepwise.core.problem import Problem
+from stepwise.core.registry import RESULTS
+from stepwise.core.worksheet import Worksheet
 from stepwise.documents.solution import Solution
 from stepwise.numbers import Matrix
 from stepwise.reading import read_problem
-from stepwise.reading.problems.unused import refuse_unused
 
 T = TypeVar("T")
 
@@ -38,11 +39,11 @@ class Variant(NamedTuple):
 
 def variants(request: Request) -> Iterator[Variant]:
     """As many as are taken. Each depends only on the request and on those before it."""
-    random, examiner = Random(f"{request.method} {request.seed}"), _Examiner(request)
+    random, examiner = Random(f"{request.method.name} {request.seed}"), _Examiner(request)
     found, effort, obstacles = 0, 0, Counter[str]()
     while effort < MOST_EFFORT:
         try:
-            variant = examiner.examine(propose(request, random))
+            variant = examiner.examine(examiner.proposer.propose(request, random))
         except DeadEndError as dead_end:
             cost = examiner.effort_of_solving if isinstance(dead_end, _RejectedError) else 1
             obstacles.update(dict.fromkeys(dead_end.args, cost))
@@ -68,34 +69,32 @@ class _RejectedError(DeadEndError):
 
 class _Examiner:
     def __init__(self, request: Request) -> None:
-        self._request = request
+        self._request, self.proposer = request, proposer_of(request.method)
         self._pattern: Problem | None = None  # read once, and then given other data
         self._seen: set[Hashable] = set()
         self._refusals = Counter[object]()
-        order = request.size if request.method == "kpca" else min(request.features, request.size)
+        order = request.size if pairs_samples(request) else min(request.features, request.size)
         self.effort_of_solving = 2 * order**2
 
     def examine(self, proposal: Proposal) -> Variant:
         request, rows = self._request, proposal.rows
         if max(abs(x) for row in rows for x in row) > request.limits.entry:
             raise DeadEndError("entry")
-        if request.method != "eigen" and len(set(rows)) < len(rows):
+        if request.method.takes_samples and len(set(rows)) < len(rows):
             raise DeadEndError
-        if (moments := worth.moments(proposal, request)) in self._seen:
+        if (moments := self.proposer.signature(proposal, request)) in self._seen:
             raise DeadEndError("seen")
-        if self._pattern is None:
-            self._pattern = read_problem(self._settings(proposal))
-            refuse_unused(self._pattern, request.options)
+        self._pattern = self._pattern or read_problem(self._settings(proposal))
         stated = replace(self._pattern, data=Matrix.of(rows))
         # How much a solution shows must not change which problems are set.
-        solution = self._solved(replace(stated, detail="normal", compare=False))
+        solution = self._solved(_plainly(stated))
         self._require_worth(solution)
         signatures = {worth.answers(stated, solution.shown_steps), moments} - {None}
         if not self._seen.isdisjoint(signatures):
             self._seen |= signatures
             raise _RejectedError("seen")
 
-        weights = stated.weights or marks_for(solution.shown_steps)
+        weights = stated.weights or _marks_for(solution)
         problem = replace(stated, weights=weights)
         checker = Checker(problem, solution.steps)
         # New points come last, after steps that do not bear on them.
@@ -104,19 +103,23 @@ class _Examiner:
             raise _RejectedError
         self._seen |= signatures
         if problem != solution.problem:
-            self._pattern, solution = problem, Solution(problem)
+            self._pattern, solution = problem, Solution(problem, request.options)
         return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
 
     def _solved(self, problem: Problem) -> Solution:
-        opening = self._attempt(opening_steps, problem)
+        sheet = Worksheet(problem)
+        opening = self._attempt(_opening, sheet)
         if worth.is_trivial(problem, opening, self._request):
             raise _RejectedError
         self._require_tidy(opening)
-        return self._attempt(Solution, problem)
+        return self._attempt(self._solution, sheet)
 
-    def _attempt(self, solve: Callable[[Problem], T], problem: Problem) -> T:
+    def _solution(self, sheet: Worksheet) -> Solution:
+        return Solution(sheet.problem, self._request.options, sheet)
+
+    def _attempt(self, solve: Callable[[Worksheet], T], sheet: Worksheet) -> T:
         try:
-            solved = solve(problem)
+            solved = solve(sheet)
         except InputError:
             self._refusals[solve] += 1
             if self._refusals[solve] == MOST_REFUSALS:
@@ -127,9 +130,10 @@ class _Examiner:
 
     def _require_worth(self, solution: Solution) -> None:
         request, problem, log = self._request, solution.problem, solution.shown_steps
-        if not worth.has_the_numbers(log["eigenvalues"].value, request):
+        if "eigenvalues" in log and not worth.has_the_numbers(log["eigenvalues"].value, request):
             raise _RejectedError("numbers")
-        if not worth.teaches_the_case(problem, log, request):
+        is_apt = "eigenvalues" not in log or worth.teaches_the_case(log, request)
+        if not is_apt or not self.proposer.shows_the_case(problem, request):
             raise _RejectedError
         self._require_tidy(log)
 
@@ -139,11 +143,32 @@ class _Examiner:
 
     def _settings(self, proposal: Proposal) -> dict[str, object]:
         method, options, rows = self._request.method, dict(self._request.options), proposal.rows
-        if method != "eigen" and options.setdefault("samples", "columns") == "columns":
+        if method.takes_samples and options.setdefault("samples", "columns") == "columns":
             rows = list(zip(*rows, strict=True))
         typed = "[" + "; ".join(" ".join(map(str, row)) for row in rows) + "]"
         labels = {} if proposal.labels is None else {"labels": list(proposal.labels)}
-        return {"method": method, "data": typed, **labels, **options}
+        return {"method": method.name, "data": typed, **labels, **options}
+
+
+def _plainly(problem: Problem) -> Problem:
+    options = {name: value for name, value in problem.options.items() if name != "compare"}
+    return replace(problem, detail="normal", options=options)
+
+
+def _opening(sheet: Worksheet) -> worth.Log:
+    """Return the steps before the eigenvalues, which are quick and rule most proposals out."""
+    left_out = sheet.problem.recipe.left_out(sheet.problem)
+    keys = takewhile(lambda key: not key.endswith("eigenvalues"), sheet.steps)
+    log = sheet.log([key for key in keys if key not in left_out])
+    for key in log:
+        sheet.consult(key)
+    return log
+
+
+def _marks_for(solution: Solution) -> dict[str, float]:
+    """Return the parts that a question asks for, with their marks."""
+    find, told = solution.problem.find, (key for key in solution.shown_steps if key in RESULTS)
+    return {key: RESULTS[key].marks or 1 for key in told if RESULTS[key].marks or key in find}
 
 
 def _advice(obstacles: Counter[str], request: Request) -> Message:

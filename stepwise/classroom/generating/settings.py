@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from typing import Any
 
 from stepwise.classroom.generating.feasibility import check_request
-from stepwise.classroom.generating.request import CASES, NUMBERS, Limits, Request, usual_limits
+from stepwise.classroom.generating.proposer import proposer_of
+from stepwise.classroom.generating.request import CASES, NUMBERS, Limits, Request
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.core.options import DATA_OPTIONS, OPTIONS
+from stepwise.core.method import Method
+from stepwise.core.options import DATA_OPTIONS
 from stepwise.core.places import located
+from stepwise.core.registry import OPTIONS
 from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files
 from stepwise.reading.problems.problem_files import anchored
 from stepwise.reading.problems.settings import (
-    KEYS,
     choice_of,
+    keys_of,
     known_keys,
     read_method,
     read_options,
@@ -34,24 +37,31 @@ _RANGES = {
 _CHOICES = {"numbers": NUMBERS, "case": tuple(CASES)}
 
 
-def read_request(method: object, settings: Mapping[str, object]) -> Request:
+def read_request(name: object, settings: Mapping[str, object]) -> Request:
     """None means not set. What can never work is refused here, before any search."""
-    method = read_method(method)
-    stated = known_keys(settings, [*_RANGES, *_CHOICES, *(k for k in KEYS if k != "method")])
-    own = {name: _own_value(name, stated.pop(name)) for name in [*stated] if name not in KEYS}
-    options, case = _conventions(stated, method), own.get("case")
-    if method == "kpca":
-        options.setdefault("kernel", "poly")
+    method = read_method(name)
+    proposer = proposer_of(method)
+    stated = known_keys(settings, [*_RANGES, *_CHOICES, *(k for k in keys_of() if k != "method")])
+    own = {key: _own_value(key, stated.pop(key)) for key in [*stated] if key not in keys_of()}
+    options = {**proposer.options, **_conventions(stated, method)}
 
-    classes = _classes(method, own, options)
-    features = own.get("features") or _usual_features(method, own, options)
-    size = own.get("size") or _usual_size(method, features, classes, options)
-    usual = usual_limits(method)._asdict()
-    bounds = Limits(**{name: own.get(f"max_{name}") or bound for name, bound in usual.items()})
-    seed, numbers = own.get("seed", DEFAULT_SEED), own.get("numbers", NUMBERS[0])
+    usual_classes = proposer.classes(own | options)
+    if "classes" in own and usual_classes == 1:
+        raise InputError("classes applies only to a problem with labels. Take it out.")
+    classes = own.get("classes", usual_classes)
+    features = own.get("features") or proposer.features(own | options)
+    size = own.get("size") or proposer.size(own | options, features, classes)
+    usual = proposer.limits._asdict()
+    bounds = Limits(**{key: own.get(f"max_{key}") or bound for key, bound in usual.items()})
+    seed, numbers, case = (
+        own.get("seed", DEFAULT_SEED),
+        own.get("numbers", NUMBERS[0]),
+        own.get("case"),
+    )
     request = Request(method, seed, features, size, classes, numbers, case, bounds, options)
-    check_request(request)
-    if method != "eigen" and "variance" not in options:
+    request = request._replace(rank=proposer.rank(request) - (case == "zero"))
+    check_request(request, proposer)
+    if "components" in method.options and not {"variance", "find"} & options.keys():
         options.setdefault("components", min(1 if features == 2 else 2, request.rank))
     return request._replace(options=dict(sorted(options.items())))
 
@@ -72,7 +82,7 @@ def _own_value(name: str, value: object) -> Any:
         return whole_number(value, *_RANGES[name])
 
 
-def _conventions(stated: Mapping[str, object], method: str) -> dict[str, object]:
+def _conventions(stated: Mapping[str, object], method: Method) -> dict[str, object]:
     for name in ("data", "data_file", *DATA_OPTIONS):
         if name in stated:
             raise InputError(
@@ -95,35 +105,3 @@ def _written(value: object) -> object:
     if is_list(value):
         return list(map(_written, entries_of(value)))
     return value if type(value) is int else text_of(value)
-
-
-def _classes(method: str, own: Mapping[str, Any], options: Mapping[str, object]) -> int:
-    ranks_classes = options.get("matrix") == "within" or options.get("rank") == "separability"
-    if method == "lda" or ranks_classes or own.get("case") == "disagree":
-        return int(own.get("classes", 3 if method == "lda" and own.get("case") == "zero" else 2))
-    if "classes" in own:
-        raise InputError(
-            "classes applies to lda, to case = disagree, and to klt with matrix = within or "
-            "rank = separability. Take it out."
-        )
-    return 1
-
-
-def _usual_features(method: str, own: Mapping[str, Any], options: Mapping[str, object]) -> int:
-    if method == "eigen" and "size" in own:
-        return int(own["size"])
-    if options.get("route") == "gram":
-        return 4
-    return 3 if method != "lda" and own.get("case") in ("repeated", "zero") else 2
-
-
-def _usual_size(method: str, features: int, classes: int, options: Mapping[str, object]) -> int:
-    if method == "eigen":
-        return features
-    if options.get("center_kernel") is False:
-        return 2  # centering is what leaves three samples with a quadratic
-    if method == "kpca" or options.get("route") == "gram" or features > limits.GENERATED_ORDER:
-        return 3
-    if classes > 1:
-        return classes * (3 if features == 2 else 4)
-    return 5 if features == 2 else 6

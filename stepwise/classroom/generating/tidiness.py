@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from stepwise.classroom.generating.request import Limits
-from stepwise.core.quantities import QUANTITIES
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step
 from stepwise.numbers import UNBOUNDED, Matrix, Polynomial, Real
 
@@ -22,7 +22,7 @@ def _all_exceeded(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]
             yield name if name == "radicand" else "eigenvalue"
     for key, step in log.items():
         # A share is read as a percentage.
-        if key in QUANTITIES and key not in ("variance_ratio", "new_class"):
+        if key in QUANTITIES and key not in ("variance_ratio", "new_class", "error_rate"):
             for number in _numbers(step.value):
                 yield from _exceeded_by(number, limits)
 

@@ -113,14 +113,18 @@ class Homework(Sequence[Task]):
             yield made(task.worked_solution, f"solutions/{task.stem}")
         yield made(self.questions, "students/questions")
         yield made(self.key, "key")
-        record = {"method": self.request.method, "count": len(self), **settings_of(self.request)}
+        record = {
+            "method": self.request.method.name,
+            "count": len(self),
+            **settings_of(self.request),
+        }
         yield {Path(REQUEST): tomli_w.dumps(record).encode()}
         if students := [task.student for task in self if task.student]:
             yield {Path(RECORD): as_csv([Student._fields, *students]).encode(EXCEL_ENCODING)}
         if export:
             from stepwise.classroom.platforms.moodle import moodle_xml
 
-            title = self[0].solution.problem.title or self.request.method.upper()
+            title = self[0].solution.problem.title or self.request.method.name.upper()
             name = Message("%(title)s, seed %(seed)s", title=title, seed=self.request.seed)
             quiz = moodle_xml(self._variants, name.in_language(self.lang))
             yield {Path("moodle.xml"): quiz.encode()}

@@ -9,7 +9,7 @@ from stepwise.classroom.marking.assignment import Allotment
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.roster import NUMBER_WIDTH
 from stepwise.classroom.marking.sheets import AnswerSheet
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.documents.document import Document, Writers
 from stepwise.reading.rosters import Student
 from stepwise.saving.folders import file_stems

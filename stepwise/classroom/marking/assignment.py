@@ -14,6 +14,7 @@ from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
 from stepwise.reading.problems.problem_files import problem_from, with_options
+from stepwise.reading.problems.settings import names_in
 from stepwise.reading.rosters import Student
 from stepwise.reading.works.submissions import Submission
 from stepwise.saving.output import expanded, named_in
@@ -59,7 +60,8 @@ class Assignment:
                 raise InputError("A solved problem takes no options. Give them when it is solved.")
             self.common = Exercise(problem)
         elif isinstance(problem, Mapping):
-            self.common = Exercise(Solution(read_problem(with_options(problem, self._options))))
+            read = read_problem(with_options(problem, self._options))
+            self.common = Exercise(Solution(read, names_in(self._options)))
         elif (path := expanded(problem)).is_dir():
             home = set_around(path)
             self.is_a_set = home is not None
@@ -143,7 +145,8 @@ class Assignment:
         known_as = path.absolute()
         if known_as not in self._from_files:
             settings = problem_file_settings(path)
-            solution = Solution(problem_from(settings, path.parent, self._options))
+            read = problem_from(settings, path.parent, self._options)
+            solution = Solution(read, names_in(self._options))
             self._inputs += [
                 known_as,
                 *map(Files(known_as.parent).existing, named_in(settings.values())),

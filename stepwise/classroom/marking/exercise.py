@@ -4,10 +4,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
 from stepwise.checking.checker import Checker
-from stepwise.checking.replay.items import LISTS
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import RESULTS
 from stepwise.documents.solution import Solution
 from stepwise.typesetting import Manuscript
 from stepwise.writing.narration import Narrator
@@ -18,7 +18,7 @@ _OF_KEPT_COMPONENTS = ("raw_eigenvectors", "eigenvectors", "variance_ratio", "si
 
 def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
     """A document that belongs to no one problem."""
-    return Narrator(Problem("eigen", lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
+    return Narrator(Problem(lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
 
 
 def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript:
@@ -30,9 +30,11 @@ class Exercise:
         self.name = name
         self.problem = solution.problem
         self.checker = checker or Checker(self.problem, solution.steps)
-        self.keys = tuple(self.checker.keys)
-        self.values = {key: step.value for key, step in solution.steps.items() if key in RESULTS}
-        self._solution = solution
+        self.values = self.checker.values
+        # With `find`, a work may show other steps too. They are checked, but carry no marks.
+        asked = solution.steps.keys() | self.problem.weights.keys()
+        self.keys = tuple(key for key in self.checker.keys if key in asked)
+        self.log = solution.steps
         self._said: dict[Hashable, str] = {}
 
         weights = self.problem.weights
@@ -54,9 +56,8 @@ class Exercise:
     def needed_items(self, key: str) -> Sequence[int]:
         """The items of a step that a complete answer has."""
         count = len(self.values[key]) if RESULTS[key].shape in LISTS else 1
-        kept = self._solution.steps.get("kept")
-        if key in _OF_KEPT_COMPONENTS and kept is not None:
-            return [index for index in kept.value if index < count]
+        if key in _OF_KEPT_COMPONENTS and "kept" in self.log and key not in self.problem.find:
+            return [index for index in self.log["kept"].value if index < count]
         return range(count)
 
     def narrate(self, template: str, **values: object) -> Manuscript:
@@ -72,4 +73,4 @@ class Exercise:
 
     @cached_property
     def _narrator(self) -> Narrator:
-        return Narrator(self.problem, self._solution.steps)
+        return Narrator(self.problem, self.log)

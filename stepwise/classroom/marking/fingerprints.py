@@ -1,30 +1,50 @@
-"""The code on an answer sheet that tells its problem from last week's of the same name."""
+"""The code on an answer sheet that tells its problem from last week's of the same name.
 
-from dataclasses import fields
+Sheets that have been handed out hold it, so the text that is hashed must never change.
+"""
+
 from hashlib import sha256
 
 from stepwise.core.problem import Problem
+from stepwise.numbers import Matrix, Polynomial
 
 _LENGTH = 6
-# A lecturer may change these after the sheets have gone out.
-_PRESENTATION = (
-    *("title", "weights", "lang", "digits", "detail", "symbols", "templates", "samples", "sign"),
-    *("compare", "theory", "figures", "feature_names", "sample_names", "new_names"),
-    *("written_in_decimals", "reading_notes"),
+_MAY_CHANGE = ("sign", "compare")  # after the sheets have gone out, as may the presentation
+_ALWAYS_NAMED = (
+    *("covariance", "class_means", "class_sizes", "class_scatter", "within_scatter"),
+    *("between_scatter", "kernel_matrix"),
 )
 
 
 def fingerprint(problem: Problem) -> str:
-    """Of the question alone. Defaults are left out, so that a new option changes no code."""
-    default = Problem(problem.method)
+    """Hash the question alone. Defaults are left out, so that a new option changes no code."""
+    options = (each for each in problem.method.own_options if each.name not in _MAY_CHANGE)
     stated = {
-        name: value
-        for name in sorted(field.name for field in fields(problem))
-        if name not in _PRESENTATION and (value := getattr(problem, name)) != getattr(default, name)
+        each.name: problem[each.name] for each in options if problem[each.name] != each.default
     }
-    return sha256(f"{problem.method} {stated}".encode()).hexdigest()[:_LENGTH]
+    stated |= {name: getattr(problem, name) for name in ("data", "labels", "new", "image_shape")}
+    written = {name: _written(value) for name, value in stated.items() if value is not None}
+    if problem.given:
+        names = dict.fromkeys([*_ALWAYS_NAMED, *sorted(problem.given)])
+        pairs = (f"{name}={_written(problem.given.get(name))}" for name in names)
+        written["given"] = f"Given({', '.join(pairs)})"
+    text = ", ".join(f"'{name}': {written[name]}" for name in sorted(written))
+    return sha256(f"{problem.method.name} {{{text}}}".encode()).hexdigest()[:_LENGTH]
+
+
+def _written(value: object) -> str:
+    """A number is written in its exact form of the JSON."""
+    match value:
+        case Matrix():
+            rows = (f"[{', '.join(map(_written, row))}]" for row in value.rows())
+            return f"Matrix([{', '.join(rows)}])"
+        case Polynomial():
+            return _written(tuple(value.coefficients))
+        case tuple():
+            return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
+    return repr(value)
 
 
 def reference(file_name: str, problem: Problem) -> str:
-    """How a sheet names its problem."""
+    """Return the name that a sheet gives its problem."""
     return f"{file_name} ({fingerprint(problem)})"

@@ -6,7 +6,7 @@ from typing import Any
 
 from stepwise.classroom.marking.assignment import Allotment, Assignment
 from stepwise.classroom.marking.exercise import Exercise, joined
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Cause
 from stepwise.documents.document import Document, Writers
 from stepwise.typesetting import Manuscript

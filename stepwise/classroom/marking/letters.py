@@ -27,7 +27,7 @@ def with_lettered_answers(work: Work, exercise: Exercise, problem_file: Path) ->
     lines = {line.number: line for key, line in found if answers[key] == 1}
     if not lines:
         return work
-    more = work_of(lines.values(), work.name, Scope.of(exercise.problem, exercise.keys))
+    more = work_of(lines.values(), work.name, Scope.of(exercise.problem, exercise.checker.keys))
     unread = (each for each in work.unreadable if each.line not in lines)
     return Work(
         work.name,

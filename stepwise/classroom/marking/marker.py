@@ -73,7 +73,7 @@ def _feedback(
     assignment: Assignment, submission: Submission, author: Student | None, hint: str
 ) -> Feedback:
     exercise = assignment.exercise_for(submission, author)
-    work = submission.read(exercise.keys, exercise.problem)
+    work = submission.read(exercise.checker.keys, exercise.problem)
     if assignment.folder:
         work = with_lettered_answers(work, exercise, assignment.folder / exercise.name)
     findings = exercise.checker.check(work)

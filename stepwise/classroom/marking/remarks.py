@@ -7,7 +7,7 @@ from typing import NamedTuple
 from stepwise.checking.diagnosing.self_checks import SelfCheck, failed_check
 from stepwise.core.errors import Message
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Comparison, Finding
 from stepwise.numbers import Matrix, Polynomial, Real
 
@@ -28,7 +28,6 @@ _UNCHECKED = {
     "multiplicity": Message(
         "The value is right, but it is repeated more often than the line says."
     ),
-    "failure": Message("Stepwise failed to judge this step."),
 }
 
 
@@ -57,7 +56,9 @@ class Remark:
         self.notes = finding.notes
         self.reason = finding.reason
         if self.verdict == "unchecked":
-            self.reason = next(filter(None, map(_UNCHECKED.get, self.notes)), _UNCHECKED["failure"])
+            self.reason = next(
+                filter(None, map(_UNCHECKED.get, self.notes)), _UNCHECKED["undefined"]
+            )
         self.is_compared = bool(finding.against_right)
         self.explains = self.verdict == "wrong" and hint != "where"
         self.corrects = self.verdict in ("wrong", "follows") and hint == "value"

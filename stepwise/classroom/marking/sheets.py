@@ -1,17 +1,16 @@
 """The blank answer sheet of one problem, and the blank spreadsheet of a class."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from stepwise.checking.checker import Checker
 from stepwise.classroom.marking.assignment import Allotment, Assignment
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.tables import ExcelDocument, as_csv
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.documents.document import Document, Writers
+from stepwise.documents.solution import Solution
 from stepwise.numbers import ONE
 from stepwise.typesetting import Manuscript, typeset
 from stepwise.writing.json_output import dump
@@ -29,10 +28,10 @@ class AnswerSheet(Document):
         self._details = details or {}
         self._marks = exercise.weights if exercise.is_weighted else {}
         self.steps = tuple(exercise.weights)
-        is_singular = exercise.problem.method == "lda" and "within_inverse" not in exercise.keys
-        if is_singular and not exercise.is_weighted:
+        if "degeneracy" in exercise.log and not exercise.is_weighted:
             # The steps that a singular Sw takes away would tell that it is singular.
-            self.steps = tuple(Checker(replace(exercise.problem, ridge=ONE)).keys)
+            regular = Solution(exercise.problem.with_options(ridge=ONE))
+            self.steps = tuple(Exercise(regular).weights)
 
     def _manuscript(self) -> Manuscript:
         return self._exercise.narrate(_SHEET, steps=self.steps, part=None, marks=self._marks)
@@ -55,7 +54,7 @@ class AnswerSheet(Document):
 @lru_cache(maxsize=64)
 def _blank(key: str, marks: float | None, lang: str, templates: Path | None) -> str:
     """It owes nothing to the data, so the variants of a set share it."""
-    narrator = Narrator(Problem("eigen", lang=lang, templates=templates), {})
+    narrator = Narrator(Problem(lang=lang, templates=templates), {})
     prompt = narrator.manuscript(_SHEET, steps=(), part=key, marks={key: marks})
     return f"{_as_comment(prompt)}{key} =\n"
 

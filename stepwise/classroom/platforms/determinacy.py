@@ -5,8 +5,20 @@ from stepwise.documents.solution import Solution
 from stepwise.numbers import UNBOUNDED
 
 _FOR_EACH_AXIS = ("eigenvectors", "singular_vectors")
-_FOR_EACH_KEPT_AXIS = ("coefficients", "projection", "loadings", "new_projection")
-_OF_THE_KEPT_SPACE = ("reconstruction", "mean_squared_error", "new_class")
+_FOR_EACH_KEPT_AXIS = (
+    "coefficients",
+    "projection",
+    "loadings",
+    "new_projection",
+    "component_correlations",
+)
+_OF_THE_KEPT_SPACE = (
+    "reconstruction",
+    "mean_squared_error",
+    "new_class",
+    "new_reconstruction",
+    "new_squared_error",
+)
 
 # What turns round with an eigenvector.
 ORIENTED = (*_FOR_EACH_AXIS, *_FOR_EACH_KEPT_AXIS)
@@ -38,11 +50,11 @@ def determined_items(solution: Solution, exercise: Exercise, key: str) -> list[i
 class _Axes:
     def __init__(self, solution: Solution) -> None:
         log = solution.steps
-        self.values = list(log["eigenvalues"].value)
+        self.values = list(log["eigenvalues"].value) if "eigenvalues" in log else []
         self.kept = list(log["kept"].value) if "kept" in log else []
         self._ranking = list(log["separability"].value) if "separability" in log else self.values
 
-        is_defective = len(log["eigenvectors"].value) < len(self.values)
+        is_defective = "eigenvectors" in log and len(log["eigenvectors"].value) < len(self.values)
         # A direction that both scatter matrices send to zero may be added to any axis.
         has_idle_direction = False
         if "degeneracy" in log:
@@ -51,7 +63,7 @@ class _Axes:
         self._is_regular = not is_defective and not has_idle_direction
 
     def is_unique(self, axis: int) -> bool:
-        return self._is_regular and self.values.count(self.values[axis]) == 1
+        return self._is_regular and (not self.values or self.values.count(self.values[axis]) == 1)
 
     def rivals(self, axis: int) -> set[int]:
         """The other axes that right work could rank in this one's place."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from stepwise.checking.replay.items import LISTS, Item, items_of
+from stepwise.checking.replay.items import Item, items_of
 from stepwise.classroom.generating.search import Variant
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.platforms import cloze
@@ -11,7 +11,8 @@ from stepwise.classroom.platforms.determinacy import ORIENTED, determined_items
 from stepwise.classroom.platforms.mathjax import page, prose
 from stepwise.core.errors import InputError
 from stepwise.core.notation import Notation
-from stepwise.core.quantities import RESULTS
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Cause
 from stepwise.typesetting import environment, locating_errors, quote
 from stepwise.writing.narration import Narrator

@@ -16,7 +16,7 @@ from stepwise.reading.problems.settings import choice_of, whole_number
 from stepwise.typesetting import Manuscript, Passage, quote
 from stepwise.writing.narration import Narrator
 from stepwise.writing.stages import Stage
-from stepwise.writing.theory import SECTIONS, sections_for, tell_theory
+from stepwise.writing.theory import all_sections, sections_for, tell_theory
 
 MOST_ROOM, SKETCH_ROOM = 40, 10
 
@@ -78,7 +78,8 @@ class Composer:
             else:
                 with piece.block.source.blamed():
                     markup.append(self._markup(piece))
-        return Manuscript("\n\n".join(markup), front.lang, self._attachments, front.templates)
+        shared = front.presentation
+        return Manuscript("\n\n".join(markup), shared.lang, self._attachments, shared.templates)
 
     def _markup(self, call: Call) -> str:
         kind, derivation = call.block.kind, call.derivation
@@ -93,26 +94,21 @@ class Composer:
         if "section" in call.own:
             with located("section"):
                 sections = [
-                    choice_of(name, SECTIONS) for name in selection.listed(call.own["section"])
+                    choice_of(name, all_sections())
+                    for name in selection.listed(call.own["section"])
                 ]
         elif call.derivation:
             sections = sections_for(call.derivation.problem)
         else:
-            raise InputError("Set section to one of: %(sections)s.", sections=", ".join(SECTIONS))
+            raise InputError(
+                "Set section to one of: %(sections)s.", sections=", ".join(all_sections())
+            )
         markup = []
         for section in sections:
-            problem = (
-                call.derivation.problem
-                if call.derivation
-                else self._front.blanks[SECTIONS[section]]
-            )
-            setting = (
-                problem.samples,
-                problem.divisor,
-                problem.standardize,
-                problem.within,
-                problem.symbols,
-            )
+            own = call.derivation and call.derivation.problem
+            problem = own or self._front.blank(all_sections()[section])
+            options = map(problem.__getitem__, ("divisor", "standardize", "within"))
+            setting = problem.samples, problem.symbols, *options
             told = [name for name, other in self._told if other == setting and name != section]
             markup.append(tell_theory(Narrator(problem, {}), [section], told))
             self._told.append((section, setting))

@@ -2,35 +2,36 @@
 
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from stepwise.core.errors import InputError
-from stepwise.core.options import METHODS
+from stepwise.core.method import Method
 from stepwise.core.problem import Problem
+from stepwise.core.registry import METHODS, NO_METHOD, OPTIONS, all_methods
 from stepwise.documents.handouts.notes import Source
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import Files
-from stepwise.reading.problems.conventions import CONVENTIONS, taken_by
-from stepwise.reading.problems.settings import known_keys, read_options
+from stepwise.reading.problems.reader import blank_problem
+from stepwise.reading.problems.settings import known_keys, read_options, taken_by
 
 MASTHEAD = ("title", "course", "author", "date")
-_KEYS = (*MASTHEAD, "lang", "symbols", "templates", *CONVENTIONS)
 _PAIR = re.compile(r"( *)([\w-]+) *:(?: +(.*))?")
 
 
 class FrontMatter(NamedTuple):
     masthead: list[str]  # in the order of MASTHEAD
     conventions: dict[str, Any]  # as they are written
-    blanks: dict[str, Problem]  # for each method, a problem with these conventions and no data
+    files: Files
+
+    def blank(self, method: Method) -> Problem:
+        """Return a problem with these conventions and no data."""
+        options = read_options(taken_by(method, self.conventions), method, self.files)
+        return blank_problem(method, {}, options)
 
     @property
-    def lang(self) -> str:
-        return self.blanks["eigen"].lang
-
-    @property
-    def templates(self) -> Path | None:
-        return self.blanks["eigen"].templates
+    def presentation(self) -> Problem:
+        """A problem of no method, for the language and the templates."""
+        return self._replace(conventions={**self.conventions, "symbols": {}}).blank(NO_METHOD)
 
 
 def read_front_matter(notes: Source, overrides: Mapping[str, object]) -> tuple[FrontMatter, Source]:
@@ -51,9 +52,9 @@ def read_front_matter(notes: Source, overrides: Mapping[str, object]) -> tuple[F
     stated = _stated(head)
     files = Files(notes.path.parent)
     with head.blamed():
-        stated = known_keys(_flattened(stated), _KEYS)
+        stated = _known(_flattened(stated))
         _front_matter(stated, files)
-    return _front_matter(stated | known_keys(overrides, _KEYS), files), notes
+    return _front_matter(stated | _known(overrides), files), notes
 
 
 def _front_matter(stated: Mapping[str, Any], files: Files) -> FrontMatter:
@@ -61,12 +62,18 @@ def _front_matter(stated: Mapping[str, Any], files: Files) -> FrontMatter:
     if any(masthead) and not masthead[0]:
         raise InputError("A course, an author or a date needs a title to stand under. Add one.")
     conventions = {key: value for key, value in stated.items() if key not in MASTHEAD}
-    blanks = {}
-    for method in METHODS:
-        fields = read_options(taken_by(method, conventions), method, files)
-        fields["method"] = method
-        blanks[method] = Problem(**fields)
-    return FrontMatter(masthead, conventions, blanks)
+    front = FrontMatter(masthead, conventions, files)
+    for method in METHODS.values():
+        front.blank(method)  # refuses a value that is no choice
+    return front
+
+
+def _known(stated: Mapping[str, object]) -> dict[str, Any]:
+    fixed = (*MASTHEAD, "lang", "symbols", "templates")
+    if stated.keys() - {*fixed, *OPTIONS}:
+        all_methods()
+    conventions = (name for name, option in OPTIONS.items() if option.is_convention)
+    return known_keys(stated, (*fixed, *conventions))
 
 
 def _text(value: object) -> str:

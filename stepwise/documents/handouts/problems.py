@@ -13,9 +13,8 @@ from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import Files
-from stepwise.reading.problems.conventions import taken_by
 from stepwise.reading.problems.problem_files import anchored, overridden
-from stepwise.reading.problems.settings import KEYS, known_keys, read_method
+from stepwise.reading.problems.settings import keys_of, known_keys, read_method, taken_by
 
 _REFERENCES = ("name", "use", "file")
 _FOR_ALL = ("lang", "templates")
@@ -43,7 +42,7 @@ class Problems:
                 raise InputError("A newpage block takes no keys. Take them out.")
             return {}, None
         own_keys = _OWN_KEYS[block.kind]
-        stated = known_keys(block.settings, (*own_keys, *_REFERENCES, *KEYS))
+        stated = known_keys(block.settings, (*own_keys, *_REFERENCES, *keys_of()))
         own = {key: stated.pop(key) for key in own_keys if key in stated}
         name, use, file = (stated.pop(key, None) for key in _REFERENCES)
         for key in stated.keys() & _FOR_ALL:

@@ -2,7 +2,7 @@
 
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.documents.derivation import Derivation
 from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.names import Scope, meanings
@@ -13,11 +13,6 @@ from stepwise.writing.stages import Stage
 
 # Finding the unit eigenvectors begins with these steps.
 _EIGENVECTORS = ("gram_eigenvectors", "raw_eigenvectors")
-# Steps on the way, which an exercise asks for only when told to.
-_MINOR = (
-    *("centered", "deviations", "class_scatter", "within_inverse", "fisher_matrix"),
-    *("characteristic_polynomial", "raw_eigenvectors", "criterion"),
-)
 
 
 def listed(written: object) -> list[str]:
@@ -36,8 +31,9 @@ def askable(derivation: Derivation) -> list[str]:
 def parts_named(written: object, derivation: Derivation) -> list[str]:
     """What an exercise asks for, in the method's order: by default, the main results."""
     if written is None:
-        minor = (*_MINOR, "variance_ratio") if derivation.problem.method == "lda" else _MINOR
-        return [key for key in askable(derivation) if key not in minor]
+        problem, keys = derivation.problem, askable(derivation)
+        main = [key for key in keys if not (RESULTS[key].is_minor or key in problem.method.minor)]
+        return [key for key in keys if key in (problem.find or main or keys)]
     parts = [key for key in keys_named(written, derivation) if key in RESULTS]
     if not parts:
         raise InputError("Name at least one of: %(steps)s.", steps=", ".join(askable(derivation)))
@@ -49,7 +45,7 @@ def figure_named(written: object, derivation: Derivation) -> str:
     from stepwise import figures
 
     if written is not None:
-        return choice_of(written, figures.KINDS)
+        return choice_of(written, figures.all_kinds())
     for kind in figures.suitable(derivation.problem, derivation.log):
         return kind
     raise InputError("No figure suits this problem. Take the block out.")

@@ -253,10 +253,14 @@ class Matrix:
         return Matrix.constructors.converted(self, exactness)
 
     def __add__(self, other: Matrix) -> Matrix:
+        if self.shape != other.shape:
+            raise ValueError(f"No sum of {self.shape} and {other.shape}.")
         exactness = max(self.exactness, other.exactness)
         return self._as_kind(exactness)._plus(other._as_kind(exactness))
 
     def __matmul__(self, other: Matrix) -> Matrix:
+        if self.width != other.height:
+            raise ValueError(f"No product of {self.shape} and {other.shape}.")
         exactness = max(self.exactness, other.exactness)
         return self._as_kind(exactness)._times(other._as_kind(exactness))
 

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Mapping
 
 from stepwise.core.errors import InputError
+from stepwise.core.method import Method
 from stepwise.core.places import excerpt, located, unknown_key
-from stepwise.core.quantities import SYMBOLS
+from stepwise.core.registry import QUANTITIES
 from stepwise.reading.names import Scope, meanings, spelled
 from stepwise.typesetting.formulas.glyphs import GREEK
 
@@ -23,7 +24,7 @@ _OWN |= {"A": "matrix", "M": "divided_gram"}
 _OWN_WITH_CLASSES = {"m": "class_means", "S": "class_scatter"}
 
 
-def read_symbols(stated: object, method: str) -> dict[str, str]:
+def read_symbols(stated: object, method: Method) -> dict[str, str]:
     """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
     if not isinstance(stated, Mapping):
         raise InputError(r"This must be a table of names and symbols, as in covariance = '\Sigma'.")
@@ -38,15 +39,15 @@ def read_symbols(stated: object, method: str) -> dict[str, str]:
     return symbols
 
 
-def _quantities(name: str, method: str) -> list[str]:
-    own = {spelled(key): key for key in SYMBOLS} | _OWN
-    if method == "lda":
+def _quantities(name: str, method: Method) -> list[str]:
+    own = {spelled(key): key for key in QUANTITIES} | _OWN
+    if "class_means" in method.quantities and "covariance" not in method.quantities:
         own |= _OWN_WITH_CLASSES
     if spelled(name) in own:
         return [own[spelled(name)]]
-    targets = [target for meaning in meanings(name, Scope(method=method)) for target in meaning]
+    targets = [target for meaning in meanings(name, Scope.of_any(method)) for target in meaning]
     if not targets or any(target.is_part or target.transposed for target in targets):
-        raise unknown_key(name, SYMBOLS)
+        raise unknown_key(name, QUANTITIES)
     return [target.key for target in targets]
 
 

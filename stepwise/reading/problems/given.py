@@ -1,55 +1,62 @@
-"""The statistics that an exercise states in place of data."""
+"""The quantities that an exercise states, each read in the shape that it has in JSON."""
 
-from collections.abc import Callable, Mapping
-from itertools import combinations
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
-from stepwise.core.options import GIVEN
 from stepwise.core.places import listing, located, placed
-from stepwise.core.problem import Given
-from stepwise.numbers import Matrix, Rational
+from stepwise.core.problem import Problem
+from stepwise.core.quantities import Quantity
+from stepwise.numbers import Matrix, Polynomial
+from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files
-from stepwise.reading.problems.consistency import check_rivals
+from stepwise.reading.problems.laws import check_law
 from stepwise.reading.problems.settings import numbers_in, whole_number
-from stepwise.reading.problems.sizes import check_square_roots
+from stepwise.reading.tables.labels import split_names
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.sources import items_of, read_table
+from stepwise.reading.tables.sources import entries_of, items_of, read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.brackets import parse_value
 
+_COUNTED = {
+    "n": Message("samples"),
+    "d": Message("features"),
+    "c": Message("classes"),
+    "p": Message("new points"),
+}
 
-def read_given(
-    values: Mapping[str, object], method: str, files: Files, options: TableOptions
-) -> dict[str, Any]:
-    """Return the fields of a `Problem` that the statistics settle."""
-    check_rivals(values, combinations(("covariance", "correlation", "autocorrelation"), 2))
-    reader = _Reader(files, options)
-    notes: list[Message] = []
-    readers: dict[str, Callable[[object], object]] = {
-        "class_means": reader.means,
-        "class_sizes": reader.sizes,
-        "class_scatter": reader.scatter_matrices,
-        "kernel_matrix": reader.symmetric,
-        "correlation": reader.correlation,
-    }
-    fields: dict[str, Any] = {}
-    for name, value in values.items():
-        if method not in GIVEN[name]:
+
+def with_givens(
+    problem: Problem, stated: Mapping[str, object], files: Files, options: TableOptions
+) -> Problem:
+    method, reader = problem.method, _Reader(files, options)
+    known = method.givens
+    given, notes = {}, list(problem.reading_notes)
+    for key, written in stated.items():
+        if key not in known:
             raise InputError(
                 "%(method)s cannot start from %(name)s. It can start from: %(usable)s.",
-                method=method,
-                name=name,
-                usable=listing(key for key, methods in GIVEN.items() if method in methods),
+                method=method.name,
+                name=key,
+                usable=", ".join(known),
             )
-        with located(name):
-            fields[name] = readers.get(name, reader.scatter)(value)
-        notes += placed(name, reader.notes)
+        with located(key):
+            given[key] = value = reader.read(written, known[key])
+            if key == "class_sizes":
+                given[key] = tuple(whole_number(str(size)) for size in value)
+            check_law(known[key].law, value)
+        notes += placed(key, reader.notes)
         reader.notes.clear()
-    given = Given(**fields)
-    _check_sizes_match(given)
-    return {"given": given, "written_in_decimals": reader.has_decimals, "reading_notes": (*notes,)}
+        implied = problem.recipe.implied.get(key, {})
+        problem = problem.with_options(**{**implied, **problem.options})
+    return replace(
+        problem,
+        given=given,
+        given_sizes=_common_sizes(problem, given, known),
+        written_in_decimals=problem.written_in_decimals or reader.has_decimals,
+        reading_notes=tuple(notes),
+    )
 
 
 def check_square(table: Table) -> None:
@@ -63,102 +70,95 @@ def check_square(table: Table) -> None:
 
 class _Reader:
     def __init__(self, files: Files, options: TableOptions) -> None:
-        self.files, self.options = files, options
+        self._files, self._options = files, options
         self.notes: list[Message] = []
         self.has_decimals = False
 
-    def means(self, value: object) -> tuple[Matrix, ...]:
-        if isinstance(value, str) and "=" in value:
-            value = items_of(parse_value(value))
-        with read_table(value, self.files, self.options) as table:
-            return tuple(map(Matrix.column_of, self._matrix(table).rows()))
+    def read(self, written: object, quantity: Quantity) -> Any:
+        match quantity.shape:
+            case "labels":
+                names = entries_of(written) if is_list(written) else split_names(text_of(written))
+                return tuple(map(text_of, names))
+            case "matrices":
+                items = items_of(parse_value(written) if isinstance(written, str) else written)
+                return tuple(self._numbered_matrices(items, quantity))
+            case "matrix" | "samples":
+                return self._matrix(written, quantity.shape == "matrix", bool(quantity.law))
+            case "vectors" | "scores":
+                is_named = isinstance(written, str) and "=" in written
+                rows = self._matrix(items_of(parse_value(str(written))) if is_named else written)
+                return tuple(map(Matrix.column_of, rows.rows()))
+        numbers = numbers_in(written)
+        self.has_decimals |= any(number.has_decimals for number in numbers)
+        values = tuple(number.value for number in numbers)
+        if not values or (quantity.shape == "number" and values[1:]):
+            raise InputError("A single number must stand here, not a vector or a matrix.")
+        shaped = {"number": values[0], "vector": Matrix.column_of(values), "numbers": values}
+        return shaped.get(quantity.shape, Polynomial(values))
 
-    def sizes(self, value: object) -> tuple[int, ...]:
-        return tuple(map(whole_number, numbers_in(value)))
+    def _numbered_matrices(self, items: list[object], quantity: Quantity) -> Iterator[Matrix]:
+        for number, item in enumerate(items, start=1):
+            with located(f"{quantity.token}{number}"):
+                check_law(quantity.law, matrix := self._matrix(item, True, True))
+            yield matrix
 
-    def symmetric(self, value: object) -> Matrix:
-        with read_table(value, self.files, self.options._replace(shape="symmetric")) as table:
-            check_square(table)
-            matrix = self._matrix(table.mirrored())
-        if matrix.is_symmetric():
-            return matrix
-        row, column = next(
-            (row, column)
-            for row in range(table.height)
-            for column in range(row)
-            if matrix[row, column] != matrix[column, row]
-        )
-        raise InputError(
-            "The matrix must be symmetric, but its entries (%(column)s, %(row)s) and "
-            "(%(row)s, %(column)s) differ.",
-            row=row + 1,
-            column=column + 1,
-        )
-
-    def scatter(self, value: object) -> Matrix:
-        matrix = self.symmetric(value)
-        check_square_roots([matrix], matrix.height, limits.ROOT_EFFORT)
-        if not matrix.is_positive_semidefinite():
-            raise InputError(
-                "The matrix has a negative eigenvalue, so it cannot be a covariance or scatter "
-                "matrix: it must be positive semidefinite. Check its entries, give rounded ones "
-                "more digits, or use the method eigen."
-            )
-        return matrix
-
-    def correlation(self, value: object) -> Matrix:
-        matrix = self.scatter(value)
-        # Worked out in floats, a diagonal may end in 0.9999999999999998.
-        if any(abs(entry - 1) > Rational(1, 10**12) for entry in matrix.diagonal()):
-            raise InputError(
-                "A correlation matrix has ones on its diagonal. Check its entries, or give it as "
-                "covariance."
-            )
-        return matrix
-
-    def scatter_matrices(self, value: object) -> tuple[Matrix, ...]:
-        matrices = []
-        for number, item in enumerate(
-            items_of(parse_value(value) if isinstance(value, str) else value), start=1
-        ):
-            with located(f"S{number}"):
-                matrices.append(self.scatter(item))
-        return tuple(matrices)
-
-    def _matrix(self, table: Table) -> Matrix:
-        numbers = table.numbers()
+    def _matrix(
+        self, written: object, is_square: bool = False, is_symmetric: bool = False
+    ) -> Matrix:
+        is_symmetric &= is_square
+        shape: Any = "symmetric" if is_symmetric else "square" if is_square else "samples"
+        with read_table(written, self._files, self._options._replace(shape=shape)) as table:
+            if is_square:
+                check_square(table)
+            numbers = (table.mirrored() if is_symmetric else table).numbers()
         self.notes += [*table.notes, *table.column_notes()]
         self.has_decimals |= numbers.has_decimals
         return numbers.matrix
 
 
-def _check_sizes_match(given: Given) -> None:
-    per_class = {
-        "class_means": given.class_means,
-        "class_sizes": given.class_sizes,
-        "class_scatter": given.class_scatter,
-    }
-    counts = {name: len(items) for name, items in per_class.items() if items is not None}
-    if len(set(counts.values())) > 1:
-        raise InputError(
-            "The given statistics differ in the number of classes (%(counts)s). "
-            "Give each of them one item a class.",
-            counts=listing(f"{name}: {count}" for name, count in counts.items()),
-        )
-    if counts and min(counts.values()) < 2:
-        raise InputError("%(name)s must list at least two classes.", name=next(iter(counts)))
-    matrices = {
-        "class_means": given.class_means[0] if given.class_means else None,
-        **{f"S{number}": matrix for number, matrix in enumerate(given.class_scatter or (), 1)},
-        "covariance": given.covariance,
-        "autocorrelation": given.autocorrelation,
-        "within_scatter": given.within_scatter,
-        "between_scatter": given.between_scatter,
-    }
-    orders = {name: matrix.shape[0] for name, matrix in matrices.items() if matrix is not None}
-    if len(set(orders.values())) > 1:
-        raise InputError(
-            "The given statistics differ in the number of features (%(orders)s). "
-            "Check their sizes; class_means has one class a row.",
-            orders=listing(f"{name}: {order}" for name, order in orders.items()),
-        )
+def _dimensions(value: Any) -> tuple[int, ...]:
+    if isinstance(value, Matrix):
+        return value.shape
+    return (len(value), *_dimensions(value[0])) if isinstance(value, tuple) and value else ()
+
+
+def _common_sizes(
+    problem: Problem, given: Mapping[str, Any], known: Mapping[str, Quantity]
+) -> dict[str, int]:
+    """Return the size for each letter of `Quantity.sizes`, on which all givens must agree."""
+    order = problem.method.order
+    sizes: dict[str, dict[str, int]] = {}
+    stated: list[tuple[str, str, Sequence[int]]] = [
+        (key, known[key].sizes, _dimensions(value)) for key, value in given.items()
+    ]
+    if problem.data:
+        stated += [("data", "nd", problem.data.shape)]
+        stated += [("labels", "c", [len(problem.members)])] * bool(problem.labels)
+    for key, letters, dimensions in stated:
+        for letter, size in zip(letters.replace("m", order), dimensions, strict=False):
+            if sizes.setdefault(letter, {}).setdefault(key, size) != size:
+                raise InputError("%(name)s has a shape that it cannot have.", name=key)
+    for letter, by_key in sizes.items():
+        if len(set(by_key.values())) > 1 and letter != "a":
+            raise InputError(
+                "What is stated differs in the number of %(what)s (%(counts)s). Check the sizes; a "
+                "list of vectors has one in each row.",
+                what=_COUNTED.get(letter, Message("axes")),
+                counts=listing(f"{key}: {size}" for key, size in by_key.items()),
+            )
+        if letter in "cn" and min(by_key.values()) < 2:
+            raise InputError(
+                "%(name)s must be for at least two %(what)s.",
+                name=next(iter(by_key)),
+                what=_COUNTED[letter],
+            )
+    common = {letter: min(by_key.values()) for letter, by_key in sizes.items()}
+    if values := given.get("eigenvalues"):
+        # On the Gram route, only those that are not zero are listed.
+        is_whole = not problem.data and problem["route"] != "gram"
+        if len(values) < common.get("a", 0) or (
+            is_whole and common.get(order, len(values)) != len(values)
+        ):
+            raise InputError("eigenvalues must list them all, one for each row of the matrix.")
+        common["m"] = len(values)
+    return common

@@ -19,7 +19,9 @@ from stepwise.syntax.tokens import name_key
 def with_new_points(
     problem: Problem, value: object, files: Files, options: TableOptions
 ) -> Problem:
-    features, notes = _feature_count(problem), []
+    if not (features := problem.feature_count):
+        raise InputError("New points cannot be projected without the data. Give it in full.")
+    notes = []
     if paths := _image_paths(value, files):
         points, names = new_images(paths, problem.image_shape)
     else:
@@ -34,6 +36,8 @@ def with_new_points(
             length=points.shape[1],
             features=features,
         )
+    if problem.given_sizes.get("p", points.height) != points.height:
+        raise InputError("The given values are for another number of new points.")
     return replace(
         problem, new=points, new_names=names, reading_notes=(*problem.reading_notes, *notes)
     )
@@ -77,16 +81,6 @@ def _positions(feature_names: tuple[str, ...], names: tuple[str, ...]) -> list[i
             names=listing(feature_names),
         )
     return [places[key] for key in wanted]
-
-
-def _feature_count(problem: Problem) -> int:
-    if problem.data is not None:
-        return problem.data.shape[1]
-    given = problem.given
-    scatter = given.class_scatter[0] if given.class_scatter else given.within_scatter
-    if scatter is None:
-        raise InputError("New points cannot be projected without the data. Give it in full.")
-    return scatter.shape[0]
 
 
 def _image_paths(value: object, files: Files) -> list[Path]:

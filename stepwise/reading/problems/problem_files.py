@@ -11,10 +11,8 @@ from stepwise.core.places import located
 from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.printouts import uncoloured
-from stepwise.reading.problems.consistency import RIVALS
-from stepwise.reading.problems.reader import read_problem
+from stepwise.reading.problems.reader import RIVALS, read_problem
 from stepwise.reading.problems.settings import known_settings
-from stepwise.reading.problems.unused import refuse_unused
 from stepwise.saving.output import expanded
 from stepwise.syntax.expressions import too_deep
 from stepwise.syntax.literals import too_many_digits
@@ -38,9 +36,7 @@ def problem_from(
     settings: Mapping[str, Any], folder: Path, overrides: Mapping[str, object]
 ) -> Problem:
     """From the settings of a problem file in `folder`."""
-    problem = read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
-    refuse_unused(problem, overrides)
-    return problem
+    return read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
 
 
 def with_options(

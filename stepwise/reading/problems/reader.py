@@ -2,30 +2,38 @@
 
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from stepwise.core.errors import InputError
-from stepwise.core.options import TABLE_OPTIONS
-from stepwise.core.places import located
+from stepwise.core.method import Method, loaded
+from stepwise.core.places import located, unknown_key
 from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_stream
-from stepwise.reading.problems.consistency import check_keys, check_problem
-from stepwise.reading.problems.conventions import taken_by, with_conventions
-from stepwise.reading.problems.given import check_square, read_given
+from stepwise.reading.problems.contradictions import refuse_contradictions
+from stepwise.reading.problems.given import check_square, with_givens
 from stepwise.reading.problems.images import holds_images, samples_of_images
 from stepwise.reading.problems.points import with_new_points
-from stepwise.reading.problems.settings import known_settings, read_method, read_options
-from stepwise.reading.problems.sizes import check_effort, check_size
-from stepwise.reading.problems.unused import noting_unused
+from stepwise.reading.problems.settings import known_settings, read_method, read_options, taken_by
+from stepwise.reading.problems.sizes import check_roots, check_size
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS
 from stepwise.reading.tables.indexes import check_in_class_order, check_paired, index_of
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
+from stepwise.syntax.tokens import name_key
 
-_SELECTING = ("samples", "labels", "label_column", "columns")
+# Two ways to say one thing.
+RIVALS = (
+    ("data", "data_file"),
+    ("components", "variance"),
+    ("labels", "label_column"),
+    ("gamma", "sigma"),
+)
+_FIELDS = {field.name for field in fields(Problem)} - {"given", "new", "find", "labels"}
 
 
 def read_problem(
@@ -35,65 +43,83 @@ def read_problem(
     allow_files: bool = True,
     conventions: Mapping[str, object] | None = None,
 ) -> Problem:
-    """Read `method`, `data` or `data_file` or `given`, and the options. None means not set.
+    """Read `method`, `data` or `data_file`, `given`, and the options. None means not set.
 
     Relative paths start at `folder`. Without `allow_files`, the file system is never touched.
     `conventions` are options that hold where the settings are silent, if they suit the problem.
     """
-    files = Files(folder or Path(), allow_files)
-    stated = known_settings(settings)
+    files, stated = Files(folder or Path(), allow_files), known_settings(settings)
     method = read_method(stated.get("method"))
-    fields = read_options(stated, method, files)
-    check_keys(stated)
+    own = read_options(stated, method, files)
+    _check_keys(stated)
     common = read_options(taken_by(method, conventions or {}), method, files)
-    if symbols := common.pop("symbols", None):
-        fields["symbols"] = symbols | fields.get("symbols", {})
-    if samples := common.pop("samples", None):
-        fields.setdefault("samples", samples)
-    common = {name: value for name, value in common.items() if name not in fields}
+    problem = blank_problem(method, own, common)
+    usual, problem = problem.conventions, replace(problem, conventions={})
 
-    lang = fields.get("lang", "en")
-    table = TableOptions(
-        **{n: fields.pop(n) for n in (*TABLE_OPTIONS, *_SELECTING) if n in fields}, lang=lang
-    )
-    new = fields.pop("new", None)
+    table = TableOptions(**{k: v for k, v in (common | own).items() if k in TableOptions._fields})
     _check_file_options(table, stated, files)
-    if (sigma := fields.pop("sigma", None)) is not None:
-        if sigma <= 0:
-            raise InputError("%(name)s must be positive.", name="sigma")
-        fields["gamma"] = 1 / (2 * sigma**2)
-    if "given" in stated:
-        fields |= read_given(stated["given"], method, files, table)
-        fields["samples"] = table.samples or "columns"
-        if "correlation" in stated["given"]:
-            fields["standardize"] = True
-        if "autocorrelation" in stated["given"]:
-            fields.setdefault("matrix", "autocorrelation")
-    else:
-        data = Path(str(stated["data_file"])) if "data_file" in stated else stated["data"]
-        route = (common | fields).get("route")
-        fields |= _data_fields(data, method, route, table, files)
-        if "labels" in stated:
-            axis = "index" if fields["samples"] == "rows" else "columns"
-            check_paired("labels", stated["labels"], index_of(data, axis))
-
-    if "weights" in stated:
-        from stepwise.reading.problems.weights import (
-            read_weights,  # solving needs no table of names
+    data = Path(str(stated["data_file"])) if "data_file" in stated else stated.get("data")
+    if data is not None:
+        problem = _with_data(problem, data, {**usual, **problem.options}, table, files)
+        axis = "index" if problem.samples == "rows" else "columns"
+        check_paired("labels", stated.get("labels"), index_of(data, axis))
+    elif idle := [name for name in ("labels", "label_column", "columns") if name in stated]:
+        raise InputError(
+            "%(name)s needs the data itself. Take it out, or give the data.", name=idle[0]
         )
+    if "given" in stated:
+        side = table if data is None else table.for_side_table()
+        problem = with_givens(problem, stated["given"], files, side)
+    if "new" in own:
+        with located("new"):
+            problem = with_new_points(problem, own["new"], files, table.for_side_table())
+    with located("find"):
+        problem = replace(
+            problem, find=tuple(_result_named(n, method) for n in own.get("find", ()))
+        )
+    if "weights" in stated:
+        from stepwise.reading.problems.weights import read_weights  # it loads the table of names
 
         with located("weights"):
-            fields["weights"] = read_weights(stated["weights"], method)
+            problem = replace(problem, weights=read_weights(stated["weights"], method))
 
-    fields["method"] = method
-    problem = with_conventions(Problem(**fields), common)
-    check_problem(problem, stated)
+    problem.recipe.check(problem)
+    for name, value in usual.items():
+        with suppress(InputError):  # it does not suit this problem
+            suited = replace(problem, conventions={**problem.conventions, name: value})
+            problem.recipe.check(suited)
+            problem = suited
     check_in_class_order("priors", stated.get("priors"), problem.classes)
-    if new is not None:
-        with located("new"):
-            problem = with_new_points(problem, new, files, table.for_side_table())
-    check_effort(problem)
-    return noting_unused(problem, stated)
+    check_roots(problem)
+    refuse_contradictions(problem)
+    return problem
+
+
+def blank_problem(method: Method, own: Mapping[str, Any], common: Mapping[str, Any]) -> Problem:
+    """Return a problem with no data, from options that have been read."""
+    shared = {name: value for name, value in {**common, **own}.items() if name in _FIELDS}
+    shared["symbols"] = common.get("symbols", {}) | own.get("symbols", {})
+    names = {"samples", *(option.name for option in method.own_options)}
+    options = loaded(method.recipe).settle({name: own[name] for name in own if name in names})
+    usual = {name: common[name] for name in common if name in names and name not in own}
+    return Problem(method, options, usual, **shared)
+
+
+def _check_keys(stated: Mapping[str, object]) -> None:
+    for first, second in RIVALS:
+        if first in stated and second in stated:
+            raise InputError(
+                "%(first)s and %(second)s cannot both be set. Keep one.", first=first, second=second
+            )
+    if stated.keys().isdisjoint(("data", "data_file", "given")):
+        raise InputError("There is no data. Give data, data_file or given.")
+
+
+def _result_named(name: str, method: Method) -> str:
+    results = [key for key, quantity in method.quantities.items() if quantity.caption]
+    if (key := name_key(name.replace("-", " ")).replace(" ", "_")) not in results:
+        raise unknown_key(key, results)
+    return key
 
 
 def data_argument(text: str | None) -> dict[str, object]:
@@ -116,23 +142,28 @@ def _check_file_options(options: TableOptions, stated: Mapping[str, Any], files:
             options.refuse_unused("decimal")
 
 
-def _data_fields(
-    data: object, method: str, route: str | None, options: TableOptions, files: Files
-) -> dict[str, Any]:
-    path = files.named(data)
-    if path and holds_images(path) and method != "eigen":
-        images = samples_of_images(path, options)
-        check_size(method, route, *images.data.shape)
-        return images._asdict()
-    options = options._replace(shape="square" if method == "eigen" else "samples")
-    with read_table(data, files, options) as table:
-        if method != "eigen":
-            return samples_of(table, options, partial(check_size, method, route))._asdict()
-        check_square(table)
-        check_size(method, route, table.height, table.height)
-        numbers = table.numbers()
-    return {
-        "data": numbers.matrix,
-        "written_in_decimals": numbers.has_decimals,
-        "reading_notes": (*table.notes, *table.column_notes()),
-    }
+def _with_data(
+    problem: Problem, data: object, options: Mapping[str, Any], table: TableOptions, files: Files
+) -> Problem:
+    check, path = partial(check_size, problem, options), files.named(data)
+    if not problem.method.takes_samples:
+        with read_table(data, files, table._replace(shape="square")) as matrix:
+            check_square(matrix)
+            check(matrix.height, matrix.height)
+            numbers = matrix.numbers()
+        notes = (*matrix.notes, *matrix.column_notes())
+        return replace(
+            problem, data=numbers[0], written_in_decimals=numbers[1], reading_notes=notes
+        )
+    if path and holds_images(path):
+        samples = samples_of_images(path, table)
+        check(*samples.data.shape)
+    else:
+        with read_table(data, files, table) as read:
+            samples = samples_of(read, table, check)
+    if samples.data.height < 2:
+        raise InputError(
+            "There is only one sample, and at least two are needed. Add samples, or check "
+            "--samples."
+        )
+    return replace(problem, **samples._asdict())

@@ -6,8 +6,10 @@ from typing import Any
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
-from stepwise.core.options import GIVEN, METHODS, OPTIONS, Option
+from stepwise.core.method import Method
+from stepwise.core.options import Option
 from stepwise.core.places import excerpt, listing, located, unknown_key
+from stepwise.core.registry import METHODS, OPTIONS, RESULTS, Everywhere, all_methods, methods_with
 from stepwise.numbers import Real
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
@@ -17,41 +19,61 @@ from stepwise.syntax.brackets import parse_value
 from stepwise.syntax.literals import Number
 from stepwise.syntax.tokens import name_key
 
-KEYS = ("method", "data", "data_file", "weights", *OPTIONS)
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def keys_of() -> tuple[str, ...]:
+    """Return the keys of a problem, under the methods that are loaded."""
+    return ("method", "data", "data_file", "weights", *OPTIONS)
 
 
 def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     """The settings that are set, under their proper keys, whatever their letter case."""
-    known = known_keys(settings, KEYS)
+    named = (value for key, value in settings.items() if name_key(str(key)) == "method")
+    if any(isinstance(name, str) and name not in METHODS for name in named):
+        all_methods()
+    known = known_keys(settings, keys_of())
     given = known.pop("given", {})
     if not isinstance(given, Mapping):
         raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
-    if statistics := known_keys(given, GIVEN):
+    if statistics := known_keys(given, ("class_sizes", *RESULTS)):
         known["given"] = statistics
     return known
 
 
-def read_method(value: object) -> str:
+def names_in(settings: Mapping[str, object]) -> set[str]:
+    """Return the names of the options and the givens that are set."""
+    known = known_settings(settings)
+    return {*known, *known.get("given", ())}
+
+
+def read_method(value: object) -> Method:
     if value is None:
-        raise InputError("The method is missing. Set it to one of: %(all)s.", all=listing(METHODS))
+        names = listing(all_methods())
+        raise InputError("The method is missing. Set it to one of: %(all)s.", all=names)
     with located("method"):
-        return choice_of(value, METHODS)
+        is_built_in = isinstance(value, str) and value in METHODS
+        return METHODS[choice_of(value, METHODS if is_built_in else all_methods())]
 
 
-def read_options(settings: Mapping[str, object], method: str, files: Files) -> dict[str, Any]:
+def taken_by(method: Method, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the settings, less the options of other methods."""
+    own = method.options
+    return {name: value for name, value in settings.items() if name in own or name not in OPTIONS}
+
+
+def read_options(settings: Mapping[str, object], method: Method, files: Files) -> dict[str, Any]:
     """The values of the options among `settings`. `new` and `given` stay as they came."""
-    values = {}
+    values, own = {}, method.options
     for name, value in settings.items():
         if name not in OPTIONS:
             continue
-        option = OPTIONS[name]
-        if method not in option.methods:
+        if (option := own.get(name)) is None:
             raise InputError(
                 "%(name)s does not apply to %(method)s, only to %(methods)s. Take it out.",
                 name=name,
-                method=method,
-                methods=listing(option.methods),
+                method=method.name,
+                methods=listing(methods_with(name)),
             )
         with located(name):
             values[name] = _value(option, value, files)
@@ -81,7 +103,7 @@ def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str,
     known = {}
     for written, value in settings.items():
         key = name_key(str(written).replace("-", " ")).replace(" ", "_")
-        if key not in keys:
+        if key not in keys and ("method" not in keys or key not in Everywhere(OPTIONS)):
             raise _misplaced(key, keys) or unknown_key(key, keys)
         if value is None:
             continue
@@ -92,7 +114,7 @@ def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str,
 
 
 def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
-    if "method" not in keys and keys is not GIVEN:
+    if "method" not in keys and "class_sizes" not in keys:
         return None
     if key in ("class_covariance", "class_covariances"):
         return InputError(
@@ -100,9 +122,9 @@ def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
             "give the sum as within_scatter. For lda with their plain sum, give them as "
             "class_scatter."
         )
-    if key in GIVEN:
+    if key in ("class_sizes", *RESULTS):
         return InputError("%(key)s belongs under given. Move it there.", key=key)
-    if key in KEYS:
+    if key in keys_of():
         return InputError("%(key)s does not belong under given. Move it above [given].", key=key)
     if key in ("k", "n_components"):
         return unknown_key(key, ["components"])

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from math import isfinite
 
 from stepwise.core.errors import InputError
+from stepwise.core.method import Method
 from stepwise.core.places import excerpt, located, unknown_key
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.reading.cells import number_of
 from stepwise.reading.names import Scope, meanings
 
 
-def read_weights(stated: object, method: str) -> dict[str, float]:
+def read_weights(stated: object, method: Method) -> dict[str, float]:
     """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
     if not isinstance(stated, Mapping):
         raise InputError("This must be a table of steps and marks, as in covariance = 2.")
     weights: dict[str, float] = {}
     for name, value in stated.items():
-        found = meanings(str(name), Scope(method=method))
+        found = meanings(str(name), Scope.of_any(method))
         if not found:
             raise unknown_key(str(name), RESULTS)
         with located(excerpt(str(name))):

@@ -10,6 +10,7 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
 from stepwise.core.places import excerpt
 from stepwise.core.problem import Problem
+from stepwise.core.registry import METHODS
 from stepwise.core.work import Unreadable, Work
 from stepwise.reading.cells import is_missing
 from stepwise.reading.details import id_in, role_of
@@ -40,6 +41,8 @@ _DATE = re.compile(
 _ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
 _DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
 _MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
+# Under which a heading is told from other text, before the problem is known.
+_ANY_SCOPE = Scope.of_any(next(iter(METHODS.values())))
 
 
 class AnswerRow(NamedTuple):
@@ -85,7 +88,7 @@ def _may_be_answer(heading: str, value: str) -> bool:
     if not value or role_of(heading) or _DATE.fullmatch(value):
         return False
     has_numbers = is_value(value) and any(map(str.isdigit, value))
-    return has_numbers or "=" in value or bool(meanings(heading, Scope()))
+    return has_numbers or "=" in value or bool(meanings(heading, Scope.of_any()))
 
 
 def _damage(cell: str) -> Message | None:
@@ -132,7 +135,7 @@ def _heading(cell: str) -> str:
 
 def _known_headings(row: Row) -> int:
     headings = [_heading(cell) for cell in row.cells if cell]
-    steps = sum(bool(meanings(each, Scope(method="pca"))) for each in headings)
+    steps = sum(bool(meanings(each, _ANY_SCOPE)) for each in headings)
     return steps and steps + sum(bool(role_of(each)) for each in headings)
 
 
@@ -147,7 +150,7 @@ def _rows(sheet: Layout) -> Iterator[AnswerRow]:
         # The first column that has anything in it then holds the names, unless it is a step.
         columns = zip_longest(header, *(row.cells for row in body))
         first = next(at for at, column in enumerate(columns) if any(column))
-        if first < len(header) and not roles[first] and not meanings(header[first], Scope()):
+        if first < len(header) and not roles[first] and not meanings(header[first], Scope.of_any()):
             header[first] = roles[first] = "name"
     for row in body:
         pairs = reversed(list(zip(roles, row.cells, strict=False)))

@@ -8,7 +8,7 @@ from math import isfinite
 from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt, listing
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Written
 from stepwise.numbers import UNBOUNDED, ZERO
 from stepwise.reading.names import Target

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from stepwise.core.errors import InputError
 from stepwise.core.places import listing
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.reading.names import CLASS_KEYS, Target
 
 

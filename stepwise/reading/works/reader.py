@@ -7,7 +7,7 @@ from contextlib import suppress
 from stepwise.core.errors import InputError, Message
 from stepwise.core.places import excerpt
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Claim, Unreadable, Work
 from stepwise.reading.details import details_in
 from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal, second_meaning

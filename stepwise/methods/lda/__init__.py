@@ -1,0 +1,158 @@
+"""Fisher's linear discriminant analysis."""
+
+from stepwise.core import limits as limits
+from stepwise.core.errors import Message
+from stepwise.core.method import Method, always, never
+from stepwise.core.options import Option
+from stepwise.core.quantities import Freedom as Freedom
+from stepwise.core.quantities import Quantity
+from stepwise.methods.shared import options, quantities
+
+_QUANTITIES = {
+    "within_inverse": Quantity(
+        "matrix",
+        "Swinv",
+        "@Sr^{-1}",
+        Message("Inverse of the within-class scatter"),
+        Message("Find the inverse $@Swinv$."),
+        sizes="dd",
+        names="Sw^-1 Sw-1 Swinv invSw inv(Sw) Sr^-1 inverseofsw swinverse "
+        "inversewithinscatter 类内散度矩阵的逆 sw的逆",
+        law="semidefinite",
+        marks=1,
+        is_minor=True,
+    ),
+    "fisher_matrix": Quantity(
+        "matrix",
+        "F",
+        "@Swinv @Sb",
+        Message("Fisher's matrix"),
+        Message("Find Fisher's matrix $@F$."),
+        sizes="dd",
+        names="F Sw^-1Sb Sw-1Sb SwinvSb invSwSb inv(Sw)Sb Sr^-1Sb fisher'smatrix fisher矩阵",
+        marks=1,
+        is_minor=True,
+    ),
+    "reduced_fisher_matrix": Quantity("matrix", "Fplus", "@Sw^{+} @Sb"),
+    "criterion": Quantity(
+        "number",
+        "J",
+        "J",
+        Message("Fisher's criterion"),
+        Message("Find the value of Fisher's criterion $@J$ along that direction."),
+        names="J J(w) JF JF(w) Jmax fishercriterion fisher'scriterion 准则函数 fisher准则",
+        is_minor=True,
+    ),
+    "threshold": Quantity(
+        "number",
+        "cut",
+        "w_0",
+        Message("Threshold"),
+        Message("Find the threshold $@cut$ on $@w^T x$."),
+        names="w0 y0 b cut cutoff bias 阈值 门槛值 临界值",
+        marks=1,
+    ),
+    "eigenvectors": quantities.EIGENSYSTEM["eigenvectors"]._replace(law="unit"),
+    "confusion": Quantity(
+        "matrix",
+        "confusion",
+        "N",
+        Message("Confusion matrix"),
+        Message(
+            "Classify the samples themselves, and count the outcomes in the confusion matrix "
+            "$@confusion$."
+        ),
+        sizes="cc",
+        names="N confusionmatrix 混淆矩阵",
+        is_on_request=True,
+    ),
+    "error_rate": Quantity(
+        "number",
+        "err",
+        r"\mathrm{err}",
+        Message("Error rate"),
+        Message("Find the share $@err$ of the samples that are misclassified."),
+        names="err misclassificationrate 错误率 误判率",
+        is_on_request=True,
+    ),
+}
+
+METHOD = Method(
+    "lda",
+    Message("Fisher's linear discriminant analysis"),
+    f"{__name__}.recipe:RECIPE",
+    quantities.SAMPLES
+    | quantities.CLASSES
+    | quantities.EIGENSYSTEM
+    | quantities.CENTERING
+    | quantities.COMPONENTS
+    | quantities.DIRECTION
+    | _QUANTITIES,
+    own_options=(
+        *options.COMPONENTS,
+        options.PROJECT,
+        Option(
+            "within",
+            "choice",
+            "What each class adds to Sw (default scatter).",
+            ("scatter", "covariance", "sample-covariance", "prior", "pooled"),
+            "scatter",
+            steps=("within_scatter",),
+            is_convention=True,
+        ),
+        Option(
+            "between",
+            "choice",
+            "How Sb is formed (default difference for two classes, size for more).",
+            ("difference", "size", "prior", "plain"),
+            steps=("between_scatter",),
+            is_convention=True,
+        ),
+        options.PRIORS,
+        Option(
+            "threshold",
+            "choice",
+            "Cut midway between two projected means (default), or weight them by class size.",
+            ("midpoint", "weighted"),
+            "midpoint",
+            steps=("threshold",),
+            is_convention=True,
+        ),
+        Option(
+            "ridge",
+            "number",
+            "Add this multiple of the identity to Sw (default 0).",
+            default=0,
+            steps=("within",),
+        ),
+    ),
+    examples=(
+        '"[-1 -1 0 | 2 0; -2 0 0 | 1 1]" --new "(1, 0)"',
+        "iris.csv --label-column species -o solution.tex",
+    ),
+    centers=never,
+    summary=(
+        "eigenvalues",
+        "eigenvectors",
+        "projection",
+        "direction",
+        "threshold",
+        "new_projection",
+        "new_class",
+    ),
+    names={"raw_eigenvectors": "alpha W"},
+    minor=("variance_ratio",),
+    checks=f"{__name__}.checks:CHECKS",
+    proposer=f"{__name__}.proposer:PROPOSER",
+    theory={
+        "fisher": lambda problem: len(problem.classes) <= 2,
+        "multiclass": lambda problem: len(problem.classes) > 2,
+        "classes": always,
+    },
+    figures={
+        "boundary": always,
+        "scree": lambda problem: len(problem.classes) > 2,
+        "scores": always,
+        f"{__name__}.figures:COMPARISON": always,
+    },
+)

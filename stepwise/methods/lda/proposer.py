@@ -1,0 +1,35 @@
+"""Tidy problems for LDA."""
+
+from collections.abc import Iterator
+
+from stepwise.classroom.generating.feasibility import rivals
+from stepwise.classroom.generating.proposer import Settings
+from stepwise.classroom.generating.request import Request
+from stepwise.core.errors import InputError
+from stepwise.methods.shared import proposals
+
+
+class _Lda(proposals.ClassesProposer):
+    cases = ("zero", "singular", "disagree")
+
+    def classes(self, settings: Settings) -> int:
+        return 3 if settings.get("case") == "zero" else 2
+
+    def features(self, settings: Settings) -> int:
+        return 2
+
+    def freedom(self, request: Request) -> int:
+        return request.size - request.classes
+
+    def rank(self, request: Request) -> int:
+        return min(request.features, request.classes - 1)
+
+    def faults(self, request: Request) -> Iterator[InputError]:
+        if request.case == "zero" and request.classes == 2:
+            yield InputError("Two classes always give a zero eigenvalue. Take out case = zero.")
+        for name in ("ridge", "variance"):
+            if request.case == "singular" and name in request.options:
+                yield rivals("case = singular", name)
+
+
+PROPOSER = _Lda()

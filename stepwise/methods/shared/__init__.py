@@ -1,0 +1,1 @@
+"""Options, quantities, steps, mistakes and proposals from which methods are put together."""
