@@ -9,6 +9,7 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+import click
 import numpy
 import pytest
 from click.testing import CliRunner
@@ -58,7 +59,10 @@ def help_of(*command):
 
 HELP = [
     Example(f"{name} --help", help_of(*name.split()[1:]))
-    for name in ("stepwise", *(f"stepwise {name}" for name in cli.stepwise.list_commands(None)))
+    for name in (
+        "stepwise",
+        *(f"stepwise {name}" for name in cli.stepwise.list_commands(click.Context(cli.stepwise))),
+    )
 ]
 
 

@@ -101,7 +101,7 @@ def test_it_is_solved(run):
     assert ours * np.sign(ours[:, :1] * theirs[:, :1]) == pytest.approx(theirs, abs=1e-4)
     text = stepwise(run, "whitening", ", ".join(str(tuple(point)) for point in POINTS))
     assert text.startswith("Whitening") and "that whitening divides out" in text
-    assert "whitening" in stepwise(run, "--help")
+    assert "--divisor" in stepwise(run, "whitening", "--help")
 
 
 def test_it_is_checked_with_follow_through_and_the_divisor_mistake(run):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
@@ -21,12 +22,15 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+@cache
+def _imported(reference: str) -> Any:
+    module, _, name = reference.partition(":")
+    return getattr(import_module(module), name)
+
+
 def loaded(part: T | str) -> T:
     """Return a part of a record. One that is named as "module:name" is imported only now."""
-    if not isinstance(part, str):
-        return part
-    module, _, name = part.partition(":")
-    found: T = getattr(import_module(module), name)
+    found: T = _imported(part) if isinstance(part, str) else part
     return found
 
 

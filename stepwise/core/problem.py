@@ -61,7 +61,7 @@ class Problem:
     def with_options(self, **changes: object) -> Problem:
         return replace(self, options={**self.options, **changes})
 
-    @property
+    @cached_property
     def recipe(self) -> Recipe:
         return loaded(self.method.recipe)
 
@@ -103,12 +103,12 @@ class Problem:
     def divisor_value(self) -> int:
         return {"n": self.sample_count, "n-1": self.sample_count - 1, "1": 1}[self["divisor"]]
 
-    @property
+    @cached_property
     def centers(self) -> bool:
         """Whether the mean is subtracted from a point before it is projected."""
         return self["project"] == "centered" if self["project"] else self.method.centers(self)
 
-    @property
+    @cached_property
     def pairs_samples(self) -> bool:
         """Whether the eigenproblem has a row for each sample, and not for each feature."""
         options = {**self._in_force, "given": self.given}

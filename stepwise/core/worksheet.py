@@ -43,7 +43,7 @@ class Worksheet:
 
     def __getitem__(self, key: str) -> Any:
         """Return a value that the calling step works with."""
-        value, node = self.consult(key), self.node(key)
+        value, node = self.consult(key), self._nodes[key]
         self._open[-1].uses |= {key} if isinstance(node.result, Step) else node.uses
         return value
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -98,7 +98,7 @@ def _overridden_environment(folder: Path) -> jinja2.Environment:
 
 def _own_loader() -> jinja2.BaseLoader:
     """Each method's folder is a root too, so that `steps/RULE.jinja` is found wherever it lies."""
-    root = Path(str(files("stepwise_templates")))
+    root = Path(import_module("stepwise_templates").__path__[0])
     others = jinja2.FileSystemLoader([])
     others.searchpath = TEMPLATE_FOLDERS  # which grows as other packages' methods are found
     ours = jinja2.FileSystemLoader([root, *sorted((root / "methods").iterdir())])

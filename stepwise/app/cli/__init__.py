@@ -34,7 +34,8 @@ class _Group(click.Group):
     """A method's command is made when it is called, so other packages are searched only then."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted([*self.commands, *all_methods()])
+        """Completion lists other packages' methods too. The help does not wait for the search."""
+        return sorted([*self.commands, *(all_methods() if ctx.resilient_parsing else METHODS)])
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands:
