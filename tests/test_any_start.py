@@ -23,6 +23,7 @@ VARIATIONS = [
     {"classes": 3},
     {"matrix": "within", "rank": "separability"},
 ]
+UNSTATED = ("new_class", "confusion")  # a tie is lost in these
 NEW_POINTS = [[1, 2, -1], [0, -3, 2]]
 
 
@@ -46,7 +47,10 @@ def results_of(solution):
 def restatements(method, seed, form):
     """Yield the settings, with the solution or else the refusal."""
     settings, results = whole(method, seed)
-    random, keys = Random(f"{method} {seed} {form}"), [key for key in results if key != "new_class"]
+    random, keys = (
+        Random(f"{method} {seed} {form}"),
+        [key for key in results if key not in UNSTATED],
+    )
     for _ in range(TRIALS):
         given = {key: results[key][form] for key in random.sample(keys, random.randint(0, 3))}
         stated = {**settings, "given": given, "detail": random.choice(("brief", "normal", "full"))}

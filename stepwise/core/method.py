@@ -46,6 +46,7 @@ class Recipe(NamedTuple):
     steps: Callable[[Problem], Steps]
     goal: str = ""  # a problem must reach this step or a later one
     left_out: Callable[[Problem], Collection[str]] = lambda _: ()  # of the derivation, unless asked
+    requested: Callable[[Problem], Collection[str]] = lambda _: ()  # as if `find` named them too
     check: Callable[[Problem], None] = lambda _: None  # refuses options that do not suit each other
     # Rewrites the stated options, where one stands for another.
     settle: Callable[[dict[str, Any]], dict[str, Any]] = dict

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from stepwise.core.errors import InputError, Message
-from stepwise.core.registry import QUANTITIES, RESULTS
+from stepwise.core.registry import RESULTS
 from stepwise.core.steps import Step
 from stepwise.core.worksheet import Worksheet, why_missing
 
@@ -19,14 +19,10 @@ def told_keys(sheet: Worksheet) -> set[str]:
     targets = list(problem.find)
     if not targets:
         left_out = problem.recipe.left_out(problem)
-        usual = (key for key in sheet.steps if key not in left_out and not is_on_request(key))
+        usual = (key for key in sheet.steps if key not in left_out and problem.wants(key))
         targets = [key for key in usual if isinstance(sheet.node(key).result, Step)]
         _require_goal(sheet, targets)
     return sheet.ancestry([*targets, *problem.given, *filter(sheet.has, ("data", "matrix"))])
-
-
-def is_on_request(key: str) -> bool:
-    return key in QUANTITIES and QUANTITIES[key].is_on_request
 
 
 def _require_goal(sheet: Worksheet, targets: list[str]) -> None:
@@ -55,10 +51,12 @@ def unused_settings(sheet: Worksheet, told: set[str]) -> Iterator[tuple[str, Mes
     for name, value in problem.options.items():
         option = options[name]
         is_set = value is not False or option.default is True
-        is_narrowed = problem.find and not option.if_unused  # `find` leaves steps out on purpose
-        if is_set and option.steps and worked.isdisjoint(option.steps) and not is_narrowed:
-            if not problem.find and sheet.node(option.steps[0]).missing:
-                raise why_missing(name, option.steps[0], *sheet.node(option.steps[0]).missing)
+        if not (is_set and option.steps and worked.isdisjoint(option.steps)):
+            continue
+        # `find` leaves steps out on purpose, but a convention must hold for what is given.
+        if (option.is_convention or not problem.find) and sheet.node(option.steps[0]).missing:
+            raise why_missing(name, option.steps[0], *sheet.node(option.steps[0]).missing)
+        if option.if_unused or not problem.find:
             yield name, option.if_unused or _not_used(name)
     needed = {key for each in worked for key in sheet.node(each).needs}
     for name in () if problem.find else problem.given.keys() & RESULTS.keys():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from stepwise.core.errors import Message
 from stepwise.core.method import Method, Recipe, loaded
-from stepwise.core.registry import NO_METHOD, OPTIONS
+from stepwise.core.registry import NO_METHOD, OPTIONS, RESULTS
 
 if TYPE_CHECKING:
     from stepwise.numbers import Matrix
@@ -57,6 +57,11 @@ class Problem:
     def _in_force(self) -> dict[str, Any]:
         defaults = {option.name: option.default for option in self.method.own_options}
         return {**defaults, **self.conventions, **self.options}
+
+    def wants(self, key: str) -> bool:
+        """Whether a step belongs to the answer. Some do only on request."""
+        is_usual = key not in RESULTS or not RESULTS[key].is_on_request
+        return is_usual or key in self.find or key in self.recipe.requested(self)
 
     def with_options(self, **changes: object) -> Problem:
         return replace(self, options={**self.options, **changes})

@@ -103,7 +103,10 @@ _TABLE = {
         Message("pca, lda, klt or kpca with two or more eigenvalues, all of them finite"),
         requires="eigenvalues variance_ratio kept",
         shows="eigenvalues variance_ratio",
-        suits=lambda subject: len(subject["variance_ratio"]) > 1,
+        suits=lambda subject: (
+            len(subject["variance_ratio"]) > 1
+            and subject.log["variance_ratio"].rule != "leading_shares"
+        ),
         is_usual=lambda subject: len(subject["variance_ratio"]) > 2,
     ),
     "eigenfaces": Kind(

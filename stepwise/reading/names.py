@@ -119,7 +119,11 @@ def meanings(name: str, scope: Scope) -> tuple[Meaning, ...]:
     if len(name) > LONGEST_NAME:
         return ()
     text = spelled(name)
-    return tuple(dict.fromkeys(_single(text, scope) or _several(text, scope)))
+    found = _single(text, scope) or _several(text, scope)
+    # Where there are no samples, their symbols can only mean the new points.
+    if not found and (key := second_meaning(name, scope) or "").startswith("new_"):
+        found = [(Target(key),)] * (not text[-1].isdigit())
+    return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=4096)
@@ -187,7 +191,7 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
         text = "firsteigenvalue"
     if text.casefold() in ("cov(x,y)", "cov(y,x)") and scope.order == 2:
         text = "cov(1,2)"
-    if text in _NOT_RESULTS and text not in dict(scope.renamed):
+    if text in _NOT_RESULTS and not _keys(text, "whole", scope, False):
         return []
     for fold in (False, True):
         found = [(Target(key),) for key in _keys(text, "whole", scope, fold)]

@@ -12,6 +12,10 @@ LARGEST_CHECKED_COUNT = 3
 MOST_LISTED = 10
 
 
+class LeadingShares(tuple[Real, ...]):
+    """Shares that need not add up to 1."""
+
+
 def positive_count(eigenvalues: Sequence[Real]) -> int:
     """How many are known to be positive."""
     return sum(eigenvalue > 0 for eigenvalue in eigenvalues)
@@ -53,6 +57,17 @@ def shares(
 
 
 @rule
+def leading_shares(eigenvalues: Sequence[Real], whole: Real) -> Worked[Sequence[Real]]:
+    """The shares of the first few eigenvalues, where only the sum of all is known."""
+    return Worked(LeadingShares(value / whole for value in eigenvalues))
+
+
+@rule
+def count_components(kept: Sequence[int]) -> Worked[Real]:
+    return Worked(ONE * len(kept))
+
+
+@rule
 def keep_first(
     shares: Sequence[Real] | None, count: int, asked: bool, axes: Vectors | None
 ) -> Worked[Sequence[int]]:
@@ -68,7 +83,9 @@ def keep_first(
 def keep_until(shares: Sequence[Real], target: Real, axes: Vectors | None) -> Worked[Sequence[int]]:
     """The fewest components whose share is known to reach the target."""
     signs = ((_share_of(shares, k) - target).known_sign() for k in range(1, len(shares) + 1))
-    count = next(k for k, sign in enumerate(signs, start=1) if sign in (0, 1))
+    count = next((k for k, sign in enumerate(signs, start=1) if sign in (0, 1)), 0)
+    if not count:
+        raise InputError("The given eigenvalues do not reach that share. Give more of them.")
     before = _share_of(shares, count - 1)
     return Worked(
         range(count),
@@ -79,7 +96,8 @@ def keep_until(shares: Sequence[Real], target: Real, axes: Vectors | None) -> Wo
 
 
 def _share_of(shares: Sequence[Real], count: int) -> Real:
-    return ONE if are_zero(shares[count:]) else total(shares[:count])
+    is_whole = are_zero(shares[count:]) and not isinstance(shares, LeadingShares)
+    return ONE if is_whole else total(shares[:count])
 
 
 @rule

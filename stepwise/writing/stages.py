@@ -22,6 +22,8 @@ def stages_of(narrator: Narrator) -> list[Stage]:
         if step.rule == "stated" or key == "comparison":
             continue
         markup = narrator.narrate_step(key)
+        if not markup.strip():
+            continue
         caption = RESULTS[key].caption if key in RESULTS else None
         if caption and step.needs.isdisjoint(told) and not _HEADING.search(markup):
             markup = f"## {caption.in_language(narrator.problem.lang)}\n{markup}"

@@ -97,7 +97,7 @@ def test_the_code_of_given_statistics_stays_valid():
         ("klt", {"autocorrelation": HALF}, {"matrix": "covariance"}, "needs one of: covariance"),
         ("klt", {"class_covariance": HALF}, {}, "give the sum as within_scatter"),
         ("pca", {"corelation": HALF}, {}, 'nearest known one is "correlation"'),
-        ("pca", {"cov": HALF}, {}, 'nearest known one is "covariance"'),
+        ("pca", {"covar": HALF}, {}, 'nearest known one is "covariance"'),
     ],
 )
 def test_refusals(method, given, options, message):

@@ -104,7 +104,7 @@ def test_every_quantity_is_read_by_its_name_and_by_its_printed_symbol(solution):
         ("m = (1, 2)", LDA, "has no"),
         ("m3 = (1, 2)", LDA, "no class 3"),
         ("class_means = (1, 2)", LDA, "Which class"),
-        ("k = 1", KPCA, "not the name"),
+        ("d = 1", KPCA, "not the name"),
         ("λ1 = 1/2√2", PCA, "ambiguous"),
         ("λ1 = 1,5", PCA, "ambiguous"),
         ("λ1 = 1,234.5", PCA, "ambiguous"),

@@ -53,6 +53,7 @@ CHOSEN = [
         "find": "component_correlations, new_squared_error",
     },
     {"method": "lda", **EXAMPLE, "labels": [1, 2, 1, 2, 1], "find": "error_rate"},
+    {"method": "pca", "given": {"covariance": "[5 2; 2 2]", "eigenvalues": "6"}, "variance": 0.8},
 ]
 
 

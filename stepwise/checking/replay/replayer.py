@@ -29,9 +29,8 @@ class Replayer:
     ) -> None:
         self.problem, self._memo, self._steps = problem, Memo(solved), steps or problem.recipe.steps
         self.right = Run(problem, self._steps, self._memo)
-        asked = {*problem.find, *problem.weights}
         for key in self.right.steps:
-            if key in asked or (key in RESULTS and not RESULTS[key].is_on_request):
+            if key in RESULTS and (problem.wants(key) or key in problem.weights):
                 with suppress(*[InputError] * bool(problem.find)):  # `find` may avoid a refusal
                     self.right.node(key)
         keys = (key for key in self.right.steps if key in self.right.values)

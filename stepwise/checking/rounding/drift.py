@@ -12,7 +12,7 @@ from math import hypot, inf, log10
 from typing import Literal
 
 from stepwise.checking.comparing.fits import Fit
-from stepwise.checking.comparing.freedoms import VECTORS, aligned
+from stepwise.checking.comparing.freedoms import ANY_LENGTH, VECTORS, aligned
 from stepwise.checking.comparing.matching import fit_if_defined
 from stepwise.checking.comparing.tolerance import (
     DIRECTIONS,
@@ -155,7 +155,7 @@ class Drift:
     def _is_near(self, fits: Iterable[Fit], moves: Sequence[float] = (), most: float = inf) -> bool:
         least = self._bound_within_the_step
         for found in fits:
-            pairs = _pairs(self._claim.key, found)
+            pairs = self._pairs(found)
             noise = noise_in([value for _, value in pairs])
             if pairs and all(
                 is_near(self._loosened(entry), value, noise, min(least + move, most))
@@ -172,7 +172,7 @@ class Drift:
     @cached_property
     def _largest_bound(self) -> float:
         key = self._claim.key
-        size = hypot(*(value for _, value in _pairs(key, self._own)))
+        size = hypot(*(value for _, value in self._pairs(self._own)))
         if key == "eigenvalues":
             size = max(size, self._replayer.right.items(key)[0].floats[0])
         return max(MOST_DRIFT * size, 0 if key in DIRECTIONS else 2 * self._unit)
@@ -209,12 +209,14 @@ class Drift:
             if key == "eigenvectors" and 10.0**-places < 20 * (self._habit or 1):
                 yield from hidden_rounding.rounded_lengths(places)
 
-
-def _pairs(key: str, found: Fit) -> list[tuple[Written, float]]:
-    """Each written entry and its value, in the sign and length that come nearest to the claim."""
-    pairs: list[tuple[Written, float]] = []
-    for item in found.items:
-        entries = [entry for entry in item.written if entry]
-        values = [x for entry, x in zip(item.written, item.floats, strict=True) if entry]
-        pairs += zip(entries, aligned(key, values, [float(w.value) for w in entries]), strict=True)
-    return pairs
+    def _pairs(self, found: Fit) -> list[tuple[Written, float]]:
+        """Return each written entry with its value, in the nearest sign and length that is free."""
+        key = self._claim.key
+        pairs: list[tuple[Written, float]] = []
+        for item in found.items:
+            entries = [entry for entry in item.written if entry]
+            values = [x for entry, x in zip(item.written, item.floats, strict=True) if entry]
+            if key in ANY_LENGTH or not self._replayer.right.has_given_axes(key):
+                values = aligned(key, values, [float(entry.value) for entry in entries])
+            pairs += zip(entries, values, strict=True)
+        return pairs

@@ -31,9 +31,11 @@ class Exercise:
         self.problem = solution.problem
         self.checker = checker or Checker(self.problem, solution.steps)
         self.values = self.checker.values
-        # With `find`, a work may show other steps too. They are checked, but carry no marks.
-        asked = solution.steps.keys() | self.problem.weights.keys()
-        self.keys = tuple(key for key in self.checker.keys if key in asked)
+        # With `find`, a work may show a step off the way. It is checked, but has no marks.
+        marked = solution.steps.keys() | self.problem.weights.keys()
+        self.keys = tuple(key for key in self.checker.keys if key in marked)
+        unasked = self.problem.given.keys() - self.problem.weights.keys()
+        self.asked = tuple(key for key in self.keys if key not in unasked)
         self.log = solution.steps
         self._said: dict[Hashable, str] = {}
 

@@ -28,6 +28,7 @@ def steps(problem: Problem) -> Steps:
         **reduction.AXES,
         **(_SEPARABILITY if is_separating else {}),
         "kept": _kept,
+        **reduction.COUNT,
         "dropped": reduction.dropped,
         "projection": reduction.projection_of("points"),
         "score_covariance": _score_covariance,
@@ -46,7 +47,8 @@ def _are_measured(problem: Problem) -> bool:
 
 
 def _transform(sheet: Worksheet) -> object:
-    if not {"eigenvectors", "raw_eigenvectors"}.isdisjoint(sheet.problem.given):
+    is_given = not {"eigenvectors", "raw_eigenvectors"}.isdisjoint(sheet.problem.given)
+    if is_given or reduction.has_only_leading(sheet.problem):
         return None  # they may be rounded, or only the first few
     return ranking.transform_matrix(sheet["eigenvectors"], sheet.get("points"))
 
@@ -61,6 +63,8 @@ def _kept(sheet: Worksheet) -> object:
     problem, rank = sheet.problem, sheet.problem["rank"]
     if rank == "largest":
         return reduction.keep(sheet, problem.order, all_by_default=True)
+    if reduction.has_only_leading(problem):
+        raise InputError("Ranking the axes needs all the eigenvalues. Give them all.")
     criterion = sheet["eigenvalues" if rank == "smallest" else "separability"]
     count = problem["components"] or problem.given_sizes.get("k", len(criterion))
     if count > len(criterion):
@@ -133,6 +137,7 @@ def _check(problem: Problem) -> None:
 RECIPE = Recipe(
     steps,
     goal="eigenvalues",
+    requested=reduction.requested,
     check=_check,
     implied={
         "autocorrelation": {"matrix": "autocorrelation"},

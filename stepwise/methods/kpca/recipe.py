@@ -28,6 +28,7 @@ def steps(problem: Problem) -> Steps:
         **eigensystem.EIGENSYSTEM,
         "variance_ratio": _variance_ratio,
         "kept": _kept,
+        **reduction.COUNT,
         "dropped": reduction.dropped,
         "coefficients": lambda sheet: kernels.coefficients(
             sheet["eigenvectors"], sheet["eigenvalues"], sheet.consult("kept")
@@ -147,6 +148,7 @@ RECIPE = Recipe(
     steps,
     goal="eigenvalues",
     check=reduction.check_new_pairs,
+    requested=reduction.requested,
     settle=_settled,
     pairs_samples=lambda *_: True,
 )

@@ -46,6 +46,7 @@ def steps(problem: Problem) -> Steps:
             None if fisher.perfect(sheet) else reduction.variance_ratio(sheet)
         ),
         **(_ALONG_DIRECTION if is_directed else {"kept": _kept}),
+        **reduction.COUNT,
         **(centering if problem.centers else {}),
         "points": lambda sheet: sheet["centered" if sheet["centers"] else "data"],
         "projection": reduction.projection_of("points"),
@@ -54,7 +55,10 @@ def steps(problem: Problem) -> Steps:
         "threshold": _threshold,
         **reduction.NEW_POINTS,
         "new_class": lambda sheet: _classified(sheet, sheet["new"]),
-        "confusion": _confusion,
+        "assigned": lambda sheet: _classified(sheet, sheet["data"]),
+        "confusion": lambda sheet: classification.confusion(
+            sheet["assigned"], problem.labels or (), problem.classes
+        ),
         "error_rate": lambda sheet: classification.error_rate(
             sheet["confusion"], problem.class_sizes
         ),
@@ -125,7 +129,7 @@ def _threshold(sheet: Worksheet) -> object:
 
 def _sides(sheet: Worksheet) -> tuple[str, ...]:
     """Return the class above the threshold and the one below. A given w may point either way."""
-    classes = sheet.problem.classes or ("1", "2")
+    classes = sheet.problem.classes
     if "direction" not in sheet.problem.given or not sheet.has("class_means"):
         return classes
     first, second = sheet.consult("class_means")
@@ -167,11 +171,6 @@ def _by_nearest_mean(sheet: Worksheet, points: Matrix) -> Step[Any]:
     axes, classes = vectors[: min(count, perfect or useful)], sheet.problem.classes
     spread = None if perfect else within
     return classification.nearest_mean(points, means, axes, spread, classes, tie_break, referee)
-
-
-def _confusion(sheet: Worksheet) -> object:
-    step, problem = _classified(sheet, sheet["data"]), sheet.problem
-    return step and classification.confusion(step.value, problem.labels or (), problem.classes)
 
 
 def _comparison(sheet: Worksheet) -> object:
@@ -217,6 +216,8 @@ def _check(problem: Problem) -> None:
 RECIPE = Recipe(
     steps,
     goal="eigenvalues",
+    left_out=lambda _: ["assigned"],
+    requested=reduction.requested,
     check=_check,
     implied={key: {"project": "centered"} for key in ("mean", "centered")},
     free=lambda problem: ("direction", "threshold", *scatter.weighted_matrices(problem)),

@@ -28,6 +28,10 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("no-square-root", "deviations", each, lambda _, __, s: s * s, is_common=True)
     yield at("not-standardized", "standardized", skipped, "samples")
     yield at("not-standardized", "correlation", value_of, "covariance")
+    if "direction_axis" in right.worked:
+        unscaled = Departure("direction_axis", lambda _, step, __: [step.inputs["direction"]])
+        for key in ("projection", "projected_variance", "new_projection"):
+            yield Alternative(Cause("not-normalized", key), (unscaled,), is_common=True)
     if problem.pairs_samples:
         yield at(
             "gram-not-lifted", "raw_eigenvectors", value_of, "gram_eigenvectors", is_common=True

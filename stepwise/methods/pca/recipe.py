@@ -12,6 +12,8 @@ from stepwise.numbers import Exactness, dot
 from stepwise.rules import comparison, components, routes, statistics
 from stepwise.rules.referees import euclidean
 
+_ROUNDING = 0.03  # the share by which the sum of rounded eigenvalues may be off
+
 
 def steps(problem: Problem) -> Steps:
     is_directed, centers = "direction" in problem.given, problem.centers
@@ -28,8 +30,10 @@ def steps(problem: Problem) -> Steps:
         found |= _SINGULAR_VALUES
     return {
         **found,
+        "direction_axis": lambda sheet: components.direction_axis(sheet["direction"]),
         **reduction.AXES,
         **(_ALONG_DIRECTION if is_directed else {"kept": _kept}),
+        **reduction.COUNT,
         "dropped": (lambda _: None) if is_directed else reduction.dropped,
         "prepared": (lambda _: None) if centers else reduction.prepared("data"),
         "points": _points,
@@ -165,7 +169,6 @@ _SINGULAR_VALUES: Steps = {
     ),
 }
 _ALONG_DIRECTION: Steps = {
-    "direction_axis": lambda sheet: components.direction_axis(sheet["direction"]),
     "axes": lambda sheet: sheet["direction_axis"],
     "kept": lambda _: range(1),
 }
@@ -189,8 +192,16 @@ def _left_out(problem: Problem) -> list[str]:
 
 def _check(problem: Problem) -> None:
     samples.check_centering(problem)
-    if problem["route"] in ("gram", "svd") and not problem.sample_count:
+    is_implied = not _SINGULAR_VALUES.keys().isdisjoint(problem.given)
+    if problem["route"] in ("gram", "svd") and not problem.sample_count and not is_implied:
         raise samples.needs_data(f"route = {problem['route']}")
+    if problem["standardize"] and (values := problem.given.get("eigenvalues")):
+        excess = sum(map(float, values)) / problem.order - 1
+        if excess > _ROUNDING or (excess < -_ROUNDING and not reduction.has_only_leading(problem)):
+            raise InputError(
+                "The eigenvalues of a correlation matrix add up to the number of features. Give "
+                "them all, or give the leading ones with their eigenvectors."
+            )
     if problem.labels:
         reduction.check_new_pairs(problem)
 
@@ -206,6 +217,7 @@ RECIPE = Recipe(
     steps,
     goal="eigenvalues",
     left_out=_left_out,
+    requested=reduction.requested,
     check=_check,
     implied={
         **dict.fromkeys(("correlation", "standardized", "deviations"), _ON_CORRELATIONS),

@@ -114,6 +114,15 @@ COMPONENTS = {
         "proportionofvariance 贡献率 方差贡献率 解释变异比例",
         law="shares",
     ),
+    "component_count": Quantity(
+        "number",
+        "count",
+        "k",
+        Message("Number of components"),
+        Message("Find the number $@count$ of components to keep."),
+        names="k components 主成分个数",
+        is_on_request=True,
+    ),
     "projection": Quantity(
         "scores",
         "y",
@@ -182,6 +191,7 @@ RECONSTRUCTION = {
         Message("Reconstruct the new points from their kept scores, as $@Xnewhat$."),
         sizes="pd",
         names="Xhat' Xnewhat 新样本重构",
+        rare_names="Xhat xhat",
         is_on_request=True,
     ),
     "new_squared_error": Quantity(

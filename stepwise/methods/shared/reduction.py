@@ -9,15 +9,23 @@ from stepwise.core.problem import Problem
 from stepwise.core.steps import Step, stated
 from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.methods.shared.eigensystem import are_true_roots, no_spread
-from stepwise.numbers import Matrix, Real
+from stepwise.numbers import ONE, Matrix, Real
 from stepwise.numbers.decimals import undetermined
 from stepwise.rules import components
 from stepwise.rules.classification import nearest_neighbor
 from stepwise.rules.referees import Distance, NeighborReferee
 
 
+def has_only_leading(problem: Problem) -> bool:
+    """Whether some eigenvalues are given, but not all."""
+    return 0 < len(problem.given.get("eigenvalues", ())) < problem.order
+
+
 def variance_ratio(sheet: Worksheet, semidefinite: bool = True) -> object:
-    values = sheet["eigenvalues"]
+    values, problem = sheet["eigenvalues"], sheet.problem
+    if has_only_leading(problem):
+        whole = problem.order if problem["standardize"] else sheet["eigenproblem"].matrix.trace()
+        return components.leading_shares(values, ONE * whole) if whole else None
     if are_true_roots(sheet):
         return components.shares(values, sheet["eigenproblem"].matrix, semidefinite)
     if semidefinite and values[-1] < 0:
@@ -31,17 +39,19 @@ def keep(sheet: Worksheet, most: int = 0, *, all_by_default: bool = False) -> ob
     """Choose by `variance` or `components`, or else keep the axes with a positive eigenvalue."""
     problem = sheet.problem
     asked, target = problem["components"], problem["variance"]
-    most = min(filter(None, (most, problem.given_sizes.get("a"))), default=0)
+    sizes = problem.given_sizes
+    most = min(filter(None, (most, sizes.get("a"), sizes.get("m"))), default=0)
     if most and (asked or 0) > most:
         raise too_many_components(asked, most)
     axes = sheet.if_told("axes")
     if target is not None:
         step = components.keep_until(sheet["variance_ratio"], target, axes)
     else:
-        count = asked or problem.given_sizes.get("k") or (most if all_by_default else 0)
-        if not count and (sheet.has("eigenvalues") or "a" not in problem.given_sizes):
+        count = asked or sizes.get("k") or (most if all_by_default else 0)
+        is_chosen = bool(asked) or "k" in sizes
+        if not count and ("m" in sizes or "a" not in sizes):
             count = components.positive_count(sheet["eigenvalues"])
-        is_chosen = bool(asked) or "k" in problem.given_sizes or 0 < most < count or not count
+        is_chosen |= not count or 0 < most < count or has_only_leading(problem)
         count = min(filter(None, (count, most)))
         step = components.keep_first(sheet.if_told("variance_ratio"), count, is_chosen, axes)
     return fitting_the_givens(step, problem)
@@ -72,8 +82,10 @@ def require_known(eigenvalues: Sequence[Real], count: int) -> None:
         raise undetermined()
 
 
-def dropped(sheet: Worksheet) -> list[Real]:
+def dropped(sheet: Worksheet) -> list[Real] | None:
     """Return the eigenvalues of the axes that are not kept, and any that have no known axis."""
+    if has_only_leading(sheet.problem):
+        return None
     values, kept = sheet["eigenvalues"], sheet.consult("kept")
     rest = sheet.consult("gram_eigenvalues")[len(values) :] if sheet.has("gram_eigenvalues") else ()
     undecided = (value for value in rest if value.known_sign() is None)
@@ -152,6 +164,16 @@ def neighbor_class(sheet: Worksheet, distance: Callable[[], Distance | None]) ->
     return nearest_neighbor(scores, new_scores, problem.labels, referee)
 
 
+def requested(problem: Problem) -> list[str]:
+    """Return what an option asks for, where the givens leave it nothing else to act on."""
+    has_spectrum = not {"eigenvalues", "variance_ratio"}.isdisjoint(problem.given)
+    is_rebuilt = problem["reconstruct"] and problem.data is None
+    return [
+        *["component_count"] * (has_spectrum and problem["variance"] is not None),
+        *["new_reconstruction", "new_squared_error"] * is_rebuilt,
+    ]
+
+
 def check_new_pairs(problem: Problem) -> None:
     """Refuse new points that would meet too many samples."""
     if problem.new and problem.new.height * problem.sample_count > limits.NEW_PAIRS:
@@ -171,6 +193,7 @@ AXES: Steps = {
     "axes": lambda sheet: sheet["eigenvectors"],
     "centers": lambda sheet: sheet.problem.centers,
 }
+COUNT: Steps = {"component_count": lambda sheet: components.count_components(sheet["kept"])}
 NEW_POINTS: Steps = {
     "new": new,
     "new_prepared": prepared("new"),

@@ -23,8 +23,8 @@ def refuse_contradictions(problem: Problem) -> None:
             and not _agrees(key, given[key], rest)
         ):
             raise InputError(
-                "The given %(name)s differs from what follows from %(others)s. Mend one of them, "
-                "or take it out.",
+                "The given %(name)s differs from what follows from %(others)s. Check the "
+                "values, and conventions such as the divisor.",
                 name=key,
                 others=", ".join(sorted(rest.starts(key))) or "data",
             )
@@ -40,7 +40,7 @@ def _agrees(key: str, stated: Any, rest: Worksheet) -> bool:
     unit = rounding_unit(entries_in(stated))
     if quantity.shape not in LISTS:
         stated, worked = [stated], [worked]
-    elif len(stated) > len(worked) or (len(stated) < len(worked) and quantity.sizes[:1] != "a"):
+    elif len(stated) > len(worked) or (len(stated) < len(worked) and quantity.sizes[:1] not in "a"):
         return False
     size = max(1, *map(abs, _floats(worked[: len(stated)])))
     for index, item in enumerate(stated):

@@ -131,6 +131,7 @@ def _common_sizes(
     stated: list[tuple[str, str, Sequence[int]]] = [
         (key, known[key].sizes, _dimensions(value)) for key, value in given.items()
     ]
+    stated += [("threshold", "c", [2])] * ("threshold" in given)
     if problem.data:
         stated += [("data", "nd", problem.data.shape)]
         stated += [("labels", "c", [len(problem.members)])] * bool(problem.labels)
@@ -154,11 +155,10 @@ def _common_sizes(
             )
     common = {letter: min(by_key.values()) for letter, by_key in sizes.items()}
     if values := given.get("eigenvalues"):
-        # On the Gram route, only those that are not zero are listed.
-        is_whole = not problem.data and problem["route"] != "gram"
-        if len(values) < common.get("a", 0) or (
-            is_whole and common.get(order, len(values)) != len(values)
-        ):
-            raise InputError("eigenvalues must list them all, one for each row of the matrix.")
+        if not common.get("a", 0) <= len(values) <= common.get(order, len(values)):
+            raise InputError(
+                "eigenvalues needs one for each given eigenvector, and at most one for each row of "
+                "the matrix."
+            )
         common["m"] = len(values)
     return common

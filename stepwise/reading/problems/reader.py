@@ -17,14 +17,19 @@ from stepwise.reading.problems.contradictions import refuse_contradictions
 from stepwise.reading.problems.given import check_square, with_givens
 from stepwise.reading.problems.images import holds_images, samples_of_images
 from stepwise.reading.problems.points import with_new_points
-from stepwise.reading.problems.settings import known_settings, read_method, read_options, taken_by
+from stepwise.reading.problems.settings import (
+    key_for,
+    known_settings,
+    read_method,
+    read_options,
+    taken_by,
+)
 from stepwise.reading.problems.sizes import check_roots, check_size
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS
 from stepwise.reading.tables.indexes import check_in_class_order, check_paired, index_of
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
-from stepwise.syntax.tokens import name_key
 
 # Two ways to say one thing.
 RIVALS = (
@@ -117,7 +122,7 @@ def _check_keys(stated: Mapping[str, object]) -> None:
 
 def _result_named(name: str, method: Method) -> str:
     results = [key for key, quantity in method.quantities.items() if quantity.caption]
-    if (key := name_key(name.replace("-", " ")).replace(" ", "_")) not in results:
+    if (key := key_for(name, results)) not in results:
         raise unknown_key(key, results)
     return key
 

@@ -99,10 +99,22 @@ def whole_number(value: object, least: int = 1, most: int = limits.CELLS) -> int
     return whole
 
 
-def known_keys(settings: Mapping[str, object], keys: Iterable[str]) -> dict[str, Any]:
+def key_for(written: str, results: Collection[str]) -> str:
+    """Return the key that is written, or else the one of `results` that it is another name of."""
+    key = name_key(written.replace("-", " ")).replace(" ", "_")
+    if not results or key in results:
+        return key
+    from stepwise.reading.names import Scope, meanings  # it loads the table of names
+
+    found = {t for meaning in meanings(written, Scope(frozenset(results))) for t in meaning}
+    whole = [target.key for target in found if target == type(target)(target.key)]
+    return whole[0] if len(whole) == 1 else key
+
+
+def known_keys(settings: Mapping[str, object], keys: Collection[str]) -> dict[str, Any]:
     known = {}
     for written, value in settings.items():
-        key = name_key(str(written).replace("-", " ")).replace(" ", "_")
+        key = key_for(str(written), keys if "class_sizes" in keys else ())
         if key not in keys and ("method" not in keys or key not in Everywhere(OPTIONS)):
             raise _misplaced(key, keys) or unknown_key(key, keys)
         if value is None:
