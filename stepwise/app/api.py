@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stepwise.core.errors import speaking
 from stepwise.core.garbage import rarely_collected
+from stepwise.documents.document import Document
 from stepwise.documents.solution import Solution as Solution
 from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.problems.problem_files import problem_from, with_options
@@ -17,7 +18,6 @@ from stepwise.saving.output import expanded, files_named_in
 if TYPE_CHECKING:
     from stepwise.classroom.homework.sets import Homework
     from stepwise.classroom.marking.assignment import ProblemSource
-    from stepwise.classroom.marking.keys import ClassKey, MarkingKey
     from stepwise.classroom.marking.report import Progress, Report
     from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
     from stepwise.documents.handouts.handout import Handout
@@ -117,20 +117,22 @@ def check(
 def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
     """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
     from stepwise.classroom.marking.assignment import Assignment
-    from stepwise.classroom.marking.sheets import sheet_for
+    from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
 
     assignment = Assignment(problem, options)
-    sheet = sheet_for(assignment)
+    common = assignment.common
+    sheet = AnswerSheet(common) if common else ClassSheet(assignment.allotments())
     sheet.inputs = assignment.inputs
     return sheet
 
 
-def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
+def marking_key(problem: "ProblemSource", **options: object) -> Document:
     """At each step its marks, the right value, and the values that common mistakes produce."""
     from stepwise.classroom.marking.assignment import Assignment
-    from stepwise.classroom.marking.keys import key_for
+    from stepwise.classroom.marking.keys import class_key, problem_key
 
     assignment = Assignment(problem, options)
-    key = key_for(assignment)
+    common = assignment.common
+    key = problem_key(common) if common else class_key(assignment.allotments())
     key.inputs = assignment.inputs
     return key

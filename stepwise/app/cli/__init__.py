@@ -5,7 +5,7 @@ import sys
 import click
 
 from stepwise import __version__
-from stepwise.app.cli import check, generate, handout, methods, serve, solve
+from stepwise.app.cli import check, generate, handout, serve, solve
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.registry import METHODS, Everywhere, all_methods
 
@@ -40,7 +40,7 @@ class _Group(click.Group):
         if cmd_name in self.commands:
             return self.commands[cmd_name]
         method = Everywhere(METHODS).get(cmd_name)
-        return method and _refusing(methods.method_command(method))
+        return method and _refusing(solve.method_command(method))
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})

@@ -66,7 +66,7 @@ def command(
     stepwise generate lda --roster class.csv --format pdf -o week6
     """
     from stepwise.app.api import generate
-    from stepwise.classroom.homework.folder import require_free
+    from stepwise.classroom.homework.sets import require_free
 
     require_free(folder, force)
     homework = generate(method, progress=progress_bar("Searching"), **options)

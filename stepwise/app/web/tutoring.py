@@ -8,7 +8,6 @@ from stepwise.app.web.replies import Refusal, Reply, as_json
 from stepwise.app.web.requests import Request, choice, member, problem_in
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.remarks import Fault, Remark
-from stepwise.classroom.marking.sheets import AnswerSheet
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
 from stepwise.documents.solution import Solution
@@ -31,7 +30,7 @@ _EXAMPLES = {
 
 def steps(request: Request) -> Reply:
     exercise = _exercise(request)
-    keys = _asked(exercise)
+    keys = exercise.asked_steps
     question = as_html(exercise.narrate(template("question"), asked=keys))
     return as_json({"question": question, "steps": [_step(exercise, key) for key in keys]})
 
@@ -64,12 +63,8 @@ def _exercise(request: Request) -> Exercise:
     return Exercise(Solution(problem_in(request)))
 
 
-def _asked(exercise: Exercise) -> Sequence[str]:
-    return tuple(exercise.weights) if exercise.is_weighted else AnswerSheet(exercise).steps
-
-
 def _boxes(exercise: Exercise) -> Sequence[str]:
-    return tuple(dict.fromkeys((*_asked(exercise), *exercise.keys)))
+    return tuple(dict.fromkeys((*exercise.asked_steps, *exercise.keys)))
 
 
 def _step(exercise: Exercise, key: str) -> dict[str, str]:

@@ -1,33 +1,26 @@
 """The requests that no search could meet, each with its reason."""
 
-from collections.abc import Iterator
-from itertools import chain
-
 from stepwise.classroom.generating.proposer import Proposer, proposer_of
 from stepwise.classroom.generating.request import Request
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.core.method import loaded
 from stepwise.core.places import listing
 from stepwise.core.registry import METHODS
 
 
 def check_request(request: Request, proposer: Proposer) -> None:
-    faults = (proposer.faults(request), *(c(request, proposer) for c in (_shape, _case, _numbers)))
-    for fault in chain(*faults):
+    for fault in proposer.faults(request):
         raise fault
+    _check_shape(request, proposer)
+    _check_case(request, proposer)
+    _check_numbers(request)
 
 
-def pairs_samples(request: Request) -> bool:
-    recipe = loaded(request.method.recipe)
-    return recipe.pairs_samples(request.options, request.size, request.features)
-
-
-def _shape(request: Request, proposer: Proposer) -> Iterator[InputError]:
+def _check_shape(request: Request, proposer: Proposer) -> None:
     features, size = request.features, request.size
-    name, order = ("size", size) if pairs_samples(request) else ("features", features)
+    name, order = ("size", size) if request.pairs_samples else ("features", features)
     if order > limits.GENERATED_ORDER:
-        yield InputError(
+        raise InputError(
             "%(name)s = %(order)s gives an eigenproblem of that order, and one for pencil and "
             "paper has at most %(limit)s. Lower it.",
             name=name,
@@ -38,37 +31,37 @@ def _shape(request: Request, proposer: Proposer) -> Iterator[InputError]:
     needed = features - (request.case == "singular") if request.classes > 1 else 2
     least = max(size + needed - proposer.freedom(request), 2 * request.classes)
     if size < least:
-        yield InputError("This problem needs at least %(least)s samples. Raise size.", least=least)
+        raise InputError("This problem needs at least %(least)s samples. Raise size.", least=least)
     components = request.options.get("components")
     if isinstance(components, int) and components > (most := proposer.most_components(request)):
-        yield InputError(
+        raise InputError(
             "components = %(asked)s is too many: these problems have at most %(most)s.",
             asked=components,
             most=most,
         )
 
 
-def _case(request: Request, proposer: Proposer) -> Iterator[InputError]:
+def _check_case(request: Request, proposer: Proposer) -> None:
     case = request.case
     if case and case not in proposer.cases:
         others = (each for each in METHODS.values() if each.proposer)
-        yield InputError(
+        raise InputError(
             "%(name)s does not apply to %(method)s, only to %(methods)s. Take it out.",
             name=f"case = {case}",
             method=request.method.name,
             methods=listing(each.name for each in others if case in proposer_of(each).cases),
         )
     if case == "zero" and proposer.freedom(request) < request.features:
-        yield InputError("So few samples always give a zero eigenvalue. Take out case = zero.")
+        raise InputError("So few samples always give a zero eigenvalue. Take out case = zero.")
 
 
-def _numbers(request: Request, proposer: Proposer) -> Iterator[InputError]:
+def _check_numbers(request: Request) -> None:
     if request.numbers != "radical":
         return
     if request.case in ("repeated", "singular"):
-        yield rivals("numbers = radical", f"case = {request.case}")
+        raise rivals("numbers = radical", f"case = {request.case}")
     if request.rank < 2:
-        yield InputError(
+        raise InputError(
             "These problems have only one eigenvalue that is not zero, so it is rational. "
             "Take out numbers = radical, or raise %(name)s.",
             name="classes" if request.rank == request.classes - 1 else "features",

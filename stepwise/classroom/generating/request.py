@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from stepwise.core.method import Method
+from stepwise.core.method import Method, loaded
 
 NUMBERS = ("rational", "integer", "radical")
 
@@ -31,3 +31,7 @@ class Request(NamedTuple):
     limits: Limits
     options: Mapping[str, object]  # the conventions, as in a problem file
     rank: int = 0  # how many eigenvalues are not zero
+
+    @property
+    def pairs_samples(self) -> bool:
+        return loaded(self.method.recipe).pairs_samples(self.options, self.size, self.features)

@@ -9,11 +9,10 @@ from typing import NamedTuple, TypeVar
 
 from stepwise.checking.checker import Checker
 from stepwise.classroom.generating import worth
-from stepwise.classroom.generating.feasibility import pairs_samples
 from stepwise.classroom.generating.lattice import DeadEndError
 from stepwise.classroom.generating.proposer import Proposal, proposer_of
 from stepwise.classroom.generating.request import Limits, Request
-from stepwise.classroom.generating.tidiness import exceeded_limit
+from stepwise.classroom.generating.tidiness import exceeded_limits
 from stepwise.core.errors import InputError, Message
 from stepwise.core.problem import Problem
 from stepwise.core.registry import RESULTS
@@ -73,7 +72,7 @@ class _Examiner:
         self._pattern: Problem | None = None  # read once, and then given other data
         self._seen: set[Hashable] = set()
         self._refusals = Counter[object]()
-        order = request.size if pairs_samples(request) else min(request.features, request.size)
+        order = request.size if request.pairs_samples else min(request.features, request.size)
         self.effort_of_solving = 2 * order**2
 
     def examine(self, proposal: Proposal) -> Variant:
@@ -138,7 +137,7 @@ class _Examiner:
         self._require_tidy(log)
 
     def _require_tidy(self, log: worth.Log) -> None:
-        if limit := exceeded_limit(log, self._request.limits):
+        for limit in exceeded_limits(log, self._request.limits):
             raise _RejectedError(limit)
 
     def _settings(self, proposal: Proposal) -> dict[str, object]:

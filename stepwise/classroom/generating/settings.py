@@ -34,7 +34,7 @@ _RANGES = {
     "classes": (2, limits.GENERATED_CLASSES),
     **{f"max_{name}": (1, limits.GENERATED_NUMBER) for name in Limits._fields},
 }
-_CHOICES = {"numbers": NUMBERS, "case": tuple(CASES)}
+_CHOICES = {"numbers": NUMBERS, "case": CASES}
 
 
 def read_request(name: object, settings: Mapping[str, object]) -> Request:
@@ -53,11 +53,8 @@ def read_request(name: object, settings: Mapping[str, object]) -> Request:
     size = own.get("size") or proposer.size(own | options, features, classes)
     usual = proposer.limits._asdict()
     bounds = Limits(**{key: own.get(f"max_{key}") or bound for key, bound in usual.items()})
-    seed, numbers, case = (
-        own.get("seed", DEFAULT_SEED),
-        own.get("numbers", NUMBERS[0]),
-        own.get("case"),
-    )
+    seed = own.get("seed", DEFAULT_SEED)
+    numbers, case = own.get("numbers", NUMBERS[0]), own.get("case")
     request = Request(method, seed, features, size, classes, numbers, case, bounds, options)
     request = request._replace(rank=proposer.rank(request) - (case == "zero"))
     check_request(request, proposer)

@@ -10,12 +10,8 @@ from stepwise.core.steps import Step
 from stepwise.numbers import UNBOUNDED, Matrix, Polynomial, Real
 
 
-def exceeded_limit(log: Mapping[str, Step[Any]], limits: Limits) -> str | None:
-    """The name of the first limit that a logged number goes past."""
-    return next(_all_exceeded(log, limits), None)
-
-
-def _all_exceeded(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
+def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
+    """Yield the name of each limit that a logged number exceeds."""
     for_eigenvalues = limits._replace(numerator=limits.eigenvalue, denominator=limits.eigenvalue)
     for number in log["eigenvalues"].value if "eigenvalues" in log else ():
         for name in _exceeded_by(number, for_eigenvalues):

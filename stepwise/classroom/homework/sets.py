@@ -10,9 +10,8 @@ import tomli_w
 
 from stepwise.classroom.generating import search
 from stepwise.classroom.generating.settings import read_request, settings_of
-from stepwise.classroom.homework.folder import write_set
-from stepwise.classroom.homework.tasks import Sheet, Task
-from stepwise.classroom.marking.exercise import joined
+from stepwise.classroom.homework.tasks import Task
+from stepwise.classroom.marking.exercise import LazyDocument, joined
 from stepwise.classroom.marking.report import Progress
 from stepwise.classroom.marking.roster import ANSWERS, PROBLEMS, RECORD, REQUEST
 from stepwise.classroom.marking.tables import EXCEL_ENCODING, as_csv
@@ -24,10 +23,12 @@ from stepwise.documents.document import Document
 from stepwise.reading.problems.settings import choice_of, whole_number
 from stepwise.reading.rosters import Student, read_roster
 from stepwise.saving import output
+from stepwise.saving.folders import write_folder
 from stepwise.typesetting import Manuscript
 from stepwise.writing.json_output import dump
 
 DEFAULT_COUNT = 10
+MANIFEST = ".stepwise-set"
 
 Files = dict[Path, bytes]
 
@@ -64,16 +65,16 @@ class Homework(Sequence[Task]):
         return self._tasks[index]
 
     @property
-    def questions(self) -> Sheet:
+    def questions(self) -> Document:
         """Every question sheet, a page each."""
-        return Sheet(
+        return LazyDocument(
             self.lang,
             lambda: joined([task.page for task in self]),
             lambda: dump({"variants": [task.question_fields() for task in self]}),
         )
 
     @property
-    def key(self) -> Sheet:
+    def key(self) -> Document:
         """The answers to every part of every variant, with no working."""
 
         def manuscript() -> Manuscript:
@@ -81,7 +82,7 @@ class Homework(Sequence[Task]):
             entries = [t.exercise.narrate("homework/key_entry.jinja", variant=t) for t in self]
             return joined([head, *entries], "")
 
-        return Sheet(
+        return LazyDocument(
             self.lang, manuscript, lambda: dump({"variants": [task.key_fields() for task in self]})
         )
 
@@ -100,7 +101,8 @@ class Homework(Sequence[Task]):
                 format = choice_of(format, output.SET_FORMATS)
             with located("export"):
                 export = export and choice_of(export, output.EXPORTS)
-            write_set(output.expanded(folder), self._files(format, export, progress), force)
+            require_free(path := output.expanded(folder), force)
+            write_folder(path, self._files(format, export, progress), MANIFEST)
 
     def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
         def made(document: Document, name: str) -> Files:
@@ -133,6 +135,17 @@ class Homework(Sequence[Task]):
         return (
             f"<Homework: {len(self)} variants of {self.request.method}, seed {self.request.seed}>"
         )
+
+
+def require_free(folder: Path, force: bool) -> None:
+    """Refuse a folder that is not empty, unless `force` is set."""
+    with output.writing(folder):
+        if folder.exists() and any(folder.iterdir()) and not force:
+            raise InputError(
+                "%(path)s is not empty. Write somewhere else, or add --force, which replaces an "
+                "earlier set and keeps your own files.",
+                path=folder,
+            )
 
 
 def _count(stated: object, students: int) -> int:

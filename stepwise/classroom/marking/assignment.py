@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise
-from stepwise.classroom.marking.fingerprints import fingerprint, reference
+from stepwise.classroom.marking.fingerprints import fingerprint
 from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
 from stepwise.core.errors import InputError, speaking
 from stepwise.core.language import asked_language
@@ -22,22 +21,23 @@ from stepwise.saving.output import expanded, named_in
 ProblemSource = str | PathLike[str] | Mapping[str, object]
 
 
-class Allotment(NamedTuple):
-    """One of a folder's problems, and whoever was given it."""
+class Allotment:
+    """One problem of a folder, and the student who was given it."""
 
-    exercise: Exercise
-    student: Student | None
+    def __init__(self, exercise: Exercise, student: Student | None) -> None:
+        self.exercise, self.student = exercise, student
+        self.name = Path(exercise.name).stem
 
-    @property
-    def name(self) -> str:
-        return Path(self.exercise.name).stem
+    def json_fields(self, **content: object) -> dict[str, object]:
+        """Return the content after the names of the variant and the student."""
+        return {"variant": self.name, "student": self.student and str(self.student), **content}
 
     @property
     def details(self) -> dict[str, str]:
         """What a returned work must say to find its student and its problem."""
         student, exercise = self.student or Student(), self.exercise
         email = {"email": student.email} if student.email and not student.id else {}
-        problem = reference(exercise.name, exercise.problem)
+        problem = f"{exercise.name} ({fingerprint(exercise.problem)})"
         return {"name": student.name, "ID": student.id, **email, "problem": problem}
 
 

@@ -1,19 +1,35 @@
-"""A problem made ready for marking, once for all the works that answer it."""
+"""A problem prepared for marking, and the parts that a class's documents are made of."""
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from typing import Any
 
 from stepwise.checking.checker import Checker
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
 from stepwise.core.registry import RESULTS
+from stepwise.core.work import Cause
+from stepwise.documents.document import Document, Writers
 from stepwise.documents.solution import Solution
+from stepwise.numbers import ONE
 from stepwise.typesetting import Manuscript
 from stepwise.writing.narration import Narrator
 
-# The method goes on with the kept ones alone, so a complete answer needs no others.
-_OF_KEPT_COMPONENTS = ("raw_eigenvectors", "eigenvectors", "variance_ratio", "singular_vectors")
+
+class LazyDocument(Document):
+    """A document whose manuscript and JSON are each made only when they are needed."""
+
+    def __init__(
+        self, lang: str, manuscript: Callable[[], Manuscript], json: Callable[[], str]
+    ) -> None:
+        self.lang, self._write, self._json = lang, manuscript, json
+
+    def _manuscript(self) -> Manuscript:
+        return self._write()
+
+    def _writers(self) -> Writers:
+        return {"json": self._json}
 
 
 def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
@@ -53,15 +69,29 @@ class Exercise:
             else dict.fromkeys(self.keys, 1.0)
         )
 
+    @cached_property
+    def asked_steps(self) -> tuple[str, ...]:
+        """The steps that a blank sheet lists."""
+        if "degeneracy" in self.log and not self.is_weighted:
+            # The steps that a singular Sw takes away would tell that it is singular.
+            return tuple(Exercise(Solution(self.problem.with_options(ridge=ONE))).weights)
+        return tuple(self.weights)
+
+    @cached_property
+    def mistaken_values(self) -> dict[str, list[tuple[Cause, Any]]]:
+        return self.checker.mistaken_values()
+
     def needed_items(self, key: str) -> Sequence[int]:
         """The items of a step that a complete answer has."""
         count = len(self.values[key]) if RESULTS[key].shape in LISTS else 1
-        if key in _OF_KEPT_COMPONENTS and "kept" in self.log and key not in self.problem.find:
+        # Later steps use only the kept axes, so a complete answer needs no others.
+        is_per_axis = RESULTS[key].sizes.startswith("a")
+        if is_per_axis and "kept" in self.log and key not in self.problem.find:
             return [index for index in self.log["kept"].value if index < count]
         return range(count)
 
     def narrate(self, template: str, **values: object) -> Manuscript:
-        return self._narrator.manuscript(template, exercise=self, **values)
+        return self.narrator.manuscript(template, exercise=self, **values)
 
     def said_once(self, wording: Hashable, say: Callable[..., str], *arguments: object) -> str:
         """A class writes the same right lines again and again. None is said anew each time."""
@@ -72,5 +102,5 @@ class Exercise:
         return said
 
     @cached_property
-    def _narrator(self) -> Narrator:
+    def narrator(self) -> Narrator:
         return Narrator(self.problem, self.log)

@@ -1,7 +1,7 @@
 """One student's marked work."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise, narrate_for_class
@@ -74,14 +74,9 @@ class Feedback(Document):
 
     @property
     def doubts(self) -> list[Doubt]:
-        return list(self._doubts())
-
-    def _doubts(self) -> Iterator[Doubt]:
-        for reason in filter(None, (self.failure, *self.cautions)):
-            yield Doubt(None, None, "", reason)
-        for remark in self.findings:
-            if remark.reason:
-                yield Doubt(remark.line, remark.quantity, remark.text, remark.reason)
+        of_work = [Doubt(None, None, "", each) for each in (self.failure, *self.cautions) if each]
+        of_lines = [Doubt(r.line, r.quantity, r.text, r.reason) for r in self.findings if r.reason]
+        return of_work + of_lines
 
     def _manuscript(self) -> Manuscript:
         if self.exercise is None:

@@ -43,8 +43,3 @@ def _written(value: object) -> str:
         case tuple():
             return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
     return repr(value)
-
-
-def reference(file_name: str, problem: Problem) -> str:
-    """Return the name that a sheet gives its problem."""
-    return f"{file_name} ({fingerprint(problem)})"

@@ -1,83 +1,51 @@
 """Marking keys: at each step its marks, the right value, and the values of common mistakes."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
 
-from stepwise.classroom.marking.assignment import Allotment, Assignment
-from stepwise.classroom.marking.exercise import Exercise, joined
+from stepwise.classroom.marking.assignment import Allotment
+from stepwise.classroom.marking.exercise import Exercise, LazyDocument, joined
 from stepwise.core.registry import RESULTS
-from stepwise.core.work import Cause
-from stepwise.documents.document import Document, Writers
+from stepwise.documents.document import Document
 from stepwise.typesetting import Manuscript
 from stepwise.writing.json_output import Writer, dump
 
 
-class _Scheme:
-    """What a key says of one problem."""
+def problem_key(exercise: Exercise) -> Document:
+    """Return the marking key of one problem."""
+    return LazyDocument(
+        exercise.problem.lang, lambda: _page(exercise), lambda: dump({"steps": _steps(exercise)})
+    )
 
-    def __init__(self, exercise: Exercise) -> None:
-        self._exercise = exercise
 
-    @cached_property
-    def _mistaken(self) -> dict[str, list[tuple[Cause, Any]]]:
-        found = self._exercise.checker.mistaken_values()
-        return {key: found.get(key, []) for key in self._exercise.keys}
+def class_key(allotments: Sequence[Allotment]) -> Document:
+    """Return the marking keys of all students, or else of all problems, each on a new page."""
 
-    def page(self, variant: Allotment | None = None) -> Manuscript:
-        return self._exercise.narrate(
-            "check/marking_key.jinja", mistaken=self._mistaken, variant=variant
-        )
+    def json() -> str:
+        variants = [each.json_fields(steps=_steps(each.exercise)) for each in allotments]
+        return dump({"variants": variants})
 
-    def steps(self) -> list[dict[str, object]]:
-        return list(map(self._step, self._exercise.keys))
+    lang = allotments[0].exercise.problem.lang
+    return LazyDocument(lang, lambda: joined([_page(a.exercise, a) for a in allotments]), json)
 
-    def _step(self, key: str) -> dict[str, object]:
-        exercise, shape = self._exercise, RESULTS[key].shape
-        writer = Writer(exercise.problem.digits, {})
+
+def _page(exercise: Exercise, variant: Allotment | None = None) -> Manuscript:
+    mistaken = exercise.mistaken_values
+    return exercise.narrate("check/marking_key.jinja", mistaken=mistaken, variant=variant)
+
+
+def _steps(exercise: Exercise) -> list[dict[str, object]]:
+    writer = Writer(exercise.problem.digits, {})
+
+    def step(key: str) -> dict[str, object]:
+        shape = RESULTS[key].shape
         return {
             "quantity": key,
             "marks": exercise.weights.get(key, 0),
             "value": writer.quantity(exercise.values[key], shape),
             "mistakes": [
                 {"mistake": cause.code, "step": cause.key, "value": writer.quantity(value, shape)}
-                for cause, value in self._mistaken[key]
+                for cause, value in exercise.mistaken_values[key]
             ],
         }
 
-
-class MarkingKey(Document):
-    def __init__(self, exercise: Exercise) -> None:
-        self._scheme, self.lang = _Scheme(exercise), exercise.problem.lang
-
-    def _manuscript(self) -> Manuscript:
-        return self._scheme.page()
-
-    def _writers(self) -> Writers:
-        return {"json": lambda: dump({"steps": self._scheme.steps()})}
-
-
-class ClassKey(Document):
-    """The marking key of each student, or else of each problem, on a new page."""
-
-    def __init__(self, allotments: Sequence[Allotment]) -> None:
-        self.lang = allotments[0].exercise.problem.lang
-        self._schemes = [(each, _Scheme(each.exercise)) for each in allotments]
-
-    def _manuscript(self) -> Manuscript:
-        return joined([scheme.page(each) for each, scheme in self._schemes])
-
-    def _writers(self) -> Writers:
-        return {"json": self._json}
-
-    def _json(self) -> str:
-        variants = [
-            {"variant": to.name, "student": to.student and str(to.student), "steps": scheme.steps()}
-            for to, scheme in self._schemes
-        ]
-        return dump({"variants": variants})
-
-
-def key_for(assignment: Assignment) -> MarkingKey | ClassKey:
-    common = assignment.common
-    return MarkingKey(common) if common else ClassKey(assignment.allotments())
+    return list(map(step, exercise.keys))

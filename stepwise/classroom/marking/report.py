@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from stepwise.classroom.marking import tables
-from stepwise.classroom.marking.exercise import narrate_for_class
+from stepwise.classroom.marking.exercise import LazyDocument, narrate_for_class
 from stepwise.classroom.marking.feedback import Feedback, without_ending
 from stepwise.classroom.marking.json_output import works_json
 from stepwise.classroom.marking.remarks import Remark
@@ -110,12 +110,14 @@ class Report(tables.ExcelDocument):
             yield made
         for name, table in _TABLES.items():
             yield {Path(name): table(self.works, self.lang).encode(tables.EXCEL_ENCODING)}
-        yield files(_Summary(self.works, self.lang), "summary")
+        yield files(LazyDocument(self.lang, self._summary, self._writers()["json"]), "summary")
 
     def _manuscript(self) -> Manuscript:
-        return (
-            self.works[0] if len(self.works) == 1 else _Summary(self.works, self.lang)
-        )._manuscript()
+        return self.works[0]._manuscript() if len(self.works) == 1 else self._summary()
+
+    def _summary(self) -> Manuscript:
+        mistakes = tables.count_mistakes(self.works)
+        return narrate_for_class("summary", self.lang, works=self.works, mistakes=mistakes)
 
     def _writers(self) -> Writers:
         return {
@@ -126,15 +128,3 @@ class Report(tables.ExcelDocument):
     def __repr__(self) -> str:
         wrong = sum(bool(work.errors) for work in self.works)
         return f"<Report: {len(self.works)} checked, {wrong} with errors>"
-
-
-class _Summary(Document):
-    def __init__(self, works: Sequence[Feedback], lang: str) -> None:
-        self._works, self.lang = works, lang
-
-    def _manuscript(self) -> Manuscript:
-        mistakes = tables.count_mistakes(self._works)
-        return narrate_for_class("summary", self.lang, works=self._works, mistakes=mistakes)
-
-    def _writers(self) -> Writers:
-        return {"json": lambda: works_json(self._works)}

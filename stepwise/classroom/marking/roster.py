@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from itertools import combinations
 from pathlib import Path, PurePosixPath
 from unicodedata import combining, normalize
 
@@ -84,7 +84,11 @@ class Roster:
 
     def _in_file_name(self, name: str) -> set[Student]:
         words = _words(without_ending(name))
-        runs = {span: "".join(words[slice(*span)]) for span in _spans(len(words))}
+        runs = {
+            (start, end): "".join(words[start:end])
+            for start, end in combinations(range(len(words) + 1), 2)
+            if end - start <= _MOST_WORDS_OF_A_NAME
+        }
         named = [span for span, run in runs.items() if run in self._by_name]
         by_name = {
             student
@@ -118,9 +122,3 @@ def _id_key(number: str) -> str:
     """A spreadsheet drops the leading zeros."""
     key = "".join(_words(number))
     return key.lstrip("0") or key
-
-
-def _spans(length: int) -> Iterator[tuple[int, int]]:
-    for start in range(length):
-        for end in range(start + 1, min(start + _MOST_WORDS_OF_A_NAME, length) + 1):
-            yield start, end

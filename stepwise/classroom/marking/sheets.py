@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from stepwise.classroom.marking.assignment import Allotment, Assignment
+from stepwise.classroom.marking.assignment import Allotment
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.tables import ExcelDocument, as_csv
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.documents.document import Document, Writers
-from stepwise.documents.solution import Solution
-from stepwise.numbers import ONE
 from stepwise.typesetting import Manuscript, typeset
 from stepwise.writing.json_output import dump
 from stepwise.writing.narration import Narrator
@@ -27,11 +25,7 @@ class AnswerSheet(Document):
         self._exercise, self.lang = exercise, exercise.problem.lang
         self._details = details or {}
         self._marks = exercise.weights if exercise.is_weighted else {}
-        self.steps = tuple(exercise.weights)
-        if "degeneracy" in exercise.log and not exercise.is_weighted:
-            # The steps that a singular Sw takes away would tell that it is singular.
-            regular = Solution(exercise.problem.with_options(ridge=ONE))
-            self.steps = tuple(Exercise(regular).weights)
+        self.steps = exercise.asked_steps
 
     def _manuscript(self) -> Manuscript:
         return self._exercise.narrate(_SHEET, steps=self.steps, part=None, marks=self._marks)
@@ -69,8 +63,8 @@ class ClassSheet(ExcelDocument):
     def __init__(self, allotments: Sequence[Allotment]) -> None:
         self.lang = allotments[0].exercise.problem.lang
         self._rows = [each.details for each in allotments]
-        sheets = (AnswerSheet(each.exercise) for each in allotments)
-        self.steps = tuple(dict.fromkeys(key for sheet in sheets for key in sheet.steps))
+        steps = (key for each in allotments for key in each.exercise.asked_steps)
+        self.steps = tuple(dict.fromkeys(steps))
 
     def _manuscript(self) -> Manuscript:
         raise InputError(
@@ -84,8 +78,3 @@ class ClassSheet(ExcelDocument):
     def _table(self) -> str:
         header = [*max(self._rows, key=len), *self.steps]
         return as_csv([header, *(map(row.get, header) for row in self._rows)])
-
-
-def sheet_for(assignment: Assignment) -> AnswerSheet | ClassSheet:
-    common = assignment.common
-    return AnswerSheet(common) if common else ClassSheet(assignment.allotments())

@@ -1,17 +1,10 @@
 """Which answers the question determines, so that one number can stand for all right work."""
 
 from stepwise.classroom.marking.exercise import Exercise
-from stepwise.documents.solution import Solution
+from stepwise.core.quantities import Freedom
+from stepwise.core.registry import RESULTS
 from stepwise.numbers import UNBOUNDED
 
-_FOR_EACH_AXIS = ("eigenvectors", "singular_vectors")
-_FOR_EACH_KEPT_AXIS = (
-    "coefficients",
-    "projection",
-    "loadings",
-    "new_projection",
-    "component_correlations",
-)
 _OF_THE_KEPT_SPACE = (
     "reconstruction",
     "mean_squared_error",
@@ -20,19 +13,16 @@ _OF_THE_KEPT_SPACE = (
     "new_squared_error",
 )
 
-# What turns round with an eigenvector.
-ORIENTED = (*_FOR_EACH_AXIS, *_FOR_EACH_KEPT_AXIS)
 
-
-def determined_items(solution: Solution, exercise: Exercise, key: str) -> list[int]:
+def determined_items(exercise: Exercise, key: str) -> list[int]:
     """Of the items that a complete answer has. For `new_class` they are the new points."""
-    axes, value = _Axes(solution), exercise.values[key]
+    axes, value, quantity = _Axes(exercise), exercise.values[key], RESULTS[key]
 
     def is_determined(index: int) -> bool:
-        if key in _FOR_EACH_AXIS:
-            return axes.is_unique(index)
-        if key in _FOR_EACH_KEPT_AXIS:
-            return axes.is_unique(axes.kept[index]) and not axes.rivals(axes.kept[index])
+        if Freedom.AXIS in quantity.freedom:
+            if quantity.sizes.startswith("k"):
+                return axes.is_unique(axes.kept[index]) and not axes.rivals(axes.kept[index])
+            return axes.is_unique(index) and Freedom.LENGTH not in quantity.freedom
         if key in _OF_THE_KEPT_SPACE:
             return axes.span_one_space() and (key != "new_class" or value[index] is not None)
         if key == "separability":
@@ -40,16 +30,16 @@ def determined_items(solution: Solution, exercise: Exercise, key: str) -> list[i
         if key == "eigenvalues":
             return value[index] is not UNBOUNDED
         if key in ("direction", "threshold"):
-            return "degeneracy" not in solution.steps  # else the direction has no natural length
-        return key != "raw_eigenvectors"
+            return "degeneracy" not in exercise.log  # else the direction has no natural length
+        return True
 
     items = range(len(value)) if key == "new_class" else exercise.needed_items(key)
     return sorted(filter(is_determined, items))
 
 
 class _Axes:
-    def __init__(self, solution: Solution) -> None:
-        log = solution.steps
+    def __init__(self, exercise: Exercise) -> None:
+        log = exercise.log
         self.values = list(log["eigenvalues"].value) if "eigenvalues" in log else []
         self.kept = list(log["kept"].value) if "kept" in log else []
         self._ranking = list(log["separability"].value) if "separability" in log else self.values

@@ -7,15 +7,14 @@ from stepwise.checking.replay.items import Item, items_of
 from stepwise.classroom.generating.search import Variant
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.platforms import cloze
-from stepwise.classroom.platforms.determinacy import ORIENTED, determined_items
+from stepwise.classroom.platforms.determinacy import determined_items
 from stepwise.classroom.platforms.mathjax import page, prose
 from stepwise.core.errors import InputError
 from stepwise.core.notation import Notation
-from stepwise.core.quantities import LISTS
+from stepwise.core.quantities import LISTS, Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Cause
 from stepwise.typesetting import environment, locating_errors, quote
-from stepwise.writing.narration import Narrator
 
 DECIMALS = 3
 # Students work these out from the eigenvectors that they have just rounded.
@@ -33,15 +32,13 @@ class Grid(NamedTuple):
 
 class Question:
     def __init__(self, variant: Variant) -> None:
-        solution = variant.solution
-        self._problem, self._exercise = solution.problem, Exercise(solution)
-        self._narrator = Narrator(self._problem, solution.steps)
+        self._exercise = Exercise(variant.solution, checker=variant.checker)
+        self._problem, self._narrator = self._exercise.problem, self._exercise.narrator
         self._notation = Notation(self._problem)
-        self._mistaken = variant.checker.mistaken_values()
         self._asked = {
             key: items
             for key, marks in self._exercise.weights.items()
-            if marks and (items := determined_items(solution, self._exercise, key))
+            if marks and (items := determined_items(self._exercise, key))
         }
         if not self._asked:
             raise InputError(
@@ -85,10 +82,11 @@ class Question:
             return
 
         items = items_of(value, shape)
-        flipped = self._feedback(key, None if key in ORIENTED else Cause("sign-slip", key))
+        has_free_sign = Freedom.AXIS in RESULTS[key].freedom
+        flipped = self._feedback(key, None if has_free_sign else Cause("sign-slip", key))
         mistaken = [
             (items_of(wrong, shape), self._feedback(key, cause))
-            for cause, wrong in self._mistaken[key]
+            for cause, wrong in self._exercise.mistaken_values[key]
         ]
         tolerance = 10 ** (-DECIMALS + (key in _FROM_ROUNDED_VALUES))
         for index in self._asked[key]:

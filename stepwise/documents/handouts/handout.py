@@ -27,7 +27,7 @@ class Handout(Document):
         path = Files().required(path)
         with read_text(path) as text:
             front, body = read_front_matter(Source(path, 1, text.split("\n")), overrides)
-            problems = Problems(front, path.parent)
+            problems = Problems(front)
             pieces: list[Passage | Call] = []
             lines = for_instructor(body)
             shown = for_students(body) if edition == "student" else lines
@@ -41,7 +41,7 @@ class Handout(Document):
                     pieces.append(call)
             self._content = Composer(front, pieces, edition).manuscript()
         self.lang = self._content.lang
-        linked = (Files(path.parent).existing(unquote(a or b)) for a, b in _LINKED.findall(text))
+        linked = (front.files.existing(unquote(a or b)) for a, b in _LINKED.findall(text))
         images = [file for file in linked if file and file.suffix.lower() not in output.ENDINGS]
         self.inputs = [path, *problems.inputs, *filter(Path.is_file, images)]
 

@@ -28,10 +28,9 @@ _OWN_KEYS = {
 
 
 class Problems:
-    def __init__(self, front: FrontMatter, folder: Path) -> None:
+    def __init__(self, front: FrontMatter) -> None:
         self.inputs: list[Path] = []
-        self._front = front
-        self._files = Files(folder)
+        self._front, self._files = front, front.files
         self._named: dict[str, tuple[dict[str, Any], int]] = {}  # with the line that names it
         self._solved: dict[str, Derivation] = {}
 
