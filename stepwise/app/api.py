@@ -39,34 +39,34 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
 
 
 def pca(data: object = None, **options: object) -> Solution:
-    """Principal component analysis."""
+    """Solve a problem by principal component analysis."""
     return solve({"method": "pca", "data": data}, **options)
 
 
 def lda(data: object = None, labels: object = None, **options: object) -> Solution:
-    """Fisher's linear discriminant analysis."""
+    """Solve a problem by Fisher's linear discriminant analysis."""
     return solve({"method": "lda", "data": data}, labels=labels, **options)
 
 
 def klt(data: object = None, **options: object) -> Solution:
-    """The Karhunen-Loève transform."""
+    """Solve a problem by the Karhunen-Loève transform."""
     return solve({"method": "klt", "data": data}, **options)
 
 
 def kpca(data: object = None, **options: object) -> Solution:
-    """Kernel principal component analysis."""
+    """Solve a problem by kernel principal component analysis."""
     return solve({"method": "kpca", "data": data}, **options)
 
 
 def eigen(data: object, **options: object) -> Solution:
-    """The eigenvalues and eigenvectors of a square matrix."""
+    """Find the eigenvalues and eigenvectors of a square matrix."""
     return solve({"method": "eigen", "data": data}, **options)
 
 
 def handout(
     notes: str | PathLike[str], *, edition: str = "instructor", **options: object
 ) -> "Handout":
-    """A file of Markdown notes, as in docs/handouts.md. The options override its front matter."""
+    """Make a handout from Markdown notes (docs/handouts.md). Options override the front matter."""
     from stepwise.documents.handouts.handout import Handout
 
     with speaking(options, notes):
@@ -82,7 +82,7 @@ def generate(
     progress: "Progress" = iter,
     **options: object,
 ) -> "Homework":
-    """Tidy problems, one for each student. See docs/homework.md for the options.
+    """Generate a tidy problem for each student. See docs/homework.md for the options.
 
     The result is a sequence of variants, each with its `problem` and its `solution`. Its `save`
     writes the whole set.
@@ -115,7 +115,7 @@ def check(
 
 
 def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
-    """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
+    """Return a blank work file. As CSV it is a spreadsheet, with a row per student of a set."""
     from stepwise.classroom.marking.assignment import Assignment
     from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
 
@@ -127,7 +127,7 @@ def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | 
 
 
 def marking_key(problem: "ProblemSource", **options: object) -> Document:
-    """At each step its marks, the right value, and the values that common mistakes produce."""
+    """Return each step's marks, its correct value, and the values that common mistakes produce."""
     from stepwise.classroom.marking.assignment import Assignment
     from stepwise.classroom.marking.keys import class_key, problem_key
 

@@ -15,7 +15,7 @@ from stepwise.typesetting.pictures.layout import Key, with_legend
 
 
 class Plane(NamedTuple):
-    """The points in the coordinates that the axes belong to, counted from their mean."""
+    """The points relative to their mean, standardized if the problem is."""
 
     cloud: Cloud
     mean: Matrix
@@ -23,25 +23,25 @@ class Plane(NamedTuple):
 
 
 def plane_of(subject: Subject) -> Plane:
-    samples = _projected(subject, "projection", "data")
+    samples = _points_to_project(subject, "projection", "data")
     mean = samples.average_row()
     new = NOWHERE
     if subject.problem.new is not None:
-        new = offsets(_projected(subject, "new_projection", "new"), mean)
+        new = offsets(_points_to_project(subject, "new_projection", "new"), mean)
     pivot = numpy.zeros(2)
     if not subject.problem.centers:
         pivot = offsets(mean.T * 0, mean)[0]
     return Plane(Cloud(subject, offsets(samples, mean), new), mean, pivot)
 
 
-def _projected(subject: Subject, scores: str, raw: str) -> Matrix:
+def _points_to_project(subject: Subject, scores: str, raw: str) -> Matrix:
     is_scaled = subject.problem["standardize"]
     rows: Matrix = subject.log[scores].inputs["samples"] if is_scaled else subject[raw]
     return rows
 
 
 def reach_of(rows: Floats) -> float:
-    """The length of an arrow that suits a plot of these points."""
+    """Return an arrow length that suits a plot of these points."""
     return 0.24 * float(numpy.ptp(rows, axis=0).max())
 
 

@@ -16,13 +16,13 @@ _MOST_DRAWN = 2000
 _MOST_NEW = 500
 _OUTLIERS = 100
 _MOST_NAMED = 10
-_MOST_DROPPED = 60
+_MOST_PROJECTED = 60
 
 NOWHERE: Floats = numpy.empty((0, 2))
 
 
 class Cloud:
-    """`samples` and `new` have a row of two coordinates for each point."""
+    """The points of a chart. `samples` and `new` have one row of two coordinates per point."""
 
     def __init__(self, subject: Subject, samples: Floats, new: Floats = NOWHERE) -> None:
         self._subject = subject
@@ -32,7 +32,7 @@ class Cloud:
         self._radius = style.radius_among(len(samples))
         self._stacks = self._coincident()
         self.is_crowded = len(samples) > style.FEW
-        self.is_dropped = 0 < len(samples) + len(new) <= _MOST_DROPPED
+        self.is_dropped = 0 < len(samples) + len(new) <= _MOST_PROJECTED
 
     @property
     def every_point(self) -> Floats:
@@ -115,6 +115,7 @@ def class_indices(subject: Subject, count: int) -> Indices:
 
 
 def feet(rows: Floats, through: Floats, direction: Floats) -> Floats:
+    """Return the projections of the points on a line."""
     return through + numpy.outer((rows - through) @ direction, direction)
 
 

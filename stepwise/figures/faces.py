@@ -64,7 +64,7 @@ def reconstructions(subject: Subject) -> Picture:
 
 
 def _component_counts(most: int) -> list[int]:
-    """Numbers of components from 1 to `most`, each about the same multiple of the one before."""
+    """Return numbers of components from 1 to `most`, in roughly geometric progression."""
     steps = _ACROSS - 2
     return sorted({min(most, max(i + 1, round(most ** (i / steps)))) for i in range(steps + 1)})
 

@@ -32,7 +32,7 @@ DROP = Pen(PALE, 0.6)
 
 
 def _around(*radii: float, turn: float = 0) -> tuple[Point, ...]:
-    """Corners at even angles, from the top."""
+    """Return a polygon's corners at equal angles, starting from the top."""
     angles = (2 * pi * (index / len(radii) + turn) for index in range(len(radii)))
     return tuple((r * sin(a), -r * cos(a)) for r, a in zip(radii, angles, strict=True))
 
@@ -71,7 +71,7 @@ def class_color(index: int) -> Color:
 
 
 def class_marker(index: int, radius: float) -> Marker:
-    """Each shape serves four classes: solid or open, and with a dot or without."""
+    """Return a class's marker. A shape serves four classes: solid or open, dotted or not."""
     round_, shape = divmod(index, len(_SHAPES))
     color, is_open = class_color(index), (index + round_) % 2
     pip = (color if is_open else WHITE) if round_ >= 2 else None

@@ -1,4 +1,4 @@
-"""A solved problem as the figures see it: its numbers as floats, and its words."""
+"""A solved problem prepared for drawing: its numbers as floats, and its labels."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -46,7 +46,7 @@ class Subject:
         return self.prose(message.worded(self.narrator.catalog.gettext))
 
     def prose(self, text: str) -> str:
-        """Markup with the course's symbols in place of its @ tokens."""
+        """Return the markup with the course's symbols in place of its @ tokens."""
         return self.narrator.narrate("figures/label.jinja", text=text).strip()
 
     def percent(self, share: Real) -> str:
@@ -60,7 +60,7 @@ class Subject:
         return first, second
 
     def picture(self, panel: Panel, kind: str, **values: object) -> Picture:
-        """A kind's template gives two paragraphs: how the figure looks, and its caption."""
+        """Return the picture. The kind's template gives a description and then a caption."""
         text = self.narrator.narrate(f"figures/captions/{kind}.jinja", **values)
         look, caption = (self._sentences(part) for part in text.strip().split("\n\n", 1))
         alt = lettering.plain(self._sentences(f"{look}\n{caption}"))
@@ -92,18 +92,18 @@ def _out_of_range() -> InputError:
 
 
 def offsets(rows: Matrix, origin: Matrix) -> Floats:
-    """The subtraction comes before the rounding, which keeps distant points apart."""
+    """Return the rows minus the origin. Subtracting before rounding keeps distant points apart."""
     return floats(rows.minus_from_rows(origin))
 
 
 def heading(vector: Matrix) -> Floats:
-    """The unit vector, from one of any length."""
+    """Return the unit vector in the same direction, as floats."""
     array = floats(vector / max(map(abs, vector.entries())))[:, 0]
     return array / numpy.linalg.norm(array)
 
 
 def axis_from(title: str, origin: Real, values: Floats) -> Axis:
-    """The origin is taken float by float, until its error is nothing beside the values."""
+    """Return an axis whose origin is a sum of floats, precise enough for the size of the values."""
     near, spread = Fraction(0), abs(values).max()
     for _ in range(_MOST_REFINEMENTS):
         rest = float(origin - Rational(*near.as_integer_ratio()))

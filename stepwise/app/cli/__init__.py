@@ -12,8 +12,8 @@ from stepwise.core.registry import METHODS, Everywhere, all_methods
 REFUSED = 2
 
 
-def _refusing(command: click.Command) -> click.Command:
-    """Report a refusal in the language that the options, or else the problem or notes, ask for."""
+def _reporting_refusals(command: click.Command) -> click.Command:
+    """Make the command print a refusal in the user's language, and exit with status 2."""
     run = command.callback
     assert run is not None
 
@@ -31,7 +31,7 @@ def _refusing(command: click.Command) -> click.Command:
 
 
 class _Group(click.Group):
-    """A method's command is made when it is called, so other packages are searched only then."""
+    """Builds a method's command on demand, so that other packages are searched only if needed."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return sorted([*self.commands, *all_methods()])
@@ -40,7 +40,7 @@ class _Group(click.Group):
         if cmd_name in self.commands:
             return self.commands[cmd_name]
         method = Everywhere(METHODS).get(cmd_name)
-        return method and _refusing(solve.method_command(method))
+        return method and _reporting_refusals(solve.method_command(method))
 
 
 @click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
@@ -56,4 +56,4 @@ def stepwise() -> None:
 
 
 for _module in (solve, check, generate, handout, serve):
-    stepwise.add_command(_refusing(_module.command))
+    stepwise.add_command(_reporting_refusals(_module.command))

@@ -83,7 +83,7 @@ def command(
         make = api.answer_sheet if blank else api.marking_key
         return deliver(lambda: make(problem, **options), path, format, fragment)
 
-    sources = list(map(_source, works))
+    sources = list(map(_path_or_stdin, works))
     report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
     if path is not None and is_folder:
         progress = progress_bar("Writing")
@@ -93,19 +93,19 @@ def command(
     else:
         deliver(lambda: report, path, format, fragment)
     if path is not None:
-        click.echo(_outcome(report, path), err=True)
+        click.echo(_summary_line(report, path), err=True)
     sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
 
 
 def _matches(work: str) -> list[str]:
-    """The files that a pattern such as *.txt stands for, where the shell does not expand it."""
+    """Return the files that match a pattern such as *.txt, which Windows shells do not expand."""
     if sys.platform != "win32" or os.path.lexists(output.expanded(work)):
         return [work]
     return sorted(glob(str(output.expanded(work)), recursive=True)) or [work]  # noqa: PTH207
 
 
 def _holds_work(path: Path) -> bool:
-    """Feedback indents its formulas, so a line that starts with "name =" is a student's."""
+    """Return whether the file has an unindented "name =" line, which feedback never has."""
     from stepwise.reading.files import read_text
 
     if path.suffix.lower() != ".txt" or not path.is_file():
@@ -118,14 +118,14 @@ def _names_a_folder(path: Path) -> bool:
     return path.is_dir() if path.exists() else not path.suffix
 
 
-def _source(work: str) -> str | Path:
+def _path_or_stdin(work: str) -> str | Path:
     from stepwise.reading.files import decode, read_stream
 
-    # With a line's end, the text cannot be taken for a file's name.
+    # The added newline keeps the text from being taken for a file name.
     return decode(read_stream(sys.stdin.buffer))[0] + "\n" if work == "-" else Path(work)
 
 
-def _outcome(report: "Report", path: Path) -> str:
+def _summary_line(report: "Report", path: Path) -> str:
     works = report.works
     wrong, doubtful = sum(bool(w.errors) for w in works), sum(bool(w.doubts) for w in works)
     return Message(

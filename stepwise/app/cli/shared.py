@@ -21,14 +21,14 @@ FILES = click.Path().shell_complete
 
 
 def one_of(choices: Collection[str]) -> dict[str, Any]:
-    """Choices to show and complete. The readers judge them, as they do in a problem file."""
+    """Return click's settings to show and complete the choices. The readers validate the value."""
     return {"metavar": "|".join(choices), "shell_complete": click.Choice(choices).shell_complete}
 
 
 def problem_options(
     method: Method | None = None, hidden: Collection[str] = ()
 ) -> list[click.Parameter]:
-    """Options of other methods are hidden, yet accepted, so that the refusal can give a reason."""
+    """Return all options. Those of other methods are hidden, so that a refusal can explain them."""
     own = method.options if method else OPTIONS
     return [
         _click_option(option, name in hidden or name not in own)
@@ -70,7 +70,7 @@ def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) ->
 
 
 def expanding(_: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
-    """A shell leaves the ~ of --output=~/a.pdf, and the guards must see the file that is meant."""
+    """Expand the ~ that a shell leaves in --output=~/a.pdf, so that checks see the real path."""
     return path and output.expanded(path)
 
 
@@ -97,6 +97,7 @@ def output_options(
 def deliver(
     make: Callable[[], "Document"], path: Path | None, format: str | None, fragment: bool
 ) -> None:
+    """Make the document, and write it to the file or else to standard output."""
     format = format or ("text" if path is None else output.format_of(path))
     if path is not None:
         make().save(path, format, fragment=fragment)

@@ -35,7 +35,7 @@ _HEADERS = {
 
 
 def application(pool: Pool, hosts: Collection[str]) -> Starlette:
-    """`hosts` are the names by which the server may be addressed, or "*" for any."""
+    """Return the web application. `hosts` are the host names that it accepts, or "*" for any."""
 
     async def api(request: Request) -> Response:
         client = request.client.host if request.client else ""
@@ -103,7 +103,7 @@ async def _body(request: Request) -> bytes:
 
 
 def _browser_lang(request: Request) -> str:
-    """The first of the browser's languages that we have. Browsers list the preferred first."""
+    """Return the first supported language in the browser's order of preference."""
     accepted = request.headers.get("accept-language", "").lower()
     found = re.search(r"(?:^|,)\s*(?:en|(zh)(-(?:hant|tw|hk|mo))?)\b", accepted)
     return "en" if not found or not found[1] else "zh-Hant" if found[2] else "zh-Hans"

@@ -1,4 +1,4 @@
-"""The page's answer boxes, one for each step, as a work."""
+"""Reads the page's answer boxes, one per step, as a work."""
 
 from collections.abc import Iterator, Mapping
 
@@ -12,7 +12,7 @@ from stepwise.reading.works.reader import work_of
 
 
 def read_boxes(boxes: Mapping[str, str], exercise: Exercise) -> tuple[Work, dict[int, str]]:
-    """The work, and the box that each of its lines came from."""
+    """Return the work, and for each line number the key of the box that it came from."""
     if sum(map(len, boxes.values())) > limits.WORK_BYTES:
         raise too_long()
     scope = Scope.of(exercise.problem, exercise.checker.keys)
@@ -20,11 +20,11 @@ def read_boxes(boxes: Mapping[str, str], exercise: Exercise) -> tuple[Work, dict
     lines = [line._replace(number=number) for number, (_, line) in enumerate(found, start=1)]
     work = work_of(lines, "work", scope)
     box_of = {number: key for number, (key, _) in enumerate(found, start=1)}
-    return work._replace(claims=tuple(map(_with_own_entries, work.claims))), box_of
+    return work._replace(claims=tuple(map(_with_copied_entries, work.claims))), box_of
 
 
 def _lines(key: str, text: str, scope: Scope) -> Iterator[Line]:
-    """A box holds lines that name their steps, or else the value of its own step."""
+    """Yield the box's lines if they name their steps, or else one line for the box's own step."""
     lines = list(lines_of(text))
     if any(each.targets for line in lines for each in statements_of(line.content, scope)):
         yield from lines
@@ -32,6 +32,6 @@ def _lines(key: str, text: str, scope: Scope) -> Iterator[Line]:
         yield Line(1, text.strip(), f"{key}{'' if RELATION.match(value) else ' ='} {value}")
 
 
-def _with_own_entries(claim: Claim) -> Claim:
-    """Each entry becomes an object of its own, so that a wrong one is told from its equals."""
+def _with_copied_entries(claim: Claim) -> Claim:
+    """Return the claim with each entry copied, so that `id` tells equal entries apart."""
     return claim._replace(rows=tuple(tuple(Written(*each) for each in row) for row in claim.rows))

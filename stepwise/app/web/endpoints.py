@@ -1,4 +1,4 @@
-"""A job in, a reply out, whatever the job holds. This runs in a worker."""
+"""Answers a job in a worker. Every error becomes a refusal."""
 
 import logging
 import re
@@ -56,6 +56,6 @@ def _refusal(error: Exception) -> Refusal:
 
 
 def _field(message: Message) -> str:
-    """In English, a refusal of a setting begins with its name."""
+    """Return the form field at fault. In English, a refusal of a setting begins with its name."""
     name = re.split(r"\W", str(message), maxsplit=1)[0]
     return name if name in keys_of() else "given" if name in (*RESULTS, "class_sizes") else "data"

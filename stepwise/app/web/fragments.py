@@ -1,4 +1,4 @@
-"""The templates of templates/web/fragments, as pieces of a page."""
+"""Renders the templates in templates/web/fragments as pieces of a page."""
 
 from stepwise.core.problem import Problem
 from stepwise.typesetting import Manuscript, typeset

@@ -72,13 +72,13 @@ class Pool:
             run = await self._start(job)
             if await run.ends_within(QUICK_SECONDS):
                 return await self._collect(run, is_reusable=True)
-            runs_on = self._slow.has_room_for(client)
-            if not runs_on:
+            continues = self._slow.has_room_for(client)
+            if not continues:
                 await self._stop(run.worker)
         async with self._slow.place(client, len(job.body)):
-            run = run if runs_on else await self._start(job)
+            run = run if continues else await self._start(job)
             run.worker.lower_priority()
-            for _ in range(runs_on, round(self._seconds / QUICK_SECONDS)):
+            for _ in range(continues, round(self._seconds / QUICK_SECONDS)):
                 if await is_abandoned() or await run.ends_within(QUICK_SECONDS):
                     break
             return await self._collect(run, is_reusable=False)

@@ -29,7 +29,7 @@ class Reply(NamedTuple):
 
 
 class Refusal(Exception):
-    """A request is turned down. `field` is the setting at fault, if one is."""
+    """A rejected request. `field` names the setting at fault, if there is one."""
 
     def __init__(
         self, message: Message, status: int = HTTPStatus.BAD_REQUEST, field: str | None = None

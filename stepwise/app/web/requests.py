@@ -17,7 +17,7 @@ _KINDS = {dict: "object", str: "string", bool: "boolean"}
 
 
 def parse(body: bytes) -> Request:
-    """A float stays text, so that it stays exact."""
+    """Return the body's JSON object. Floats are kept as text, so that they stay exact."""
     try:
         request = json.loads(body, parse_float=str, parse_constant=_no_constant)
         json.dumps(request, ensure_ascii=False).encode()  # half of a surrogate pair is not text
@@ -50,7 +50,7 @@ def choice(request: Request, name: str, choices: Collection[str], default: str =
 
 
 def problem_of(settings: Request) -> Problem:
-    """The only way from a request to a problem, so that none can name a file."""
+    """Read a problem with file access turned off. Every request must go through this."""
     return read_problem(settings, allow_files=False)
 
 

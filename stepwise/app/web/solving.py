@@ -1,4 +1,4 @@
-"""The endpoints that read a problem, solve it, or make one up."""
+"""The endpoints that read, solve or generate a problem."""
 
 import re
 from contextlib import suppress
@@ -26,7 +26,7 @@ def preview(request: Request) -> Reply:
     try:
         problem = problem_of(settings)
     except InputError:
-        if "samples" in settings or not (problems := _either_way(settings)):
+        if "samples" in settings or not (problems := _in_both_layouts(settings)):
             raise
         readings = [
             {"samples": each.samples, "text": as_text(unsolved(each, "layout"))}
@@ -37,7 +37,7 @@ def preview(request: Request) -> Reply:
     return as_json({"html": as_html(unsolved(problem, "preview", is_settled=True))})
 
 
-def _either_way(settings: Request) -> list[Problem]:
+def _in_both_layouts(settings: Request) -> list[Problem]:
     problems = []
     for samples in ("columns", "rows"):
         with suppress(InputError):
@@ -46,7 +46,7 @@ def _either_way(settings: Request) -> list[Problem]:
 
 
 def derivation(request: Request) -> Reply:
-    """The figures come apart from the steps, and unless the problem turns them off."""
+    """Return the steps as HTML and, separately, the figures unless the problem turns them off."""
     settings = {"figures": True} | known_settings(member(request, "problem", dict))
     problem = problem_of(settings)
     solution = Solution(replace(problem, figures=False))
@@ -58,7 +58,7 @@ def _figures(problem: Problem, solution: Solution) -> list[str]:
     drawn = Derivation(problem, solution.shown_steps)
     pictures = {kind: drawn.draw(kind) for kind in drawn.figures()}
     markup = "\n\n".join(f"!figure {kind}" for kind in pictures)
-    # They are set together, which numbers them, and each then gets the fragment's outer element.
+    # Typeset them together so that they are numbered, then wrap each in the outer element.
     html = as_html(Manuscript(markup, problem.lang, pictures))
     start, *figures, end = re.split(r"(?s)(<figure>.*?</figure>)", html) if pictures else ("", "")
     return [start + figure + end for figure in figures[::2]]

@@ -32,12 +32,12 @@ def steps(request: Request) -> Reply:
     exercise = _exercise(request)
     keys = exercise.asked_steps
     question = as_html(exercise.narrate(template("question"), asked=keys))
-    return as_json({"question": question, "steps": [_step(exercise, key) for key in keys]})
+    return as_json({"question": question, "steps": [_step_json(exercise, key) for key in keys]})
 
 
 def read(request: Request) -> Reply:
     exercise = _exercise(request)
-    boxes = {choice(request, "key", _boxes(exercise)): member(request, "text", str)}
+    boxes = {choice(request, "key", _box_keys(exercise)): member(request, "text", str)}
     work, _ = read_boxes(boxes, exercise)
     if work.unreadable:
         raise Refusal(work.unreadable[0].reason)
@@ -47,27 +47,27 @@ def read(request: Request) -> Reply:
 def check(request: Request) -> Reply:
     answers, hint = member(request, "answers", dict), choice(request, "hint", HINTS, "value")
     exercise = _exercise(request)
-    keys = _boxes(exercise)
+    keys = _box_keys(exercise)
     boxes = {choice({"key": key}, "key", keys): member(answers, key, str) for key in answers}
     work, box_of = read_boxes(boxes, exercise)
     findings = exercise.checker.check(work)
     errors = (box_of[finding.line] for finding in findings if finding.verdict == "wrong")
-    told = [
-        {"key": box_of[finding.line], **_told(exercise, finding, findings, hint)}
+    results = [
+        {"key": box_of[finding.line], **_finding_json(exercise, finding, findings, hint)}
         for finding in findings
     ]
-    return as_json({"first_error": next(errors, None), "findings": told})
+    return as_json({"first_error": next(errors, None), "findings": results})
 
 
 def _exercise(request: Request) -> Exercise:
     return Exercise(Solution(problem_in(request)))
 
 
-def _boxes(exercise: Exercise) -> Sequence[str]:
+def _box_keys(exercise: Exercise) -> Sequence[str]:
     return tuple(dict.fromkeys((*exercise.asked_steps, *exercise.keys)))
 
 
-def _step(exercise: Exercise, key: str) -> dict[str, str]:
+def _step_json(exercise: Exercise, key: str) -> dict[str, str]:
     return {
         "key": key,
         "title": prose(exercise.narrate(template("title"), key=key).markup.strip()),
@@ -76,7 +76,7 @@ def _step(exercise: Exercise, key: str) -> dict[str, str]:
     }
 
 
-def _told(
+def _finding_json(
     exercise: Exercise, finding: Finding, work: Sequence[Finding], hint: str
 ) -> dict[str, str]:
     remark = Remark(exercise.problem, finding, work, hint)
@@ -89,7 +89,7 @@ def _told(
 
 
 def _wrong_places(finding: Finding, faults: Sequence[Fault]) -> list[tuple[int, int]]:
-    """The rows and columns of the faults in the value as it was written, whatever its layout."""
+    """Return the row and column of each wrong entry, in the layout that the student used."""
     wrong = {
         id(each.written[at])
         for each in (*finding.against_own, *finding.against_right)

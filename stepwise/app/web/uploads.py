@@ -1,4 +1,4 @@
-"""A dropped file as the contents of the page's fields."""
+"""Turns an uploaded file into the contents of the page's fields."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""Importing this loads all that requests use, so that a worker forked afterwards starts warm."""
+"""Importing this loads everything that requests use, so that forked workers start quickly."""
 
 import gc
 import json
@@ -13,7 +13,7 @@ def _ask(endpoint: str, **request: object) -> Reply:
     return answer(Job(endpoint, json.dumps(request).encode(), "en"))
 
 
-def _rehearse() -> None:
+def _warm_up() -> None:
     for lang in LANGUAGES:
         catalog(lang)
     for name, method in all_methods().items():
@@ -25,5 +25,5 @@ def _rehearse() -> None:
     _ask("practice", method=next(iter(all_methods())))
 
 
-_rehearse()
+_warm_up()
 gc.freeze()  # the collector would otherwise copy every shared page into each worker

@@ -37,7 +37,7 @@ def prepare() -> None:
 
 class Worker:
     def __init__(self, seconds: float) -> None:
-        """Returns once the process is ready. No job will be given more than `seconds`."""
+        """Start the process and wait until it is ready. `seconds` is the time limit of a job."""
         self._folder = tempfile.TemporaryDirectory(prefix="stepwise-", ignore_cleanup_errors=True)
         self._pipe, theirs = _context.Pipe()
         self._process = _context.Process(

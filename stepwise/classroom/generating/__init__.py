@@ -1,1 +1,1 @@
-"""Makes problems tidy enough for pencil and paper: construct, then let the solver verify."""
+"""Generates problems that can be worked by hand: it proposes data, and the solver checks it."""

@@ -1,4 +1,4 @@
-"""The requests that no search could meet, each with its reason."""
+"""Refuses the requests that no search could meet, and says why."""
 
 from stepwise.classroom.generating.proposer import Proposer, proposer_of
 from stepwise.classroom.generating.request import Request
@@ -27,7 +27,7 @@ def _check_shape(request: Request, proposer: Proposer) -> None:
             order=order,
             limit=limits.GENERATED_ORDER,
         )
-    # Sw needs every direction, or all but one. Otherwise, two make an eigenproblem worth solving.
+    # Sw needs full rank, or one less if it is to be singular. Other problems need rank 2.
     needed = features - (request.case == "singular") if request.classes > 1 else 2
     least = max(size + needed - proposer.freedom(request), 2 * request.classes)
     if size < least:

@@ -1,4 +1,4 @@
-"""Small whole-number vectors at right angles to each other."""
+"""Small integer vectors that are orthogonal to each other."""
 
 from collections.abc import Sequence
 from math import gcd
@@ -11,7 +11,7 @@ TRIES_FOR_A_VECTOR = 25
 
 
 class DeadEndError(Exception):
-    """The random choices so far lead nowhere. Its argument names the limit in the way, if any."""
+    """Abandons a proposal. Its argument, if any, names the limit or test that it failed."""
 
 
 def dot(left: Sequence[int], right: Sequence[int]) -> int:
@@ -23,7 +23,7 @@ def small_vector(length: int, bound: int, random: Random) -> Vector:
 
 
 def perpendicular(others: Sequence[Vector], length: int, bound: int, random: Random) -> Vector:
-    """A non-zero vector with no entry beyond `bound`. `others` are at right angles already."""
+    """Return a non-zero vector within `bound` that is orthogonal to the orthogonal `others`."""
     squares = [(other, dot(other, other)) for other in others]
     for _ in range(TRIES_FOR_A_VECTOR):
         vector: Sequence[int] = small_vector(length, random.randint(1, bound), random)
@@ -48,6 +48,6 @@ def orthogonal_family(
 
 
 def combine(scores: Sequence[Vector], directions: Sequence[Vector]) -> list[Vector]:
-    """Each sample as the sum of its scores times the directions."""
+    """Return the samples, each the sum of the directions weighted by its scores."""
     features = list(zip(*directions, strict=True))
     return [tuple(dot(own, feature) for feature in features) for own in zip(*scores, strict=True)]

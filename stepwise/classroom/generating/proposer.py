@@ -1,4 +1,4 @@
-"""What a method tells the generator."""
+"""The interface through which a method proposes data to the generator."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from random import Random
@@ -11,7 +11,7 @@ from stepwise.core.errors import InputError
 from stepwise.core.method import Method, loaded
 from stepwise.core.problem import Problem
 
-Settings = Mapping[str, Any]  # a lecturer's, the options among them
+Settings = Mapping[str, Any]  # the lecturer's settings, including the options
 
 
 class Proposal(NamedTuple):
@@ -28,7 +28,7 @@ class Proposer:
     needs_spread: ClassVar[bool] = True  # whether a zero mean or a constant feature is trivial
 
     def propose(self, request: Request, random: Random) -> Proposal:
-        """Raises `DeadEndError` to give an attempt up."""
+        """Return random data for the request, or raise `DeadEndError` to abandon the attempt."""
         raise NotImplementedError
 
     def classes(self, settings: Settings) -> int:
@@ -50,7 +50,7 @@ class Proposer:
         return request.size - 1
 
     def rank(self, request: Request) -> int:
-        """Return how many eigenvalues are not zero, unless the case makes one more of them so."""
+        """Return the number of non-zero eigenvalues, before case = zero takes one away."""
         return min(self.freedom(request), request.features)
 
     def most_components(self, request: Request) -> int:
@@ -61,7 +61,7 @@ class Proposer:
         return iter(())
 
     def signature(self, proposal: Proposal, request: Request) -> Hashable:
-        """Return something that settles the answers without solving, or None."""
+        """Return a value that is equal for proposals with the same answers, or None if unknown."""
         return None
 
     def shows_the_case(self, problem: Problem, request: Request) -> bool:

@@ -24,7 +24,7 @@ from stepwise.reading import read_problem
 T = TypeVar("T")
 
 # Giving up depends on effort and not on the clock, so that it is the same on every machine.
-# A proposal costs 1. Each variant earns some effort back, so a search that dwindles ends too.
+# A proposal costs 1. Each variant earns some effort back, so the search ends once they get rare.
 MOST_EFFORT = 40_000
 EFFORT_EARNED = 400
 MOST_REFUSALS = 20  # by the solver, in a row
@@ -37,7 +37,7 @@ class Variant(NamedTuple):
 
 
 def variants(request: Request) -> Iterator[Variant]:
-    """As many as are taken. Each depends only on the request and on those before it."""
+    """Yield variants on demand. Each depends only on the request and on the earlier ones."""
     random, examiner = Random(f"{request.method.name} {request.seed}"), _Examiner(request)
     found, effort, obstacles = 0, 0, Counter[str]()
     while effort < MOST_EFFORT:
@@ -69,26 +69,27 @@ class _RejectedError(DeadEndError):
 class _Examiner:
     def __init__(self, request: Request) -> None:
         self._request, self.proposer = request, proposer_of(request.method)
-        self._pattern: Problem | None = None  # read once, and then given other data
+        self._template: Problem | None = None  # read once, and then given other data
         self._seen: set[Hashable] = set()
         self._refusals = Counter[object]()
         order = request.size if request.pairs_samples else min(request.features, request.size)
         self.effort_of_solving = 2 * order**2
 
     def examine(self, proposal: Proposal) -> Variant:
+        """Return the proposal as a variant, or raise `DeadEndError` if it fails a test."""
         request, rows = self._request, proposal.rows
         if max(abs(x) for row in rows for x in row) > request.limits.entry:
             raise DeadEndError("entry")
         if request.method.takes_samples and len(set(rows)) < len(rows):
             raise DeadEndError
-        if (moments := self.proposer.signature(proposal, request)) in self._seen:
+        if (signature := self.proposer.signature(proposal, request)) in self._seen:
             raise DeadEndError("seen")
-        self._pattern = self._pattern or read_problem(self._settings(proposal))
-        stated = replace(self._pattern, data=Matrix.of(rows))
+        self._template = self._template or read_problem(self._settings(proposal))
+        stated = replace(self._template, data=Matrix.of(rows))
         # How much a solution shows must not change which problems are set.
-        solution = self._solved(_plainly(stated))
+        solution = self._solved(_at_normal_detail(stated))
         self._require_worth(solution)
-        signatures = {worth.answers(stated, solution.shown_steps), moments} - {None}
+        signatures = {worth.answers(stated, solution.shown_steps), signature} - {None}
         if not self._seen.isdisjoint(signatures):
             self._seen |= signatures
             raise _RejectedError("seen")
@@ -96,21 +97,21 @@ class _Examiner:
         weights = stated.weights or _marks_for(solution)
         problem = replace(stated, weights=weights)
         checker = Checker(problem, solution.steps)
-        # New points come last, after steps that do not bear on them.
+        # The steps for new points come last, but do not depend on every step before them.
         marked = [key for key in weights if not key.startswith("new_")]
         if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):
             raise _RejectedError
         self._seen |= signatures
         if problem != solution.problem:
-            self._pattern, solution = problem, Solution(problem, request.options)
+            self._template, solution = problem, Solution(problem, request.options)
         return Variant({**self._settings(proposal), "weights": weights}, solution, checker)
 
     def _solved(self, problem: Problem) -> Solution:
         sheet = Worksheet(problem)
-        opening = self._attempt(_opening, sheet)
-        if worth.is_trivial(problem, opening, self._request):
+        early = self._attempt(_early_steps, sheet)
+        if worth.is_trivial(problem, early, self._request):
             raise _RejectedError
-        self._require_tidy(opening)
+        self._require_tidy(early)
         return self._attempt(self._solution, sheet)
 
     def _solution(self, sheet: Worksheet) -> Solution:
@@ -131,8 +132,8 @@ class _Examiner:
         request, problem, log = self._request, solution.problem, solution.shown_steps
         if "eigenvalues" in log and not worth.has_the_numbers(log["eigenvalues"].value, request):
             raise _RejectedError("numbers")
-        is_apt = "eigenvalues" not in log or worth.teaches_the_case(log, request)
-        if not is_apt or not self.proposer.shows_the_case(problem, request):
+        has_case = "eigenvalues" not in log or worth.teaches_the_case(log, request)
+        if not has_case or not self.proposer.shows_the_case(problem, request):
             raise _RejectedError
         self._require_tidy(log)
 
@@ -149,12 +150,12 @@ class _Examiner:
         return {"method": method.name, "data": typed, **labels, **options}
 
 
-def _plainly(problem: Problem) -> Problem:
+def _at_normal_detail(problem: Problem) -> Problem:
     options = {name: value for name, value in problem.options.items() if name != "compare"}
     return replace(problem, detail="normal", options=options)
 
 
-def _opening(sheet: Worksheet) -> worth.Log:
+def _early_steps(sheet: Worksheet) -> worth.Log:
     """Return the steps before the eigenvalues, which are quick and rule most proposals out."""
     left_out = sheet.problem.recipe.left_out(sheet.problem)
     keys = takewhile(lambda key: not key.endswith("eigenvalues"), sheet.steps)
@@ -171,7 +172,7 @@ def _marks_for(solution: Solution) -> dict[str, float]:
 
 
 def _advice(obstacles: Counter[str], request: Request) -> Message:
-    """A limit that stops new problems comes before the old problems that keep coming back."""
+    """Return what to change after a failed search. Limits are blamed before duplicates."""
     limit = max(Limits._fields, key=obstacles.__getitem__)
     if obstacles["numbers"] > 10 * max(obstacles[limit], obstacles["seen"]):
         return Message(

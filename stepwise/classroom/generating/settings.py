@@ -1,4 +1,4 @@
-"""A lecturer's settings as a request, with the defaults that suit its method."""
+"""Reads a lecturer's settings as a request, with the defaults of its method."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -38,11 +38,11 @@ _CHOICES = {"numbers": NUMBERS, "case": CASES}
 
 
 def read_request(name: object, settings: Mapping[str, object]) -> Request:
-    """None means not set. What can never work is refused here, before any search."""
+    """Return the request, or refuse one that no search could meet. None means not set."""
     method = read_method(name)
     proposer = proposer_of(method)
     stated = known_keys(settings, [*_RANGES, *_CHOICES, *(k for k in keys_of() if k != "method")])
-    own = {key: _own_value(key, stated.pop(key)) for key in [*stated] if key not in keys_of()}
+    own = {key: _read_own(key, stated.pop(key)) for key in [*stated] if key not in keys_of()}
     options = {**proposer.options, **_conventions(stated, method)}
 
     usual_classes = proposer.classes(own | options)
@@ -64,7 +64,7 @@ def read_request(name: object, settings: Mapping[str, object]) -> Request:
 
 
 def settings_of(request: Request) -> dict[str, object]:
-    """The settings that give this request again, whatever the defaults are then."""
+    """Return the settings that reproduce this request, even if the defaults change."""
     shape = {"seed": request.seed, "features": request.features, "size": request.size}
     classes = {"classes": request.classes} if request.classes > 1 else {}
     case = {"case": request.case} if request.case else {}
@@ -72,7 +72,7 @@ def settings_of(request: Request) -> dict[str, object]:
     return {**shape, **classes, "numbers": request.numbers, **case, **bounds, **request.options}
 
 
-def _own_value(name: str, value: object) -> Any:
+def _read_own(name: str, value: object) -> Any:
     with located(name):
         if name in _CHOICES:
             return choice_of(value, _CHOICES[name])
@@ -90,15 +90,15 @@ def _conventions(stated: Mapping[str, object], method: Method) -> dict[str, obje
     return {
         name: read[name]
         if name in read and OPTIONS[name].kind in ("choice", "flag", "integer")
-        else _written(value)
+        else _toml_value(value)
         for name, value in anchored(stated, Files()).items()
     }
 
 
-def _written(value: object) -> object:
-    """As a problem file holds it: any number but a whole one is text, which keeps it exact."""
+def _toml_value(value: object) -> object:
+    """Return the value for a problem file. A non-integer becomes text, which keeps it exact."""
     if isinstance(value, Mapping):
-        return {str(name): _written(each) for name, each in value.items()}
+        return {str(name): _toml_value(each) for name, each in value.items()}
     if is_list(value):
-        return list(map(_written, entries_of(value)))
+        return list(map(_toml_value, entries_of(value)))
     return value if type(value) is int else text_of(value)

@@ -1,4 +1,4 @@
-"""Whether every number that a solution logs is small enough for pencil and paper."""
+"""Tests whether every number in a solution is small enough to work by hand."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from math import prod
@@ -17,7 +17,7 @@ def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[st
         for name in _exceeded_by(number, for_eigenvalues):
             yield name if name == "radicand" else "eigenvalue"
     for key, step in log.items():
-        # A share is read as a percentage.
+        # Shares are read as percentages, so their denominators do not matter.
         if key in QUANTITIES and key not in ("variance_ratio", "new_class", "error_rate"):
             for number in _numbers(step.value):
                 yield from _exceeded_by(number, limits)

@@ -1,4 +1,4 @@
-"""Whether a solved proposal is the kind of problem that was asked for, and worth setting."""
+"""Tests whether a solved proposal is the kind of problem that was asked for, and not trivial."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
@@ -22,7 +22,7 @@ def has_the_numbers(eigenvalues: Sequence[Real], request: Request) -> bool:
 
 
 def teaches_the_case(log: Log, request: Request) -> bool:
-    """It has the special feature that was asked for, and no other."""
+    """Return whether the problem has the special case that was asked for, and no other."""
     values, case = log["eigenvalues"].value, request.case
     nonzero = [value for value in values if value]
     is_singular = "degeneracy" in log
@@ -35,7 +35,7 @@ def teaches_the_case(log: Log, request: Request) -> bool:
 
 
 def is_trivial(problem: Problem, log: Log, request: Request) -> bool:
-    """Whether a step would have nothing to do."""
+    """Return whether some step would have nothing to do."""
     assert problem.data is not None
     features = problem.data.T.rows()
     if proposer_of(request.method).needs_spread and (
@@ -45,20 +45,20 @@ def is_trivial(problem: Problem, log: Log, request: Request) -> bool:
     matrices = [log["within_scatter"].value] if "within_scatter" in log else []
     if "characteristic_polynomial" in log:
         matrices.append(log["characteristic_polynomial"].inputs["matrix"])
-    # Of order 2, only a multiple of the identity has a repeated eigenvalue.
+    # At order 2, only a multiple of the identity has a repeated eigenvalue.
     if request.case == "repeated" and request.features == 2:
         return False
-    # Tidy correlation matrices are too rare to do without those that have one lone entry.
-    return any(sum(_lone_entries(matrix)) > problem["standardize"] for matrix in matrices)
+    # Tidy correlation matrices are rare, so they may have one such row.
+    return any(sum(_diagonal_rows(matrix)) > problem["standardize"] for matrix in matrices)
 
 
-def _lone_entries(matrix: Matrix) -> list[bool]:
-    """A diagonal entry with only zeros beside it can be read off as an eigenvalue."""
+def _diagonal_rows(matrix: Matrix) -> list[bool]:
+    """Return for each row whether it is zero off the diagonal, which gives an eigenvalue away."""
     return [not any(row[:i] + row[i + 1 :]) for i, row in enumerate(matrix.rows())]
 
 
 def answers(problem: Problem, log: Log) -> Hashable:
-    """The same for two problems that differ only by a shift or an order of samples or features."""
+    """Return a signature of the answers that ignores shifts and the order of rows or columns."""
     if "eigenvectors" not in log:
         return tuple(repr(step.value) for key, step in log.items() if key in RESULTS)
     count = sum(map(bool, log["eigenvalues"].value))

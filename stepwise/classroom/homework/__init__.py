@@ -1,1 +1,1 @@
-"""A generated set as people get it: problem files, sheets, solutions, a key and a quiz."""
+"""The files of a generated set: problems, sheets, solutions, a key and a quiz."""

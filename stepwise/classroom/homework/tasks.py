@@ -26,7 +26,7 @@ class Task(Allotment):
 
     @property
     def stem(self) -> str:
-        """What its sheets are called. The number keeps namesakes apart."""
+        """The file name of its sheets. The number keeps students with the same name apart."""
         student = self.student
         whose = student and (student.name or student.id or student.email)
         return file_stems([f"{self.name}-{whose}"])[0] if whose else self.name
@@ -52,7 +52,7 @@ class Task(Allotment):
 
     @cached_property
     def page(self) -> Manuscript:
-        """The question, which stands both by itself and in the file to print."""
+        """The question, which is used both in its own sheet and in the combined file."""
         return self.exercise.narrate("homework/question.jinja", variant=self, theory="")
 
     def question_fields(self) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""What people get from checking: feedback, marks, gradebooks, answer sheets and marking keys."""
+"""The outputs of checking: feedback, marks, gradebooks, answer sheets and marking keys."""

@@ -34,7 +34,7 @@ class Allotment:
 
     @property
     def details(self) -> dict[str, str]:
-        """What a returned work must say to find its student and its problem."""
+        """The header fields that identify a returned work's student and problem."""
         student, exercise = self.student or Student(), self.exercise
         email = {"email": student.email} if student.email and not student.id else {}
         problem = f"{exercise.name} ({fingerprint(exercise.problem)})"
@@ -73,7 +73,7 @@ class Assignment:
 
     @property
     def lang(self) -> str:
-        """The language of what concerns the whole class: that of the first problem."""
+        """The language of the documents for the whole class, which is that of the first problem."""
         first = self.common or next(iter(self._from_files.values()), None)
         if first:
             return first.problem.lang
@@ -86,7 +86,7 @@ class Assignment:
         return list(filter(None, [*self._inputs, self.roster.path if self.roster else None]))
 
     def allotments(self) -> list[Allotment]:
-        """Each problem of the folder, where there is no common one."""
+        """Return the folder's problems: one per student with a roster, or else one per file."""
         assert self.folder is not None
         with speaking(self._options):
             if self.roster:
@@ -98,7 +98,7 @@ class Assignment:
             return [Allotment(self._from_file(path), None) for path in paths]
 
     def exercise_for(self, submission: Submission, author: Student | None) -> Exercise:
-        """The author's own problem, or the one that the work names, or else the common one."""
+        """Return the author's problem, or else the one that the work names, or the common one."""
         if named := author.problem if author else submission.problem_file:
             return self._named_exercise(str(named), submission.fingerprint)
         if self.common is None:
@@ -113,7 +113,7 @@ class Assignment:
         path = self._inside_folder(name)
         exercise = self._from_file(path)
         fits = not code or code == fingerprint(exercise.problem)
-        # An option changes how the sheets are marked, and not what they were made for.
+        # The sheets were made without the options of this run, so try the file as it stands.
         if not fits and code != fingerprint(read_problem_file(path)):
             raise InputError(
                 "This sheet was made for another problem than %(own)s, perhaps another week's or "
@@ -125,14 +125,14 @@ class Assignment:
         return exercise
 
     def _inside_folder(self, name: str) -> Path:
-        """The problem file that a student names. It can be nowhere but among the problems."""
+        """Return the problem file that a student names. Refuse a path outside the folder."""
         if self.folder is None:
             raise InputError(
                 "This work names the problem %(name)r. Give the folder of problem files.", name=name
             )
         path = self.folder / (name if name.lower().endswith(".toml") else f"{name}.toml")
         if self.is_a_set:
-            # 7, as a spreadsheet shows 007, or problems/007.toml.
+            # Accept problems/007.toml, and also 7, which is how a spreadsheet shows 007.
             path = self.folder / f"{path.stem.zfill(NUMBER_WIDTH)}.toml"
         if not (path.resolve().is_relative_to(self.folder.resolve()) and path.is_file()):
             raise InputError(

@@ -33,7 +33,7 @@ class LazyDocument(Document):
 
 
 def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
-    """A document that belongs to no one problem."""
+    """Return a manuscript that belongs to no single problem."""
     return Narrator(Problem(lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
 
 
@@ -73,7 +73,7 @@ class Exercise:
     def asked_steps(self) -> tuple[str, ...]:
         """The steps that a blank sheet lists."""
         if "degeneracy" in self.log and not self.is_weighted:
-            # The steps that a singular Sw takes away would tell that it is singular.
+            # The steps that a singular Sw takes away would reveal that it is singular.
             return tuple(Exercise(Solution(self.problem.with_options(ridge=ONE))).weights)
         return tuple(self.weights)
 
@@ -82,7 +82,7 @@ class Exercise:
         return self.checker.mistaken_values()
 
     def needed_items(self, key: str) -> Sequence[int]:
-        """The items of a step that a complete answer has."""
+        """Return the indices of the items that a complete answer to the step must have."""
         count = len(self.values[key]) if RESULTS[key].shape in LISTS else 1
         # Later steps use only the kept axes, so a complete answer needs no others.
         is_per_axis = RESULTS[key].sizes.startswith("a")
@@ -94,7 +94,7 @@ class Exercise:
         return self.narrator.manuscript(template, exercise=self, **values)
 
     def said_once(self, wording: Hashable, say: Callable[..., str], *arguments: object) -> str:
-        """A class writes the same right lines again and again. None is said anew each time."""
+        """Return `say(*arguments)`, cached under `wording` unless that is None."""
         if wording is None:
             return say(*arguments)
         if (said := self._said.get(wording)) is None:

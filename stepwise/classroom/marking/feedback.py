@@ -28,7 +28,7 @@ class Doubt(NamedTuple):
 
 
 class Feedback(Document):
-    """With a `failure`, the work could not be marked at all, and has no findings."""
+    """The findings and marks of one work. With a `failure` it could not be marked, and has none."""
 
     def __init__(
         self,

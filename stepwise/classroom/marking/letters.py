@@ -1,4 +1,4 @@
-"""Answers that stand under the question's own letters, as in "(c) 16, 4"."""
+"""Reads answers that are labelled with the question's letters, as in "(c) 16, 4"."""
 
 import re
 from collections import Counter
@@ -19,11 +19,12 @@ _LETTERED = r"(?is)\(?([a-z])[).]\s*[:=]?\s*(.*\d.*)"
 
 
 def with_lettered_answers(work: Work, exercise: Exercise, problem_file: Path) -> Work:
-    """A bare value beside another answer to the same part may be working, and stays unread."""
+    """Return the work with its lettered lines read, where each is the only answer to its part."""
     if not work.unreadable:
         return work
     found = list(_lettered_lines(work, _parts(problem_file)))
     answers = Counter(key for key, _ in found) + Counter(claim.key for claim in work.claims)
+    # A bare value beside another answer to the same part may be working, so it stays unread.
     lines = {line.number: line for key, line in found if answers[key] == 1}
     if not lines:
         return work
@@ -37,7 +38,7 @@ def with_lettered_answers(work: Work, exercise: Exercise, problem_file: Path) ->
 
 
 def _parts(problem_file: Path) -> dict[str, str]:
-    """By letter, as the set's blank sheet has them. The weights may have been edited since."""
+    """Return each letter's step from the set's blank sheet, since the weights may have changed."""
     home = set_around(problem_file.parent)
     for sheet in (home / ANSWERS).glob(f"{problem_file.stem}[-.]*txt") if home else ():
         with read_text(sheet) as text:
@@ -49,7 +50,7 @@ def _lettered_lines(work: Work, parts: Mapping[str, str]) -> Iterator[tuple[str,
     unread = {each.line: content_of(each.text) for each in work.unreadable}
     for number, text, *_ in work.unreadable:
         lettered = re.fullmatch(_LETTERED, unread[number])
-        runs_on = number + 1 in unread and is_value(unread[number + 1])
+        continues = number + 1 in unread and is_value(unread[number + 1])
         key = lettered and parts.get(lettered[1].lower())
-        if lettered and key and is_value(lettered[2]) and not runs_on:
+        if lettered and key and is_value(lettered[2]) and not continues:
             yield key, Line(number, text, f"{key} = {lettered[2]}")

@@ -1,4 +1,4 @@
-"""Marks each submission against its own problem. In a class, a work that fails does so alone."""
+"""Marks each submission against its own problem. One work that fails does not stop a class."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ def mark(
     with speaking({"lang": assignment.lang}):
         if hint not in HINTS:
             raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
-        submissions, paths = _gathered(sources, assignment.lang)
+        submissions, paths = _read_sources(sources, assignment.lang)
     roster = assignment.roster
     is_class = len(submissions) > 1 or bool(
         roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
@@ -38,7 +38,7 @@ def mark(
             works.append(_feedback(assignment, submission, author, hint))
         except Exception as error:
             if isinstance(error, InputError) and not is_class:
-                # Of a folder's problems, the language is known only once one has been read.
+                # A folder's language is known only after one of its problems has been read.
                 with speaking({"lang": assignment.lang}), located(submission.name):
                     raise
             student = str(author) if author else submission.student
@@ -50,10 +50,10 @@ def mark(
     return Report(works, [*assignment.inputs, *paths], assignment.lang)
 
 
-def _gathered(
+def _read_sources(
     sources: Sequence[str | PathLike[str]], lang: str
 ) -> tuple[list[Submission], list[Path]]:
-    """The submissions, and those of the sources that are paths."""
+    """Return the submissions, and the sources that are paths."""
     texts = [str(source) for source in sources if _is_text(source)]
     paths = [Files().required(source) for source in sources if not _is_text(source)]
     submissions = read_submissions(paths, lang) if paths or not texts else []
@@ -64,7 +64,7 @@ def _gathered(
 
 
 def _is_text(source: str | PathLike[str]) -> bool:
-    """Whether it is a work itself, rather than the name of one."""
+    """Return whether the source is the text of a work, and not a file name."""
     has_steps = isinstance(source, str) and any(sign in source for sign in "=≈\n")
     return source == "" or (has_steps and Files().existing(source) is None)
 
@@ -78,7 +78,7 @@ def _feedback(
         work = with_lettered_answers(work, exercise, assignment.folder / exercise.name)
     findings = exercise.checker.check(work)
     if assignment.is_a_set:
-        exercise.checker.forget()  # each variant is one student's
+        exercise.checker.forget()  # no other student has this variant
     feedback = Feedback(
         submission.name,
         str(author) if author else submission.student,
@@ -103,7 +103,7 @@ def _feedback(
 def _with_attendance(
     works: Sequence[Feedback], authors: Sequence[Student | None], roster: Roster, lang: str
 ) -> list[Feedback]:
-    """Whoever returned no work, or several, is listed for review."""
+    """Return the works, flagging students who handed in several and adding those with none."""
     counts = Counter(authors)
     for work, author in zip(works, authors, strict=True):
         if author and counts[author] > 1:

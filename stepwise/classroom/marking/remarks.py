@@ -1,4 +1,4 @@
-"""What is said about one line, which is as much as the hint allows."""
+"""The feedback on one line of a work, limited to what the hint level allows."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -32,7 +32,7 @@ _UNCHECKED = {
 
 
 class Expected(NamedTuple):
-    """What one item should be, or one entry where the line gives no more than that."""
+    """The correct value of one item, or of one entry if the line gives only that entry."""
 
     item: int
     entry: tuple[int, int] | None
@@ -67,7 +67,7 @@ class Remark:
 
     @property
     def wording(self) -> Hashable:
-        """The same for correct lines of which the same is said, and None for any other line."""
+        """A cache key that is equal for correct lines with the same feedback, or else None."""
         claim = self.claim
         if self.verdict != "correct" or claim is None:
             return None
@@ -76,12 +76,12 @@ class Remark:
 
     @property
     def in_decimals(self) -> bool:
-        """Whether the student wrote decimals, beside which long exact forms would not help."""
+        """Whether the student wrote decimals, in which case the feedback uses decimals too."""
         return self.claim is not None and any(x.is_rounded for x in self.claim.entries)
 
     @property
     def faults(self) -> list[Fault]:
-        """The entries at fault. Those that only carry an earlier error are not."""
+        """The wrong entries, without those that only carry an earlier error forward."""
         if self.verdict != "wrong":
             return []
         readings = filter(None, (self._finding.against_own, self._finding.against_right))
@@ -98,13 +98,13 @@ class Remark:
 
     @property
     def right_values(self) -> list[Expected]:
-        """In the student's own sign and scale."""
+        """The correct values, in the student's own sign and scale."""
         differing = (c for c in self._finding.against_right if c.wrong)
         return list(map(self._expected, differing)) if self.corrects else []
 
     @property
     def own_values(self) -> list[Expected]:
-        """Where the work's earlier lines lead, if that is somewhere else."""
+        """The values that follow from the work's earlier lines, where they are not correct."""
         if not self.corrects or self.verdict != "wrong":
             return []
         right = {c.number: c.expected for c in self._finding.against_right}

@@ -1,4 +1,4 @@
-"""Who was given which variant of a generated set, and whose each returned work is."""
+"""The students of a generated set, and how a returned work is matched to one of them."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,7 @@ _MOST_WORDS_OF_A_NAME = 8
 
 
 def set_around(folder: Path) -> Path | None:
-    """The generated set that `folder` is, or whose problems it holds."""
+    """Return the generated set that `folder` is or holds the problems of, or None."""
     outer = [folder.resolve().parent] if folder.resolve().name == PROBLEMS else []
     for place in (folder, *outer):
         if (place / PROBLEMS).is_dir() and (place / REQUEST).is_file():
@@ -44,7 +44,7 @@ class Roster:
                 self._by_name["".join(words[start:] + words[:start])].add(student)
 
     def author_of(self, work: Submission) -> Student:
-        """The one student whom the ID, the name and the file's name all allow."""
+        """Return the one student who matches the work's ID, email, name and file name."""
         name, number = name_in(work.details), work.details.get("id", "")
         clues = [
             self._with_id(number),
@@ -112,13 +112,13 @@ def names_own_problem(work: Submission, student: Student) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    """Without case and accents, which people and file systems drop."""
+    """Return the words without case and accents, which people and file systems often drop."""
     bare = "".join(c for c in normalize("NFKD", text.casefold()) if not combining(c))
     # Chinese is written with no space, even beside an ID.
     return re.findall(r"[a-z0-9]+|[^\W_a-z0-9]+", bare) or bare.split()
 
 
 def _id_key(number: str) -> str:
-    """A spreadsheet drops the leading zeros."""
+    """Return the ID without punctuation and leading zeros, which a spreadsheet drops."""
     key = "".join(_words(number))
     return key.lstrip("0") or key

@@ -21,7 +21,7 @@ class AnswerSheet(Document):
     """As text, a work file to fill in; as CSV, the header of a class's spreadsheet."""
 
     def __init__(self, exercise: Exercise, details: Mapping[str, str] | None = None) -> None:
-        """`details`, such as a name, head the work file."""
+        """`details`, such as a name, are written at the top of the work file."""
         self._exercise, self.lang = exercise, exercise.problem.lang
         self._details = details or {}
         self._marks = exercise.weights if exercise.is_weighted else {}
@@ -47,7 +47,7 @@ class AnswerSheet(Document):
 
 @lru_cache(maxsize=64)
 def _blank(key: str, marks: float | None, lang: str, templates: Path | None) -> str:
-    """It owes nothing to the data, so the variants of a set share it."""
+    """Return a step's prompt and empty line. They are the same for all variants of a set."""
     narrator = Narrator(Problem(lang=lang, templates=templates), {})
     prompt = narrator.manuscript(_SHEET, steps=(), part=key, marks={key: marks})
     return f"{_as_comment(prompt)}{key} =\n"

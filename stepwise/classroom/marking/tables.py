@@ -38,8 +38,8 @@ def _cell(value: Cell) -> str | int | None:
     if not isinstance(value, str):
         return value
     text = "".join(c if c.isprintable() else " " for c in value).strip()
-    # Where Excel parts cells at semicolons, whatever follows one starts a cell too. A true
-    # minus sign starts no formula, and keeps [-1 2; -3 4] fit to read and to paste back.
+    # Some locales of Excel split cells at semicolons, so what follows one must not start a formula.
+    # A Unicode minus sign starts none, and keeps [-1 2; -3 4] readable.
     text = re.sub(r"(; *)[-－]", "\\1\N{MINUS SIGN}", text)
     return ";".join(
         "'" + part if part.lstrip(' "').startswith(_FORMULA_STARTS) else part
@@ -52,7 +52,7 @@ def _header(lang: str, *headings: Message) -> list[str]:
 
 
 def _names(kind: str, codes: Iterable[str], lang: str) -> list[str]:
-    """The codes of steps or mistakes read as English. Another language needs their names."""
+    """Return the names of steps or mistakes. In English, the codes serve as names."""
     if lang == "en":
         return list(codes)
     return narrate_for_class("names", lang, kind=kind, codes=codes).markup.strip().splitlines()
@@ -81,7 +81,7 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
 
 
 def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
-    """How many works make each mistake at each step, the commonest first."""
+    """Return how many works make each mistake at each step, the most common first."""
     counts: Counter[Cause] = Counter()
     for work in works:
         made = (e.causes or [Cause(UNEXPLAINED, e.quantity or "")] for e in work.errors)

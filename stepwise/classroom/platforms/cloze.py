@@ -14,7 +14,7 @@ _IN_A_FIELD = str.maketrans({"&": "&amp;", "}": r"\}", "~": "&#126;"})
 def numerical(
     weight: int, right: float, tolerance: float, wrong: Iterable[tuple[float, str]]
 ) -> str:
-    """Each wrong value has HTML feedback. One that could pass for an earlier value is dropped."""
+    """Return a number field. Wrong values have HTML feedback, and are dropped if they overlap."""
 
     def interval(value: float) -> str:
         return f"{round(value, _WRITTEN_DECIMALS) + 0.0:.{_WRITTEN_DECIMALS}f}:{tolerance:g}"
@@ -29,7 +29,7 @@ def numerical(
 
 
 def menu(weight: int, choices: Sequence[str], right: int) -> str:
-    """The choices are HTML."""
+    """Return a drop-down field. The choices are HTML."""
     alternatives = [
         ("=" if index == right else "%0%") + choice.translate(_IN_A_FIELD)
         for index, choice in enumerate(choices)
@@ -42,7 +42,7 @@ def _field(weight: int, kind: str, alternatives: Sequence[str]) -> str:
 
 
 def whole_weights(marks: Sequence[float], field_counts: Sequence[int]) -> list[int]:
-    """The weight of one field of each part. Moodle takes whole numbers, so all are scaled alike."""
+    """Return each part's weight per field, scaled to the whole numbers that Moodle requires."""
     stated = [Fraction(mark).limit_denominator(10**6) for mark in marks]
     shares = [mark / count for mark, count in zip(stated, field_counts, strict=True)]
     scale = min(lcm(*(share.denominator for share in shares)), _LARGEST_TOTAL / sum(stated))

@@ -1,4 +1,4 @@
-"""Which answers the question determines, so that one number can stand for all right work."""
+"""Finds the answers that are unique, so that a quiz can mark them against one number."""
 
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.core.quantities import Freedom
@@ -15,7 +15,7 @@ _OF_THE_KEPT_SPACE = (
 
 
 def determined_items(exercise: Exercise, key: str) -> list[int]:
-    """Of the items that a complete answer has. For `new_class` they are the new points."""
+    """Return the indices of the required items, or new points, that have a unique answer."""
     axes, value, quantity = _Axes(exercise), exercise.values[key], RESULTS[key]
 
     def is_determined(index: int) -> bool:
@@ -56,12 +56,12 @@ class _Axes:
         return self._is_regular and (not self.values or self.values.count(self.values[axis]) == 1)
 
     def rivals(self, axis: int) -> set[int]:
-        """The other axes that right work could rank in this one's place."""
+        """Return the other axes that a correct answer could rank in this one's place."""
         others = set(range(len(self.values))) - {axis}
         if self._ranking is not self.values and not all(map(self.is_unique, others | {axis})):
             return others
         return {other for other in others if self._ranking[other] == self._ranking[axis]}
 
     def span_one_space(self) -> bool:
-        """Whether the kept axes span the same space, however they are chosen."""
+        """Return whether the kept axes span the same space, however they are chosen."""
         return self._is_regular and all(self.rivals(axis) <= {*self.kept} for axis in self.kept)

@@ -11,16 +11,16 @@ from stepwise.typesetting.formulas.statements import joined
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import read_blocks, split_prose
 
-# Moodle looks for its syntax in the source, where an entity hides a character. MathJax looks in
-# the page, where only an element of its own does.
-_INERT = str.maketrans(
+# Moodle parses the source, so an entity hides a character from it. MathJax parses the page, so
+# its delimiters must also be wrapped in an element.
+_ESCAPES = str.maketrans(
     {character: f"&#{ord(character)};" for character in "&<>{}[]#~@"}
     | {character: f"<span>&#{ord(character)};</span>" for character in "\\$"}
 )
 
 
 def page(manuscript: Manuscript) -> tuple[str, dict[str, bytes]]:
-    """The HTML, and the images that it refers to."""
+    """Return the HTML, and the images that it refers to."""
     blocks = read_blocks(manuscript.markup)
     attached = Attachments(manuscript, blocks, "html", stem="solution")
     with locating_errors(manuscript.templates):
@@ -34,7 +34,7 @@ def page(manuscript: Manuscript) -> tuple[str, dict[str, bytes]]:
 
 def prose(markup: str) -> str:
     parts = split_prose(markup)
-    parts[::2] = [unquote(text).translate(_INERT) for text in parts[::2]]
+    parts[::2] = [unquote(text).translate(_ESCAPES) for text in parts[::2]]
     parts[1::2] = [rf"\({_tex(joined(parse(formula)))}\)" for formula in parts[1::2]]
     return "".join(parts)
 

@@ -17,7 +17,7 @@ _CODE_LENGTH = 8
 
 
 def moodle_xml(variants: Sequence[Variant], title: str) -> str:
-    """A category that holds a Cloze question for each variant.
+    """Return the XML of a category with a Cloze question for each variant.
 
     An import adds to any category of the same name, so `title` is followed by a hash of the
     questions.
@@ -27,7 +27,7 @@ def moodle_xml(variants: Sequence[Variant], title: str) -> str:
     name = escape(unquote(quote(title))[:_LONGEST_TITLE].strip(), quote=False) + f" ({code})"
     for number, question in enumerate(questions, 1):
         question["name"] = f"{name} {number:0{len(str(len(questions)))}}"
-    # A single slash parts categories, and a space keeps a doubled one from the slash before it.
+    # A single slash separates categories. A space keeps a doubled one from the slash before it.
     category = "$course$/top/" + " " * name.startswith("/") + name.replace("/", "//")
     template = environment().get_template("moodle/quiz.jinja")
     return template.render(category=category, questions=questions) + "\n"

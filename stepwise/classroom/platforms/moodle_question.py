@@ -51,17 +51,17 @@ class Question:
         weights = cloze.whole_weights(marks, list(map(self._field_count, self._asked)))
         parts = [
             (
-                self._told("part", key=key, place=place, marks=marks[place]),
+                self._html("part", key=key, place=place, marks=marks[place]),
                 list(self._grids(key, weights[place])),
             )
             for place, key in enumerate(self._asked)
         ]
-        statement = self._told("problem", asked=self._asked, decimals=DECIMALS, is_quiz=True)
+        statement = self._html("problem", asked=self._asked, decimals=DECIMALS, is_quiz=True)
         with locating_errors(self._problem.templates):
             template = environment(self._problem.templates).get_template("moodle/question.jinja")
             return template.render(statement=statement, parts=parts)
 
-    def _told(self, template: str, **values: object) -> str:
+    def _html(self, template: str, **values: object) -> str:
         return page(self._narrator.manuscript(f"moodle/{template}.jinja", **values))[0]
 
     def _field_count(self, key: str) -> int:
@@ -118,7 +118,7 @@ class Question:
         return rows
 
     def _terms(self, coefficients: list[str]) -> list[str]:
-        """The leading coefficient is 1, and has no field."""
+        """Return the cells of a polynomial. Its leading coefficient is 1, and has no field."""
         cells = []
         for power in range(len(coefficients) - 1, 0, -1):
             exponent = f"^{{{power}}}" if power > 1 else ""

@@ -22,7 +22,7 @@ MOST_ROOM, SKETCH_ROOM = 40, 10
 
 
 class Call(NamedTuple):
-    """A block that has been read. Steps are named by their keys in the log."""
+    """A block with its settings read and its problem solved. Steps are named by their keys."""
 
     block: Block
     own: dict[str, Any]
@@ -62,7 +62,7 @@ class Composer:
         self._is_for_students = edition == "student"
         self._calls = [piece for piece in pieces if isinstance(piece, Call)]
         self._attachments: dict[str, object] = {}
-        self._told: list[tuple[str, object]] = []  # each theory section, with its conventions
+        self._sections: list[tuple[str, object]] = []  # the theory so far, with its conventions
         self._examples: list[Derivation] = []
         self._exercises = 0
 
@@ -109,9 +109,9 @@ class Composer:
             problem = own or self._front.blank(all_sections()[section])
             options = map(problem.__getitem__, ("divisor", "standardize", "within"))
             setting = problem.samples, problem.symbols, *options
-            told = [name for name, other in self._told if other == setting and name != section]
+            told = [name for name, other in self._sections if other == setting and name != section]
             markup.append(tell_theory(Narrator(problem, {}), [section], told))
-            self._told.append((section, setting))
+            self._sections.append((section, setting))
         return "\n\n".join(markup)
 
     def _example(self, call: Call, derivation: Derivation) -> str:
@@ -168,15 +168,15 @@ class Composer:
         if kind == "comparison":
             others = (each.derivation for each in self._calls if each.derivation)
             drawn += (other for other in others if other.problem.data == derivation.problem.data)
-        if any(self._unseen(each).intersection(derivation.steps_in(kind)) for each in drawn):
+        if any(self._withheld(each).intersection(derivation.steps_in(kind)) for each in drawn):
             return derivation.narrator.narrate("handout/sketch.jinja", room=SKETCH_ROOM)
         if "caption" in call.own:
             picture = picture._replace(caption=quote(text_of(call.own["caption"])))
         return f"!figure {self._attach(picture)}"
 
-    def _unseen(self, derivation: Derivation) -> set[str]:
-        """The problem's blanks, and the answers to its exercises that no example prints."""
-        alike = [call for call in self._calls if _is_alike(call.derivation, derivation)]
+    def _withheld(self, derivation: Derivation) -> set[str]:
+        """Return the problem's blank steps, and the exercise answers that no example prints."""
+        alike = [call for call in self._calls if _is_same_problem(call.derivation, derivation)]
         examples = [call for call in alike if call.block.kind == "problem"]
         printed = {key for call in examples for key in call.shown}
         return self._hidden(derivation, examples) | (self._hidden(derivation, alike) - printed)
@@ -184,7 +184,7 @@ class Composer:
     def _hidden(self, derivation: Derivation, calls: Iterable[Call]) -> set[str]:
         if not self._is_for_students:
             return set()
-        alike = (call for call in calls if _is_alike(call.derivation, derivation))
+        alike = (call for call in calls if _is_same_problem(call.derivation, derivation))
         return hidden_with(key for call in alike for key in call.blank)
 
     def _attach(self, attachment: object) -> str:
@@ -197,8 +197,8 @@ def _keys(stages: Iterable[Stage]) -> list[str]:
     return [key for stage in stages for key in stage.steps]
 
 
-def _is_alike(first: Derivation | None, second: Derivation) -> bool:
-    """Whether one method works on the same numbers in both."""
+def _is_same_problem(first: Derivation | None, second: Derivation) -> bool:
+    """Return whether both apply the same method to the same numbers."""
     fields = ("method", "data", "given", "labels")
     return first is not None and all(
         getattr(first.problem, field) == getattr(second.problem, field) for field in fields

@@ -1,4 +1,4 @@
-"""Which of a lecturer's own text each edition holds."""
+"""Selects the parts of a lecturer's own text that each edition prints."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from stepwise.documents.handouts.unprinted import Markdown, Span, overwritten
 
 _PRIVATE = "instructor"
 _OTHER_WORDS = re.compile(r"instruct(?:ion.*|ive|ed|ing|s)?|(?:con|de)struct.*")
-_LEAST_LIKENESS = 0.78
+_LEAST_SIMILARITY = 0.78
 
 # Pandoc's fenced div, which may stand in a quotation or a list. One with no label closes.
 _FENCE = re.compile(
@@ -24,7 +24,7 @@ _LABEL = re.compile(
     r"(?:[:：] ?){3}(?:.*\{[^{}]*\})?.*|[:：]{2}[ {.]*\w+|\{\s*(?:[.#]|[\w-]+=)[^{}]*\}"
     r"""|\bclass *= *(?:"[^"]*"|'[^']*'|[\w-]+)|</?\w+>|\\begin\{\w+\}"""
 )
-_GONE = "\0"
+_REMOVED = "\0"
 
 
 class Div(NamedTuple):
@@ -37,15 +37,15 @@ class Div(NamedTuple):
 
 
 def for_instructor(notes: Source) -> list[str]:
-    """The lines of the notes, with a blank one for each fence of an instructor's section."""
+    """Return the lines of the notes, with the fences of instructor's sections made blank."""
     text = "\n".join(notes.lines)
     private = (div for div in _divs(text, Markdown(text)) if div.is_private)
     fences = (fence.span("fence") for div in private for fence in div if fence)
-    return [line or "" for line in _lines(overwritten(text, fences, _GONE))]
+    return [line or "" for line in _lines(overwritten(text, fences, _REMOVED))]
 
 
 def for_students(notes: Source) -> list[str | None]:
-    """The lines of the notes, with None for each that students must not see.
+    """Return the lines of the notes, with None for each that students must not see.
 
     Those are the instructor's sections, and the source that no format prints. Notes in which a
     section's start or end is in doubt are refused.
@@ -66,7 +66,7 @@ def for_students(notes: Source) -> list[str | None]:
     comments = [span for span in markdown.comments if text[slice(*span)].strip("<!-> ")]
     hidden = [*sections, *comments]
     hidden += Markdown(overwritten(text, hidden, " ")).unused_definitions()
-    lines = _lines(overwritten(text, hidden, _GONE))
+    lines = _lines(overwritten(text, hidden, _REMOVED))
     for start, stop in hidden:
         first, last = text.count("\n", 0, start), text.count("\n", 0, stop)
         lines[first + 1 : last] = [None] * len(lines[first + 1 : last])
@@ -78,13 +78,13 @@ def for_students(notes: Source) -> list[str | None]:
 
 
 def _lines(text: str) -> list[str | None]:
-    """The lines without what is gone, and None for each that held nothing else."""
-    lines = ((line, line.replace(_GONE, "")) for line in text.split("\n"))
+    """Return the lines without the removed text, and None for each that held nothing else."""
+    lines = ((line, line.replace(_REMOVED, "")) for line in text.split("\n"))
     return [rest if rest == line or rest.strip() else None for line, rest in lines]
 
 
 def _divs(text: str, markdown: Markdown) -> Iterator[Div]:
-    """The fences outside code and comments, in pairs as far as they pair up."""
+    """Yield the fences outside code and comments in pairs, with None for a missing partner."""
     still_open = []
     for fence in _FENCE.finditer(overwritten(text, markdown.code + markdown.comments, " ")):
         if fence["label"]:
@@ -108,7 +108,7 @@ def _classes(label: str) -> Iterator[str]:
 def _faults(
     text: str, markdown: Markdown, divs: list[Div], sections: list[Span]
 ) -> Iterator[tuple[int, InputError]]:
-    """Each sign that text which is meant for the instructor would be printed, with its position."""
+    """Yield a position and a refusal wherever the instructor's text might reach students."""
     for start, stop in markdown.comments:
         if text.startswith("<!--", start) and not text.endswith("-->", start, stop):
             yield start, InputError("This comment is not closed. End it with -->.")
@@ -142,5 +142,5 @@ def _faults(
 def _resembles_private(word: str) -> bool:
     if _PRIVATE in word:
         return True
-    likeness = SequenceMatcher(None, word, _PRIVATE).ratio()
-    return likeness >= _LEAST_LIKENESS and not _OTHER_WORDS.fullmatch(word)
+    similarity = SequenceMatcher(None, word, _PRIVATE).ratio()
+    return similarity >= _LEAST_SIMILARITY and not _OTHER_WORDS.fullmatch(word)

@@ -1,4 +1,4 @@
-"""What a handout states once, at its top, in TOML or as YAML's `key: value` lines."""
+"""Reads the settings at the top of a handout, in TOML or as YAML's `key: value` lines."""
 
 import re
 from collections.abc import Mapping
@@ -30,12 +30,12 @@ class FrontMatter(NamedTuple):
 
     @property
     def presentation(self) -> Problem:
-        """A problem of no method, for the language and the templates."""
+        """A problem with no method, which carries the language and the templates."""
         return self._replace(conventions={**self.conventions, "symbols": {}}).blank(NO_METHOD)
 
 
 def read_front_matter(notes: Source, overrides: Mapping[str, object]) -> tuple[FrontMatter, Source]:
-    """The front matter, and the rest of the notes."""
+    """Return the front matter and the rest of the notes."""
     marks = [line.rstrip() for line in notes.lines]
     start = next((index for index, mark in enumerate(marks) if mark), 0)
     head = notes._replace(line=notes.line + start, lines=[])
@@ -49,12 +49,12 @@ def read_front_matter(notes: Source, overrides: Mapping[str, object]) -> tuple[F
         head = head._replace(lines=notes.lines[start:end])
         notes = notes._replace(line=notes.line + end + 1, lines=notes.lines[end + 1 :])
 
-    stated = _stated(head)
+    stated = _parse_settings(head)
     files = Files(notes.path.parent)
     with head.blamed():
-        stated = _known(_flattened(stated))
+        stated = _known_settings(_flattened(stated))
         _front_matter(stated, files)
-    return _front_matter(stated | _known(overrides), files), notes
+    return _front_matter(stated | _known_settings(overrides), files), notes
 
 
 def _front_matter(stated: Mapping[str, Any], files: Files) -> FrontMatter:
@@ -68,7 +68,7 @@ def _front_matter(stated: Mapping[str, Any], files: Files) -> FrontMatter:
     return front
 
 
-def _known(stated: Mapping[str, object]) -> dict[str, Any]:
+def _known_settings(stated: Mapping[str, object]) -> dict[str, Any]:
     fixed = (*MASTHEAD, "lang", "symbols", "templates")
     if stated.keys() - {*fixed, *OPTIONS}:
         all_methods()
@@ -81,7 +81,7 @@ def _text(value: object) -> str:
 
 
 def _flattened(stated: dict[str, Any]) -> dict[str, Any]:
-    """The conventions may stand in a table of their own."""
+    """Return the settings with those of a `conventions` table moved to the top level."""
     table = stated.get("conventions")
     if not isinstance(table, Mapping):
         return stated
@@ -90,7 +90,7 @@ def _flattened(stated: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in stated.items() if key != "conventions"} | {**table}
 
 
-def _stated(head: Source) -> dict[str, Any]:
+def _parse_settings(head: Source) -> dict[str, Any]:
     lines = {
         number: line.rstrip()
         for number, line in enumerate(head.lines[1:], head.line + 1)
@@ -120,7 +120,7 @@ def _stated(head: Source) -> dict[str, Any]:
 
 
 def _scalar(written: str) -> object:
-    """A backslash stays, so that LaTeX needs no escapes. So does a # in unquoted prose."""
+    """Read a YAML value. Backslashes are kept for LaTeX, and so is a # in unquoted prose."""
     if quoted := re.fullmatch(r"""(["'])(.*)\1(?: +#.*)?""", written):
         if quoted[1] == "'":
             return quoted[2].replace("''", "'")

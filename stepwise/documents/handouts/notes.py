@@ -1,4 +1,4 @@
-"""Cut a file of notes into the lecturer's passages and the blocks that call on us."""
+"""Splits a file of notes into the lecturer's passages and the `stepwise` blocks."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ class Source(NamedTuple):
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Place a refusal at the line of the key that it is about, or else at the first line."""
+        """Add to a refusal the line of the key that it names, or else the first line."""
         try:
             yield
         except InputError as error:
@@ -38,7 +38,7 @@ class Source(NamedTuple):
                 raise
 
     def toml(self) -> dict[str, Any]:
-        """What follows the first line, padded so that an error counts lines as the file does."""
+        """Parse the lines after the first as TOML. Errors give the line numbers of the file."""
         return read_toml("\n" * self.line + "\n".join(self.lines[1:]))
 
 
@@ -50,7 +50,7 @@ class Block(NamedTuple):
 
 
 def read_body(source: Source, shown: Sequence[str | None]) -> list[Passage | Block]:
-    """Every block, and the passages of one edition. `shown` is its version of each line, if any."""
+    """Return all blocks and one edition's passages. `shown` has each line as printed, or None."""
     pieces: list[Passage | Block] = []
     lines, done = source.lines, 0
 

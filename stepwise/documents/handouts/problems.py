@@ -35,7 +35,7 @@ class Problems:
         self._solved: dict[str, Derivation] = {}
 
     def read(self, block: Block) -> tuple[dict[str, Any], Derivation | None]:
-        """The keys that are the block's own, and its problem if it states one to be solved."""
+        """Return the block's own settings, and its solved problem if it states one."""
         if block.kind == "newpage":
             if block.settings:
                 raise InputError("A newpage block takes no keys. Take them out.")
@@ -104,7 +104,7 @@ class Problems:
         self.inputs += (value for value in values if isinstance(value, Path))
 
     def _solve(self, settings: dict[str, Any]) -> Derivation:
-        """Blocks that differ only in their titles share one solution."""
+        """Return the derivation, which is shared by blocks that differ only in their titles."""
         untitled = {key: value for key, value in settings.items() if key != "title"}
         signature = repr(sorted(untitled.items()))
         if signature not in self._solved:

@@ -1,4 +1,4 @@
-"""The parts of a Markdown text that no format prints, but that its source gives away."""
+"""Finds the parts of a Markdown text that no format prints, but that its source reveals."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -50,7 +50,7 @@ class Markdown:
                 self.comments += (remark.span() for remark in remarks if remark["comment"])
 
     def unused_definitions(self) -> list[Span]:
-        """The footnotes and link targets that the printed text does not lead to."""
+        """Return the spans of the footnotes and link targets that no printed text refers to."""
         prose = overwritten(self._text, self.code, " ")
         unused = dict(self._definitions(prose))
         while True:
@@ -80,7 +80,7 @@ class Markdown:
 
 
 def is_closed(block: Token) -> bool:
-    """Whether a code block has a closing fence that is its own, and not a later block's."""
+    """Return whether a code block ends with its own closing fence, and not a later block's."""
     assert block.map
     content = block.content.split("\n")[:-1]
     has_both_fences = block.map[1] - block.map[0] == len(content) + 2
@@ -88,7 +88,7 @@ def is_closed(block: Token) -> bool:
 
 
 def overwritten(text: str, spans: Iterable[Span], filler: str) -> str:
-    """The text with `filler` for each character in the spans, except the ends of lines."""
+    """Return the text with `filler` for each character in the spans, except line breaks."""
     characters = list(text)
     for start, stop in spans:
         characters[start:stop] = re.sub(".", filler, text[start:stop])
