@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stepwise.core.errors import speaking
 from stepwise.core.garbage import rarely_collected
+from stepwise.documents.document import Document
 from stepwise.documents.solution import Solution as Solution
 from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.problems.problem_files import problem_from, with_options
@@ -17,7 +18,6 @@ from stepwise.saving.output import expanded, files_named_in
 if TYPE_CHECKING:
     from stepwise.classroom.homework.sets import Homework
     from stepwise.classroom.marking.assignment import ProblemSource
-    from stepwise.classroom.marking.keys import ClassKey, MarkingKey
     from stepwise.classroom.marking.report import Progress, Report
     from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
     from stepwise.documents.handouts.handout import Handout
@@ -39,34 +39,34 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
 
 
 def pca(data: object = None, **options: object) -> Solution:
-    """Principal component analysis."""
+    """Solve a problem by principal component analysis."""
     return solve({"method": "pca", "data": data}, **options)
 
 
 def lda(data: object = None, labels: object = None, **options: object) -> Solution:
-    """Fisher's linear discriminant analysis."""
+    """Solve a problem by Fisher's linear discriminant analysis."""
     return solve({"method": "lda", "data": data}, labels=labels, **options)
 
 
 def klt(data: object = None, **options: object) -> Solution:
-    """The Karhunen-Loève transform."""
+    """Solve a problem by the Karhunen-Loève transform."""
     return solve({"method": "klt", "data": data}, **options)
 
 
 def kpca(data: object = None, **options: object) -> Solution:
-    """Kernel principal component analysis."""
+    """Solve a problem by kernel principal component analysis."""
     return solve({"method": "kpca", "data": data}, **options)
 
 
 def eigen(data: object, **options: object) -> Solution:
-    """The eigenvalues and eigenvectors of a square matrix."""
+    """Find the eigenvalues and eigenvectors of a square matrix."""
     return solve({"method": "eigen", "data": data}, **options)
 
 
 def handout(
     notes: str | PathLike[str], *, edition: str = "instructor", **options: object
 ) -> "Handout":
-    """A file of Markdown notes, as in docs/handouts.md. The options override its front matter."""
+    """Make a handout from Markdown notes (docs/handouts.md). Options override the front matter."""
     from stepwise.documents.handouts.handout import Handout
 
     with speaking(options, notes):
@@ -82,7 +82,7 @@ def generate(
     progress: "Progress" = iter,
     **options: object,
 ) -> "Homework":
-    """Tidy problems, one for each student. See docs/homework.md for the options.
+    """Generate a tidy problem for each student. See docs/homework.md for the options.
 
     The result is a sequence of variants, each with its `problem` and its `solution`. Its `save`
     writes the whole set.
@@ -115,22 +115,24 @@ def check(
 
 
 def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":
-    """A blank work file, or as CSV a class's spreadsheet, which for a set has its rows."""
+    """Return a blank work file. As CSV it is a spreadsheet, with a row per student of a set."""
     from stepwise.classroom.marking.assignment import Assignment
-    from stepwise.classroom.marking.sheets import sheet_for
+    from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
 
     assignment = Assignment(problem, options)
-    sheet = sheet_for(assignment)
+    common = assignment.common
+    sheet = AnswerSheet(common) if common else ClassSheet(assignment.allotments())
     sheet.inputs = assignment.inputs
     return sheet
 
 
-def marking_key(problem: "ProblemSource", **options: object) -> "MarkingKey | ClassKey":
-    """At each step its marks, the right value, and the values that common mistakes produce."""
+def marking_key(problem: "ProblemSource", **options: object) -> Document:
+    """Return each step's marks, its correct value, and the values that common mistakes produce."""
     from stepwise.classroom.marking.assignment import Assignment
-    from stepwise.classroom.marking.keys import key_for
+    from stepwise.classroom.marking.keys import class_key, problem_key
 
     assignment = Assignment(problem, options)
-    key = key_for(assignment)
+    common = assignment.common
+    key = problem_key(common) if common else class_key(assignment.allotments())
     key.inputs = assignment.inputs
     return key

@@ -7,15 +7,14 @@ from stepwise.checking.replay.items import Item, items_of
 from stepwise.classroom.generating.search import Variant
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.platforms import cloze
-from stepwise.classroom.platforms.determinacy import ORIENTED, determined_items
+from stepwise.classroom.platforms.determinacy import determined_items
 from stepwise.classroom.platforms.mathjax import page, prose
 from stepwise.core.errors import InputError
 from stepwise.core.notation import Notation
-from stepwise.core.quantities import LISTS
+from stepwise.core.quantities import LISTS, Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Cause
 from stepwise.typesetting import environment, locating_errors, quote
-from stepwise.writing.narration import Narrator
 
 DECIMALS = 3
 # Students work these out from the eigenvectors that they have just rounded.
@@ -33,15 +32,13 @@ class Grid(NamedTuple):
 
 class Question:
     def __init__(self, variant: Variant) -> None:
-        solution = variant.solution
-        self._problem, self._exercise = solution.problem, Exercise(solution)
-        self._narrator = Narrator(self._problem, solution.steps)
+        self._exercise = Exercise(variant.solution, checker=variant.checker)
+        self._problem, self._narrator = self._exercise.problem, self._exercise.narrator
         self._notation = Notation(self._problem)
-        self._mistaken = variant.checker.mistaken_values()
         self._asked = {
             key: items
             for key, marks in self._exercise.weights.items()
-            if marks and (items := determined_items(solution, self._exercise, key))
+            if marks and (items := determined_items(self._exercise, key))
         }
         if not self._asked:
             raise InputError(
@@ -54,17 +51,17 @@ class Question:
         weights = cloze.whole_weights(marks, list(map(self._field_count, self._asked)))
         parts = [
             (
-                self._told("part", key=key, place=place, marks=marks[place]),
+                self._html("part", key=key, place=place, marks=marks[place]),
                 list(self._grids(key, weights[place])),
             )
             for place, key in enumerate(self._asked)
         ]
-        statement = self._told("problem", asked=self._asked, decimals=DECIMALS, is_quiz=True)
+        statement = self._html("problem", asked=self._asked, decimals=DECIMALS, is_quiz=True)
         with locating_errors(self._problem.templates):
             template = environment(self._problem.templates).get_template("moodle/question.jinja")
             return template.render(statement=statement, parts=parts)
 
-    def _told(self, template: str, **values: object) -> str:
+    def _html(self, template: str, **values: object) -> str:
         return page(self._narrator.manuscript(f"moodle/{template}.jinja", **values))[0]
 
     def _field_count(self, key: str) -> int:
@@ -85,10 +82,11 @@ class Question:
             return
 
         items = items_of(value, shape)
-        flipped = self._feedback(key, None if key in ORIENTED else Cause("sign-slip", key))
+        has_free_sign = Freedom.AXIS in RESULTS[key].freedom
+        flipped = self._feedback(key, None if has_free_sign else Cause("sign-slip", key))
         mistaken = [
             (items_of(wrong, shape), self._feedback(key, cause))
-            for cause, wrong in self._mistaken[key]
+            for cause, wrong in self._exercise.mistaken_values[key]
         ]
         tolerance = 10 ** (-DECIMALS + (key in _FROM_ROUNDED_VALUES))
         for index in self._asked[key]:
@@ -120,7 +118,7 @@ class Question:
         return rows
 
     def _terms(self, coefficients: list[str]) -> list[str]:
-        """The leading coefficient is 1, and has no field."""
+        """Return the cells of a polynomial. Its leading coefficient is 1, and has no field."""
         cells = []
         for power in range(len(coefficients) - 1, 0, -1):
             exponent = f"^{{{power}}}" if power > 1 else ""
