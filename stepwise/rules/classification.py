@@ -167,10 +167,8 @@ def confusion(assigned: Classes, labels: Sequence[str], classes: Sequence[str]) 
     counts = Counter(pairs)
     return Worked(
         Matrix.of([counts[true, given] for given in classes] for true in classes),
-        misclassified=[
-            index for index, (true, given) in enumerate(pairs) if given not in (true, None)
-        ],
-        unassigned=[index for index, (_, given) in enumerate(pairs) if given is None],
+        misclassified=[i for i, (true, given) in enumerate(pairs) if given not in (true, None)],
+        unassigned=[i for i, given in enumerate(assigned) if given is None],
     )
 
 

@@ -76,16 +76,9 @@ def singular_within(within: Matrix, between: Matrix, rank: int) -> Worked[Degene
 
 def unseparated(degeneracy: Degeneracy, between: Matrix) -> Matrix:
     """Maps a direction to the one that adds nothing of what the perfect directions separate."""
-    identity = Matrix.identity(between.height)
-    return (
-        identity
-        - split(
-            degeneracy.separating,
-            degeneracy.separating_rank,
-            degeneracy.within.pseudo_inverse.is_exact,
-        ).pseudo_inverse
-        @ between
-    )
+    is_exact = degeneracy.within.pseudo_inverse.is_exact
+    parts = split(degeneracy.separating, degeneracy.separating_rank, is_exact)
+    return Matrix.identity(between.height) - parts.pseudo_inverse @ between
 
 
 @rule
@@ -110,7 +103,6 @@ def limit_eigenvectors(perfect: Vectors, finite: Vectors, idle: Vectors) -> Work
 def limit_direction(degeneracy: Degeneracy, means: Matrices) -> Worked[Matrix]:
     difference = means[0] - means[1]
     parts = degeneracy.within
-    vector = (
-        parts.null_projector if degeneracy.separating_rank else parts.pseudo_inverse
-    ) @ difference
+    operator = parts.null_projector if degeneracy.separating_rank else parts.pseudo_inverse
+    vector = operator @ difference
     return Worked(vector / vector.sum_of_squares().sqrt(), difference=difference, vector=vector)

@@ -16,14 +16,11 @@ def family_of(eigenvalue: Real, matrix: Matrix) -> Factor | None:
     """The factor to solve for, where elimination with the eigenvalue itself is slow or inexact."""
     if isinstance(eigenvalue, Root):
         return eigenvalue.factor
-    if matrix.height > LARGEST_HAND_ORDER and isinstance(eigenvalue, Surd):
-        return _quadratic_with_root(eigenvalue) if matrix.exactness is Exactness.RATIONAL else None
+    is_large = matrix.height > LARGEST_HAND_ORDER
+    if is_large and isinstance(eigenvalue, Surd) and matrix.exactness is Exactness.RATIONAL:
+        other = conjugate(eigenvalue, outermost_root([eigenvalue]))
+        return Factor(Polynomial([ONE, -(eigenvalue + other), eigenvalue * other]), 1)
     return None
-
-
-def _quadratic_with_root(root: Surd) -> Factor:
-    other = conjugate(root, outermost_root([root]))
-    return Factor(Polynomial([ONE, -(root + other), root * other]), 1)
 
 
 @rule
@@ -119,7 +116,7 @@ def _by_horner(matrix: Matrix, factor: Factor) -> list[Matrix]:
 def _annihilated(matrix: Matrix, factor: Factor) -> list[Matrix]:
     """Vectors w with f(A)w = 0, enough to give every eigenvector."""
     identity = Matrix.identity(matrix.height)
-    others, _ = divmod(matrix.characteristic_polynomial(), factor.polynomial)
+    others = matrix.characteristic_polynomial() // factor.polynomial
     if not others % factor.polynomial:
         *_, at_matrix = _horner(matrix, factor.polynomial.coefficients, identity)
         return at_matrix.null_space()

@@ -83,9 +83,8 @@ def feature_map(samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
     """By the multinomial theorem, with the constant as one more coordinate, numbered last."""
     constant = samples.width
     features = []
-    for choice in combinations_with_replacement(
-        range(constant + bool(kernel.coef0)), kernel.degree
-    ):
+    coordinates = range(constant + bool(kernel.coef0))
+    for choice in combinations_with_replacement(coordinates, kernel.degree):
         counts = Counter(choice)
         ways = factorial(kernel.degree) // prod(map(factorial, counts.values()))
         weight = (
