@@ -5,7 +5,7 @@ then against its own rounding. Only then is it wrong, and a cause is sought that
 """
 
 from collections.abc import Iterator, Sequence
-from math import hypot
+from itertools import chain
 
 from stepwise.checking.comparing.choices import Choices
 from stepwise.checking.comparing.fits import UNDEFINED, Fit
@@ -41,40 +41,36 @@ class Examination:
         self._choices = Choices(replayer.right)
 
     def judge(self, claim: Claim) -> Finding:
-        return self._judge_labels(claim) if claim.key == "new_class" else self._judge(claim)
-
-    def _judge(self, claim: Claim) -> Finding:
+        if claim.key == "new_class":
+            return self._judge_labels(claim)
         hypotheses = self._hypotheses
         right = fit(claim, hypotheses.run(hypotheses.sound[0], claim.key))
         for scenarios in (hypotheses.sound, hypotheses.flawed):
             for match in hypotheses.matches(claim, scenarios):
                 return self._accept(claim, match, scenarios is hypotheses.sound, right)
 
-        run = hypotheses.run(hypotheses.likeliest, claim.key)
-        own = fit_if_defined(claim, run)
+        own = fit_if_defined(claim, hypotheses.run(hypotheses.likeliest, claim.key))
         for match in hypotheses.as_rounded(claim):
             return self._drifted(claim, match, right, own)
         for match, is_sound in self._by_valid_route(claim):
             if match.needs_rounding:
                 return self._drifted(claim, match, right, own)
             return self._accept(claim, match, is_sound, right)
+
         before = self._replayer.worked_before(claim.key)
         left_out = [key for key in before if key not in self._written]
-        drift = Drift(self._sensitivity, hypotheses, claim, own, left_out)
-        explanation = drift.explanation(self._valid_routes)
-        if explanation == "rounding":
-            return self._drifted(claim, Match(hypotheses.likeliest, run, own), right, own)
-        may_be_rounding = explanation == "perhaps"
-        for rival in hypotheses.rivals():
-            run = rival.run(rival.likeliest, claim.key)
-            theirs = fit_if_defined(claim, run)
-            for match in rival.as_rounded(claim):
-                return self._drifted(claim, match, right, theirs)
-            hidden = [key for key in before if key not in dict(rival.lines)]
-            drift = Drift(self._sensitivity, rival, claim, theirs, hidden)
+        may_be_rounding = False
+        for each in chain([hypotheses], hypotheses.rivals()):
+            run = each.run(each.likeliest, claim.key)
+            found, hidden = fit_if_defined(claim, run), left_out
+            if each is not hypotheses:
+                for match in each.as_rounded(claim):
+                    return self._drifted(claim, match, right, found)
+                hidden = [key for key in before if key not in dict(each.lines)]
+            drift = Drift(self._sensitivity, each, claim, found, hidden)
             explanation = drift.explanation(self._valid_routes)
             if explanation == "rounding":
-                return self._drifted(claim, Match(rival.likeliest, run, theirs), right, theirs)
+                return self._drifted(claim, Match(each.likeliest, run, found), right, found)
             may_be_rounding |= explanation == "perhaps"
         return self._diagnose(claim, right, own, left_out, may_be_rounding)
 
@@ -86,9 +82,8 @@ class Examination:
         self._choices.doubt(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
-        reason = why_undefined(
-            claim, run, self._replayer.leading_to(claim.key), shown, hypotheses.faulted
-        )
+        sources = self._replayer.leading_to(claim.key)
+        reason = why_undefined(claim, run, sources, shown, hypotheses.faulted)
         reason = "undefined" if own is UNDEFINED else reason
         if reason and "not-normalized" not in slips:
             hypotheses.carry(claim, own if own.items else right, ())
@@ -104,9 +99,8 @@ class Examination:
         if not explanations:
             slips = repeats_another(claim, run) + slips
         if not explanations and not slips:
-            guesses = hidden_slips(
-                claim, run, self._replayer.leading_to(claim.key, frozenset(shown)), left_out
-            )
+            sources = self._replayer.leading_to(claim.key, frozenset(shown))
+            guesses = hidden_slips(claim, run, sources, left_out)
             explanations = list(hypotheses.reproducing(claim, hypotheses.likeliest, guesses))
             if not is_telling(claim):
                 wrong = self._wrong(claim, right, own, (), ())
@@ -146,17 +140,16 @@ class Examination:
         is_continued = claim.samples and claim.key in dict(self._hypotheses.lines)
         if code == "sign-slip" and is_as_solved and not is_continued:
             return None  # the solution's own value is right, whatever sign was chosen before
-        items = (
+        called_for = Fit(
             item.as_unchosen(match.run.items(claim.key)) if item.number == number else item
             for item in match.fit.items
         )
-        called_for = Fit(items)
         causes = [Cause(code, claim.key)] if code else []
         return self._wrong(claim, called_for, called_for, causes, ())
 
     def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
         # Only a value that is near the claim can tell which sign the claim has chosen.
-        is_near = all(item.distance <= MOST_DOUBT * hypot(*item.floats) for item in match.fit.items)
+        is_near = match.fit.is_within(MOST_DOUBT)
         if is_near and (contradiction := self._against_own_choices(claim, match, is_sound=False)):
             return contradiction
         self._hypotheses.record(claim.key, match.fit, is_rounded=True)
@@ -173,9 +166,8 @@ class Examination:
         explanations: Sequence[Match],
     ) -> Finding:
         hypotheses, order = self._hypotheses, self._replayer.order
-        values = values_up_to(
-            claim.key, own, self._replayer.run(hypotheses.likeliest, claim.key), order
-        )
+        run = self._replayer.run(hypotheses.likeliest, claim.key)
+        values = values_up_to(claim.key, own, run, order)
         own = own if own.items else right
         hypotheses.carry(claim, own, explanations)
         hypotheses.faulted.add(claim.key)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from math import hypot
 from typing import NamedTuple
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
@@ -88,10 +87,8 @@ class Hypotheses:
             if not is_open:
                 continue
             # The next line that the step leads to refutes most, and the run to it is short.
-            witness = next(
-                (line for line in self._accepted if cause.key in replayer.leading_to(line.key)),
-                None,
-            )
+            later = (line for line in self._accepted if cause.key in replayer.leading_to(line.key))
+            witness = next(later, None)
             scenario = base + departures
             if witness and not fit_if_defined(witness, replayer.run(scenario, witness.key)).holds:
                 continue
@@ -108,9 +105,7 @@ class Hypotheses:
         """Rounding moves a value a little, but a vector as written brings its own length too."""
         if not self.rounding or not found.items:
             return False
-        is_close = all(
-            item.distance <= ROUNDING_REACH * hypot(*item.floats) for item in found.items
-        )
+        is_close = found.is_within(ROUNDING_REACH)
         return is_close or any(part.key == "raw_eigenvectors" for part in self.rounding)
 
     def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:

@@ -19,21 +19,14 @@ def _starting_with(_: Run, __: Step[Any], vectors: Vectors, entries: Sequence[Re
     return changed
 
 
-def _from_direction(right: Run, entries: Sequence[Real]) -> Alternative:
-    """The first eigenvector taken from the work's own short cut."""
-    return at("other-route", vectors_key(right), _starting_with, tuple(entries))
-
-
 def routes_for(
     claims: Sequence[Claim], found: Sequence[Alternative], right: Run
 ) -> Sequence[Alternative]:
     """Of w and the first eigenvector, the one written later may have been taken from the other."""
     on_axes = [claim for claim in claims if claim.key in SIGNED]
     first = min(on_axes, key=lambda claim: claim.line, default=None)
-    if first is None or first.key != "direction":
+    if first is None or first.key != "direction" or not right.is_worked(vectors_key(right)):
         return found
-    if not right.is_worked(vectors_key(right)):
-        return found
-    entries = [entry.value for row in first.rows for entry in row]
+    entries = tuple(entry.value for entry in first.entries)
     others = [route for route in found if route.cause.key != "direction"]
-    return [*others, _from_direction(right, entries)]
+    return [*others, at("other-route", vectors_key(right), _starting_with, entries)]

@@ -40,11 +40,8 @@ class Choices:
     def record(self, key: str, fit: Fit, run: Run) -> None:
         chosen = self._raw if key == "raw_eigenvectors" else self._unit
         for _, index, axis in self._axes(key, fit, run):
-            if (
-                index not in chosen
-                or axis.looseness <= chosen[index].looseness
-                or not axis.mixed_from
-            ):
+            is_sharper = index not in chosen or axis.looseness <= chosen[index].looseness
+            if is_sharper or not axis.mixed_from:
                 chosen[index] = axis
 
     def doubt(self, key: str) -> None:
@@ -73,11 +70,8 @@ class Choices:
         if not _is_independent(axis, others):
             return "parallel"
         leans = any(abs(_cosine(axis, o)) > axis.looseness + o.looseness for o in others)
-        return (
-            "not-orthogonal"
-            if leans and self._are_orthogonal and key != "raw_eigenvectors"
-            else None
-        )
+        must_be_orthogonal = self._are_orthogonal and key != "raw_eigenvectors"
+        return "not-orthogonal" if leans and must_be_orthogonal else None
 
     def _axes(self, key: str, fit: Fit, run: Run) -> list[tuple[ItemFit, int, Axis]]:
         if key not in ALONG_AXES and not (key == "direction" and self._direction_is_axis):

@@ -7,7 +7,7 @@ from math import hypot
 
 from stepwise.checking.comparing.tolerance import noise_in
 from stepwise.checking.replay.items import Entries, Item
-from stepwise.core.work import Comparison
+from stepwise.core.work import Comparison, Written
 from stepwise.numbers import ONE, Real
 
 
@@ -25,18 +25,19 @@ class ItemFit:
         factor = float(self.factor)
         return [factor * value for value in self.item.floats]
 
+    def beside(self, values: Sequence[float]) -> list[tuple[Written, float]]:
+        """Pair each written entry with its value, leaving out the entries that are not written."""
+        return [(entry, value) for entry, value in zip(self.written, values, strict=True) if entry]
+
     @property
     def distance(self) -> float:
-        pairs = zip(self.written, self.floats, strict=True)
-        return hypot(*(float(entry.value) - value for entry, value in pairs if entry))
+        return hypot(*(float(entry.value) - value for entry, value in self.beside(self.floats)))
 
     @cached_property
     def is_rounded(self) -> bool:
         """Whether the written numbers are only near the ones that they stand for."""
-        values = self.floats
-        noise = 10 * noise_in(values)
-        pairs = zip(self.written, values, strict=True)
-        return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
+        noise = 10 * noise_in(self.floats)
+        return any(abs(float(entry.value) - x) > noise for entry, x in self.beside(self.floats))
 
     def as_unchosen(self, items: Sequence[Item]) -> "ItemFit":
         """Wrong as a whole, beside what an earlier choice of sign or basis calls for."""
@@ -70,6 +71,10 @@ class Fit:
     @property
     def floats(self) -> list[list[float]]:
         return [item.floats for item in self.items]
+
+    def is_within(self, share: float) -> bool:
+        """Return whether each item is off by at most this share of its length."""
+        return all(item.distance <= share * hypot(*item.floats) for item in self.items)
 
 
 NO_FIT = Fit()

@@ -71,10 +71,8 @@ def common_scale(written: Entries, values: Sequence[float]) -> float | None:
             continue
         low, high = interval(at_any_scale(entry), noise)
         if value:
-            least, most = (
-                max(least, min(low / value, high / value)),
-                min(most, max(low / value, high / value)),
-            )
+            start, end = sorted((low / value, high / value))
+            least, most = max(least, start), min(most, end)
         elif not low <= 0 <= high:
             return None
     return (least + most) / 2 if least <= most and not least <= 0 <= most else None
@@ -100,11 +98,9 @@ def sharpened(claim: Claim) -> Claim:
     def sharp(entry: Written) -> Written:
         if not entry.is_rounded or entry.unit <= coarsest:
             return entry
-        return (
-            entry._replace(unit=10.0 ** floor(log10(coarsest / 2)))
-            if coarsest
-            else Written(entry.value)
-        )
+        if not coarsest:
+            return Written(entry.value)
+        return entry._replace(unit=10.0 ** floor(log10(coarsest / 2)))
 
     rows = tuple(tuple(map(sharp, row)) for row in claim.rows)
     return claim._replace(rows=rows, is_vague=rows != claim.rows)

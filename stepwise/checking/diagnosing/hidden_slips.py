@@ -72,10 +72,8 @@ def _slipped(
     shape = QUANTITIES[key].shape
     entries = list(items_of(value, shape)[index].entries)
     for place in places:
-        if entries[place]:
-            entries[place] = (
-                entries[place].reciprocal() if factor is None else entries[place] * factor
-            )
+        if entry := entries[place]:
+            entries[place] = entry.reciprocal() if factor is None else entry * factor
     return with_item(value, shape, index, entries)
 
 

@@ -43,7 +43,7 @@ class _Line(NamedTuple):
     key: str
     item: int
     written: frozenset[int]  # the items of this step that the work has in full
-    matrix_key: str
+    matrix_key: str  # of the matrix whose eigenvalues are sought; empty if there is none
     radii: Mapping[str, float] = {}  # how far rounding may have moved each step's numbers
 
     def __call__(self, key: str) -> Any:
@@ -58,11 +58,6 @@ class _Line(NamedTuple):
     @property
     def is_complete(self) -> bool:
         return len(self.written) == len(self.values[self.key])
-
-    @property
-    def eigenproblem(self) -> str | None:
-        """The key of the matrix whose eigenvalues are sought."""
-        return self.matrix_key if self.matrix_key in self.values else None
 
     @property
     def within(self) -> str:
@@ -130,7 +125,7 @@ def _quotient(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _coefficients(line: _Line) -> Iterator[SelfCheck]:
-    key, polynomial = line.eigenproblem, line.value
+    key, polynomial = line.matrix_key, line.value
     if key and polynomial.degree == line.values[key].height:
         monic = polynomial.monic().coefficients
         yield line.check("sum-of-roots", -monic[1], line(key).trace(), key)
@@ -139,7 +134,7 @@ def _coefficients(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _eigenvalue(line: _Line) -> Iterator[SelfCheck]:
-    if key := line.eigenproblem:
+    if key := line.matrix_key:
         matrix = line(key)
         if line.is_complete:
             yield line.check("trace", total(line(line.key)), matrix.trace(), key)
@@ -149,7 +144,7 @@ def _eigenvalue(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _eigenvector(line: _Line) -> Iterator[SelfCheck]:
-    key, vector = line.eigenproblem, line.value
+    key, vector = line.matrix_key, line.value
     if key and key != "divided_gram":
         stretched = vector * line("eigenvalues")[line.item]
         yield line.check("stretch", line(key) @ vector, stretched, key)
@@ -191,10 +186,8 @@ def _direction(line: _Line) -> Iterator[SelfCheck]:
 
 
 _OF_EIGENVALUES = ("eigenvalues", "raw_eigenvectors", "eigenvectors", "projection")
-_SYMMETRIC = ("covariance", "autocorrelation", "kernel_matrix")
+# A symmetric matrix that is not listed is checked for its symmetry.
 _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
-    **dict.fromkeys(_SYMMETRIC, (_symmetry,)),
-    **dict.fromkeys(("class_scatter", "within_scatter", "between_scatter"), (_symmetry,)),
     **dict.fromkeys(("mean", "class_means"), (_balance,)),
     **dict.fromkeys(("centered", "standardized"), (_centering,)),
     **dict.fromkeys(("gram", "centered_kernel"), (_symmetry, _row_sums)),
@@ -214,7 +207,9 @@ _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
 def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> SelfCheck | None:
     """The first check that catches the wrong line, which is one of the work's findings."""
     key = wrong.key or ""
-    if key not in _RULES or key not in wrong.values:
+    is_symmetric = key in QUANTITIES and QUANTITIES[key].law in ("symmetric", "semidefinite")
+    rules = _RULES.get(key, (_symmetry,) if is_symmetric else ())
+    if not rules or key not in wrong.values:
         return None
     of_step = [c for finding in work if finding.key == key for c in _whole_items(finding)]
     items = _whole_items(wrong)
@@ -234,7 +229,7 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     for item in (c.number for c in items if c.wrong):
         line = _Line(problem, {**wrong.values, key: own}, key, item, written, matrix_key)
         right = line._replace(values={**wrong.values, key: mended}, radii=radii)
-        for rule in _RULES[key]:
+        for rule in rules:
             with suppress(KeyError):  # the problem lacks a value that the rule needs
                 trials = zip(rule(line._replace(radii=radii)), rule(right), strict=False)
                 for number, (theirs, ours) in enumerate(trials):

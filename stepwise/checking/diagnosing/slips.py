@@ -25,18 +25,11 @@ Pairs = Sequence[tuple[Written, float]]
 def slips_in(key: str, found: Fit) -> list[str]:
     """The codes of the slips that turn the expected entries into the written ones."""
     if QUANTITIES[key].shape == "numbers":
-        pairs = [pair for item in found.items for pair in _pairs(item, item.floats)]
+        pairs = [pair for item in found.items for pair in item.beside(item.floats)]
         return _entry_slips(pairs, 0)
     for_items = [_item_slips(key, item) for item in found.items if item.wrong]
-    return (
-        [code for code in for_items[0] if all(code in codes for codes in for_items)]
-        if for_items
-        else []
-    )
-
-
-def _pairs(item: ItemFit, values: Sequence[float]) -> Pairs:
-    return [(entry, value) for entry, value in zip(item.written, values, strict=True) if entry]
+    first = for_items[0] if for_items else []
+    return [code for code in first if all(code in codes for codes in for_items)]
 
 
 def _item_slips(key: str, item: ItemFit) -> list[str]:
@@ -46,14 +39,14 @@ def _item_slips(key: str, item: ItemFit) -> list[str]:
         scales, slack = [1.0, length / hypot(*values)], coarseness(item.written)
     if key in SIGNED:
         scales += [-scale for scale in scales]
-    versions = [_pairs(item, [scale * value for value in values]) for scale in scales]
+    versions = [item.beside([scale * value for value in values]) for scale in scales]
     codes = []
     if all(_mismatches(pairs, slack) for pairs in versions):
         codes = [code for pairs in versions for code in _entry_slips(pairs, slack)]
     height, width = item.item.shape
     if height == width > 1:
         across = [values[j * width + i] for i in range(height) for j in range(width)]
-        if not _mismatches(_pairs(item, across), 0):
+        if not _mismatches(item.beside(across), 0):
             codes = ["transposed"]
     if key in ("eigenvectors", "coefficients") and common_scale(item.written, values) is not None:
         codes.append("not-normalized")

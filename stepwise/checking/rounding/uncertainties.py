@@ -43,18 +43,9 @@ class Uncertainties:
         is_rough: dict[str, bool] = {}
 
         def has_rough_source(key: str) -> bool:
-            return (
-                sum(
-                    map(
-                        visit,
-                        sorted(
-                            self._replayer.right.node(key).uses,
-                            key=self._replayer.order.__getitem__,
-                        ),
-                    )
-                )
-                > 0
-            )
+            uses = sorted(self._replayer.right.node(key).uses, key=self._replayer.order.__getitem__)
+            visited = [visit(source) for source in uses]  # every one, since a visit adds to `found`
+            return any(visited)
 
         def visit(key: str) -> bool:
             if key not in is_rough:
