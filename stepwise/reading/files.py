@@ -136,9 +136,8 @@ def encoding_notes(guess: str | None) -> list[Message]:
 
 
 def with_encoding(cause: Message, guess: str | None) -> Message:
-    for note in encoding_notes(guess):
-        return Message("%(cause)s %(note)s", cause=cause, note=note)
-    return cause
+    notes = encoding_notes(guess)
+    return Message("%(cause)s %(note)s", cause=cause, note=notes[0]) if notes else cause
 
 
 def decode(content: bytes, lang: str = "en", encoding: str | None = None) -> tuple[str, str | None]:

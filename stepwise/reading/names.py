@@ -11,12 +11,10 @@ from stepwise.core.method import Method
 from stepwise.core.notation import Notation
 from stepwise.core.places import excerpt, listing
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import Quantity
 from stepwise.core.registry import NO_METHOD, RESULTS
 from stepwise.syntax.tokens import plain
 
 LONGEST_NAME = 100
-CLASS_KEYS = tuple(key for key, quantity in RESULTS.items() if quantity.class_names)
 
 # Matrices that gather the vectors of a result.
 _GATHERED = {"projection_matrix": "eigenvectors", "score_matrix": "projection"}
@@ -147,8 +145,9 @@ def name_refusal(name: str, scope: Scope) -> InputError:
         )
     keys = [key for key in RESULTS if key in scope.keys]
     symbols = [
-        f"{RESULTS[key].token}1" if key in CLASS_KEYS else (RESULTS[key].names or key).split()[0]
-        for key in keys
+        f"{each.token}1" if each.class_names else (each.names or key).split()[0]
+        for key, each in RESULTS.items()
+        if key in scope.keys
     ]
     if meanings(name, Scope.of_any()):
         cause = Message('This problem has no "%(name)s" to check.', name=excerpt(name))
@@ -287,7 +286,7 @@ Role = Literal["whole", "part", "class"]
 def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
     if own := [key for symbol, key in scope.renamed if symbol == stem and key in scope.keys]:
         # A course's symbol has no other meaning, except that μ stands beside μ1 and μ2.
-        fitting = [key for key in own if (key in CLASS_KEYS) == (role == "class")]
+        fitting = [key for key in own if bool(RESULTS[key].class_names) == (role == "class")]
         if fitting or role != "whole":
             return fitting
     table = _table(role, fold, scope.method, "gram" in scope.keys)
@@ -301,13 +300,8 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
 def _words(method: Method) -> set[str]:
     """Return the names that are words and no symbols."""
     names = (*_table("part", False, method, False), *_table("class", False, method, False))
-    return {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"} - {
-        *_GREEK.values()
-    }
-
-
-def _own_names(quantity: Quantity) -> str:
-    return quantity.names or spelled(quantity.symbol)
+    words = {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"}
+    return words.difference(_GREEK.values())
 
 
 @cache
@@ -315,7 +309,7 @@ def _table(role: Role, fold: bool, method: Method, has_gram: bool) -> dict[str, 
     sources: list[Mapping[str, str]] = [{k: q.class_names for k, q in RESULTS.items()}]
     if role != "class":
         sources = [{key: key.replace("_", "") for key in RESULTS}]
-        sources += [{key: _own_names(quantity) for key, quantity in RESULTS.items()}]
+        sources += [{k: q.names or spelled(q.symbol) for k, q in RESULTS.items()}]
         sources += [{k: q.whole_names for k, q in RESULTS.items() if role == "whole"}, method.names]
     table: dict[str, list[str]] = {}
     for source in sources:

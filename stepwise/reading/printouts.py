@@ -69,9 +69,8 @@ def _unboxed(text: str) -> str:
     """Each matrix in tall brackets moves to the line that has the text beside it."""
     lines: list[list[str | list[str]]] = []  # text, and the rows of the matrices that stand there
     unfinished: list[list[str]] = []
-    homes: dict[
-        int, tuple[bool, int]
-    ] = {}  # by a matrix's id: whether text is beside it, and where
+    # By a matrix's id: whether text stands beside it, and the line that it moves to.
+    homes: dict[int, tuple[bool, int]] = {}
     for number, line in enumerate(text.split("\n")):
         first, *pieces = re.split(_BOX_ROW, line)
         has_text = bool("".join([first, *pieces[2::3]]).partition("#")[0].strip(" \t\r.,;"))

@@ -59,9 +59,8 @@ def _symbol(written: object) -> str:
             if lower is None:
                 return primed
             if subscript := _subscript(lower.strip()):
-                return (
-                    f"{primed}_{subscript}" if len(subscript) == 1 else f"{primed}_{{{subscript}}}"
-                )
+                braced = subscript if len(subscript) == 1 else f"{{{subscript}}}"
+                return f"{primed}_{braced}"
     raise InputError(
         r'"%(symbol)s" is not a symbol. Write a Latin or Greek letter or a short word, with at '
         r"most a subscript, a prime, \mathbf, \hat, \bar or \tilde, as in \Sigma or \hat{S}_W. "

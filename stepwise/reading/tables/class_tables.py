@@ -29,9 +29,8 @@ def read_class_table(
         text, guess = decode(content)
         grids = [grid_of_text(text, lambda rows: max(map(known, rows[:SURVEYED_ROWS]), default=0))]
     for rows, *_ in grids:
-        if len(rows) > limits.WORKS + SURVEYED_ROWS or any(
-            r.filled[limits.WORK_LINES :] for r in rows
-        ):
+        is_too_wide = any(row.filled[limits.WORK_LINES :] for row in rows)
+        if is_too_wide or len(rows) > limits.WORKS + SURVEYED_ROWS:
             raise InputError(
                 "A class's table may have at most %(rows)s students and %(columns)s columns. "
                 "Split it.",

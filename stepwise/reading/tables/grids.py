@@ -58,11 +58,9 @@ class Row(NamedTuple):
                 "value that has a comma or a semicolon.",
                 row=self.number,
             )
-        return (
-            self
-            if len(self.cells) == width
-            else self._replace(cells=[*map(self.cell, range(width))])
-        )
+        if len(self.cells) == width:
+            return self
+        return self._replace(cells=[*map(self.cell, range(width))])
 
 
 class Grid(NamedTuple):
@@ -108,9 +106,8 @@ def _split(text: str, delimiter: str, gap: str) -> list[Row]:
         text = re.sub(r"\n +| +(?=\n)", lambda found: found[0].strip(" "), text.strip(" "))
     text = re.sub(gap, delimiter, text) if gap != delimiter else text
     ends = re.escape(delimiter) + r"\n"
-    quote = (
-        "'" if "'" in text and re.search(f"(?<![^{ends}]) *'[^'\n]*'(?![^{ends}])", text) else '"'
-    )
+    has_single_quotes = "'" in text and re.search(f"(?<![^{ends}]) *'[^'\n]*'(?![^{ends}])", text)
+    quote = "'" if has_single_quotes else '"'
     if delimiter == "|":  # Markdown's emphasis
         text = re.sub(r"\| *+(\*\*|[`$])([^|\n]+?)\1(?= *\|)", r"|\2", text)
     if quote in text:  # one that opens no quoted cell would swallow the rows below it

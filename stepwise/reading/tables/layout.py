@@ -197,11 +197,8 @@ class Layout:
         lines = for_each(shape.values, rows)
         found = find_summaries(lines, suspects) if suspects or not are_features else {}
         self._assign(Role.SUMMARY, (rows[at] for at in found if found[at]))
-        return [
-            rows[at]
-            for at in found
-            if not found[at] and rows[at].number not in self.options.keep_rows
-        ]
+        doubtful = (rows[at] for at in found if not found[at])
+        return [row for row in doubtful if row.number not in self.options.keep_rows]
 
     def _assign_summary_columns(self, label: int | None, are_features: bool) -> None:
         columns = [at for at, r in enumerate(self.column_roles) if r is Role.VALUES and at != label]
@@ -224,10 +221,8 @@ class Layout:
         are_periods = len(cells) > 1 and all(map(PERIOD.fullmatch, cells))
         if column in self.shape.numeric and is_number(cells[0]) and not (may_count or are_periods):
             return Role.VALUES
-        gaps, names = (
-            sum(map(is_missing, cells)),
-            len(cells) if are_periods else sum(map(is_name, cells)),
-        )
+        gaps = sum(map(is_missing, cells))
+        names = len(cells) if are_periods else sum(map(is_name, cells))
         are_distinct = len(set(cells)) == len(cells) and not gaps
         if is_leading and are_distinct and 2 * names > len(cells):
             return Role.NAMES

@@ -73,11 +73,6 @@ def samples_of(
     )
 
 
-def _names_a_row(name: str, table: Table) -> bool:
-    key = name_key(name)
-    return key not in map(name_key, table.column_names) and key in map(name_key, table.row_names)
-
-
 def _orientation(table: Table, options: TableOptions) -> Orientation:
     height, width = table.height, len(table.value_columns)
     if table.row_bars and table.column_bars:
@@ -95,7 +90,8 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
     if options.samples is not None:
         return options.samples
     if options.label_column is not None:
-        return "columns" if _names_a_row(options.label_column, table) else "rows"
+        only_rows = {*map(name_key, table.row_names)} - {*map(name_key, table.column_names)}
+        return "columns" if name_key(options.label_column) in only_rows else "rows"
     if table.by_rows and not (table.row_names and width > height):
         return "rows"
     if options.labels is not None:

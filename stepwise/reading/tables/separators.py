@@ -29,9 +29,8 @@ def with_decimal_points(grid: Grid, decimal: str | None) -> Grid:
 
     first: dict[tuple[str, ...], tuple[int, str]] = {}  # the first cell with just these readings
     for row in grid.rows:
-        for cell in (
-            plain(cell) for cell in row.cells if "," in cell or "." in cell or "．" in cell
-        ):
+        marked = (cell for cell in row.cells if "," in cell or "." in cell or "．" in cell)
+        for cell in map(plain, marked):
             first.setdefault(readings(cell), (row.number, cell))
         if is_plain and (decimal or ("point",) in first or not grid.delimiter):
             return grid

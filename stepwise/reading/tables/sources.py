@@ -173,11 +173,12 @@ def _of_object(value: Any, options: TableOptions) -> Table:
             "The array has %(count)s axes, but a matrix has two. Use reshape(len(data), -1).",
             count=len(shape),
         )
-    items = [] if len(shape) == 2 and is_whole_array(value) else items_of(value)
+    is_integer_matrix = len(shape) == 2 and is_whole_array(value)
+    items = [] if is_integer_matrix else items_of(value)
     if items and all(isinstance(item, Mapping) for item in items):
         return _of_columns({name: [item.get(name) for item in items] for name in items[0]}, options)
     options.refuse_unused("header", "skip_rows", "keep_rows")
-    if len(shape) == 2 and is_whole_array(value):
+    if is_integer_matrix:
         return Table(value)
     lengths = [len(items_of(item)) for item in items if options.shape == "symmetric"]
     if lengths[1:] and lengths == list(range(1, len(items) + 1)):  # a lower triangle
@@ -194,9 +195,8 @@ def _of_object(value: Any, options: TableOptions) -> Table:
 def _of_columns(frame: Any, options: TableOptions) -> Table:
     """Read a data frame, or a mapping from names to columns."""
     options.refuse_unused("header")
-    named = list(
-        frame.items() if hasattr(frame, "items") else ((n, frame[n]) for n in frame.columns)
-    )
+    pairs = frame.items() if hasattr(frame, "items") else ((n, frame[n]) for n in frame.columns)
+    named = list(pairs)
     columns = [items_of(column) for _, column in named]
     if len(set(map(len, columns))) > 1:
         raise InputError("The columns differ in length. Give each one a value for every sample.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from stepwise.core.errors import InputError, Message
@@ -81,7 +82,7 @@ class Table(NamedTuple):
     def mirrored(self) -> "Table":
         """Return the square table with each empty cell filled from across the diagonal."""
         rows, columns = list(map(list, self.rows)), self.value_columns
-        for i, j in ((i, j) for i in range(len(rows)) for j in range(len(rows))):
+        for i, j in product(range(len(rows)), repeat=2):
             if is_missing(rows[i][columns[j]]):
                 rows[i][columns[j]] = rows[j][columns[i]]
         return self._replace(rows=rows)

@@ -13,7 +13,7 @@ from stepwise.core.problem import Problem
 from stepwise.core.registry import METHODS
 from stepwise.core.work import Unreadable, Work
 from stepwise.reading.cells import is_missing
-from stepwise.reading.details import id_in, role_of
+from stepwise.reading.details import id_in, name_in, role_of
 from stepwise.reading.files import naming
 from stepwise.reading.names import Scope, meanings, targets_of
 from stepwise.reading.printouts import retyped
@@ -52,9 +52,10 @@ class AnswerRow(NamedTuple):
     has_decimal_commas: bool
 
     @property
-    def other_name(self) -> str:
-        """What to call a student who gave no name."""
-        return self.details.get("id") or self.details.get("email") or f"#{self.row.number}"
+    def student(self) -> str:
+        """The student's name, or else their ID, their email address or the row's number."""
+        known = name_in(self.details) or self.details.get("id") or self.details.get("email")
+        return known or f"#{self.row.number}"
 
     def read(self, name: str, keys: Collection[str], problem: Problem) -> Work:
         cells = self.row.fitted(len(self.header)).cells

@@ -8,6 +8,7 @@ from math import isfinite
 from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt, listing
+from stepwise.core.quantities import Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Written
 from stepwise.numbers import UNBOUNDED, ZERO
@@ -24,7 +25,6 @@ from stepwise.syntax.tokens import name_key
 Rows = tuple[tuple[Written, ...], ...]
 
 _MAY_BE_UNBOUNDED = ("eigenvalues", "criterion", "separability")
-_OF_FIXED_SIGN = ("mean", "class_means", "deviations")
 _FLOAT_DIGITS = 300
 _LARGEST_IDENTITY = 10
 _INFINITY = re.compile(r"\+?(?:∞|\\infty|\b(?:[iI]nf(?:inity)?|oo)\b|[无無][穷窮]大?)")
@@ -72,13 +72,14 @@ def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
     upper = _BOTH_SIGNS.sub(lambda sign: "+" if sign[1] else "-", text)
     lower = _BOTH_SIGNS.sub(lambda sign: "-" if sign[1] else "+", text)
     first = targets[0]
-    shape = RESULTS[first.key].shape
-    is_axis = shape in ("vector", "vectors", "scores") and first.key not in _OF_FIXED_SIGN
-    if is_axis and _turns_whole_vectors(text, len(targets)):
+    quantity = RESULTS[first.key]
+    if quantity.freedom & (Freedom.SIGN | Freedom.AXIS) and _turns_whole_vectors(
+        text, len(targets)
+    ):
         return values_of(upper, targets)
     if len(targets) == 2:
         return [_value(upper, first), _value(lower, targets[1])]
-    if len(targets) == 1 and shape == "numbers" and not first.is_part:
+    if len(targets) == 1 and quantity.shape == "numbers" and not first.is_part:
         both = zip(listed(upper), listed(lower), strict=True)
         return [Array(tuple(parse_number(each) for pair in both for each in dict.fromkeys(pair)))]
     raise InputError("The ± gives two values here. Write each on a line of its own.")

@@ -33,7 +33,6 @@ _WORDS = re.compile(r"(?!sum\b)(?:[A-Z]?[a-z]{3,}|[一-鿿]+)(?:\s[\w\s]*)?")
 _SEVERAL = re.compile(r"[\d)][,;&\s]+[-+]?[\d.√]")
 _ROUGHLY = re.compile(ROUGHLY)
 _LONE_TILDE = re.compile("~")
-_ORDER = list(RESULTS)
 
 
 class Side(NamedTuple):
@@ -139,7 +138,8 @@ def _may_be_factor(target: Target, head: list[Target]) -> bool:
         return True
     if target.key == head[0].key:
         return not target.is_part and RESULTS[target.key].shape == "matrix"
-    return _ORDER.index(target.key) < _ORDER.index(head[0].key)
+    order = list(RESULTS)
+    return order.index(target.key) < order.index(head[0].key)
 
 
 def _bare(name: str) -> str:

@@ -88,10 +88,8 @@ def content_of(line: str) -> str:
 
 
 def _as_sign(verb: re.Match[str]) -> str:
-    subject = RELATION.split(verb.string[max(verb.start() - _LONGEST_SUBJECT, 0) : verb.start()])[
-        -1
-    ]
-    if is_value(subject):
+    before = verb.string[max(verb.start() - _LONGEST_SUBJECT, 0) : verb.start()]
+    if is_value(RELATION.split(before)[-1]):
         return verb[0]  # a remark on a value, as in λ1 = 2 is 83%
     return " ≈ " if verb[1] or verb[2] else " = "
 

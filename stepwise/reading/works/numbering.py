@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from stepwise.core.errors import InputError
 from stepwise.core.places import listing
 from stepwise.core.registry import RESULTS
-from stepwise.reading.names import CLASS_KEYS, Target
+from stepwise.reading.names import Target
 
 
 class Numbering:
@@ -22,7 +22,7 @@ class Numbering:
         if target.number is None:
             return target.item
         used = self._used[_family(target.key)]
-        if target.key in CLASS_KEYS:
+        if RESULTS[target.key].class_names:
             return self._class_index(target.number, used)
         return target.number - (0 not in used)
 
@@ -72,6 +72,6 @@ class Numbering:
 
 def _family(key: str) -> str:
     """Quantities that are numbered alike."""
-    if key in CLASS_KEYS:
+    if RESULTS[key].class_names:
         return "classes"
     return "axes" if RESULTS[key].shape in ("numbers", "vectors") else key

@@ -10,7 +10,7 @@ from stepwise.core.problem import Problem
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Claim, Unreadable, Work
 from stepwise.reading.details import details_in
-from stepwise.reading.names import CLASS_KEYS, Scope, Target, meanings, name_refusal, second_meaning
+from stepwise.reading.names import Scope, Target, meanings, name_refusal, second_meaning
 from stepwise.reading.works.answers import (
     Rows,
     diagonal_of,
@@ -205,7 +205,7 @@ class _Reader:
                 key = "raw_eigenvectors"
             else:
                 raise InputError("This problem has one such vector. Write its name with no number.")
-        elif key in CLASS_KEYS and index is None and (shape == "matrices" or len(rows) == 1):
+        elif RESULTS[key].class_names and index is None and (shape == "matrices" or len(rows) == 1):
             raise InputError("Which class is this of? Add its number, as in m1 or S1.")
         return Claim(line.number, line.text, key, rows, index, entry)
 
@@ -214,8 +214,8 @@ class _Reader:
         claim = claims[-1]
         if claim.key not in _EIGEN_KEYS or statement.targets[0].is_part:
             return claims
-        is_value = claim.key == "eigenvalues"
-        if not _is_lone(claim.rows) or (is_value and len(claim.entries) > 1):
+        is_flat = 1 in (len(claim.rows), len(claim.rows[0]))
+        if not is_flat or (claim.key == "eigenvalues" and len(claim.entries) > 1):
             return claims
         earlier = self._unnumbered.setdefault(claim.key, [])
         if earlier and earlier[0] != claim.line:
@@ -225,7 +225,3 @@ class _Reader:
             )
         earlier.append(claim.line)
         return [each._replace(number=len(earlier) - 1 or None) for each in claims]
-
-
-def _is_lone(rows: Rows) -> bool:
-    return len(rows) == 1 or len(rows[0]) == 1

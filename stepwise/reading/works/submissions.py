@@ -11,7 +11,7 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.work import Work
-from stepwise.reading.details import details_in, name_in, problem_in, student_in
+from stepwise.reading.details import details_in, problem_in, student_in
 from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
 from stepwise.reading.works import answer_tables
 from stepwise.reading.works.lines import too_long
@@ -21,14 +21,13 @@ _DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html",
 _DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _HEADING_LINES = 20
 
-Reader = Callable[[str, Collection[str], Problem], Work]
-
 
 class Submission(NamedTuple):
     name: str  # the file's, or the student's; no two are the same
-    reader: Reader
+    reader: Callable[[str, Collection[str], Problem], Work]
     details: Mapping[str, str] = {}  # what it says about itself, by role
     in_columns: bool = False  # a spreadsheet's row
+    guessed_encoding: str | None = None
 
     @property
     def student(self) -> str | None:
@@ -50,7 +49,11 @@ class Submission(NamedTuple):
         work = self.reader(self.name, keys, problem)
         if not work.claims and not work.unreadable:
             raise InputError("This work has no answers. Write one name = value a line.")
-        return work
+        unreadable = (
+            each._replace(reason=with_encoding(each.reason, self.guessed_encoding))
+            for each in work.unreadable
+        )
+        return work._replace(unreadable=tuple(unreadable))
 
 
 def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
@@ -86,12 +89,7 @@ def _of_table(path: Path, lang: str) -> list[Submission]:
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
     return [
-        Submission(
-            name_in(row.details) or row.other_name,
-            partial(_read_decoded, row.read, guess),
-            row.details,
-            in_columns=True,
-        )
+        Submission(row.student, row.read, row.details, in_columns=True, guessed_encoding=guess)
         for row in rows
     ]
 
@@ -101,18 +99,7 @@ def _of_file(path: Path, name: str, lang: str) -> Submission:
         text, guess = _text_of(path, lang)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
-    submission = of_text(text, name)
-    return submission._replace(reader=partial(_read_decoded, submission.reader, guess))
-
-
-def _read_decoded(
-    reader: Reader, guess: str | None, name: str, keys: Collection[str], problem: Problem
-) -> Work:
-    work = reader(name, keys, problem)
-    unreadable = (
-        each._replace(reason=with_encoding(each.reason, guess)) for each in work.unreadable
-    )
-    return work._replace(unreadable=tuple(unreadable))
+    return of_text(text, name)._replace(guessed_encoding=guess)
 
 
 def of_text(text: str, name: str) -> Submission:

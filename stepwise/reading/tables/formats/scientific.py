@@ -23,10 +23,10 @@ def grid_of_arff(text: str) -> Grid:
     columns = re.findall(r"""(?im)^[ \t]*@attribute\s+('.*?'|".*?"|[^\s{]+)\s*(\w*)""", preamble)
     if not data or re.search(r"(?m)^[ \t]*\{", data[0]):
         raise InputError("This ARFF file lists no full rows under @data. Save it as CSV.")
-    is_nominal = [kind.lower() not in ("numeric", "real", "integer") for _, kind in columns]
+    numeric = ("numeric", "real", "integer")
     return grid_of_text("\n" * preamble.count("\n") + data[0])._replace(
         headings=tuple(name.strip("'\"") for name, _ in columns),
-        nominal=tuple(at for at in range(len(columns)) if is_nominal[at]),
+        nominal=tuple(at for at, (_, kind) in enumerate(columns) if kind.lower() not in numeric),
     )
 
 
@@ -75,7 +75,6 @@ def load_mat(content: bytes, options: TableOptions) -> tuple[Any, Message]:
     if labels:  # the samples run the way that the labels fit
         by_rows = options.samples == "rows" or (not options.samples and len(data) == labels[0].size)
         features = data.T if by_rows else data
-        data = {f"{name}{at}": row for at, row in enumerate(features, 1)} | {
-            names[1]: labels[0].ravel()
-        }
+        data = {f"{name}{at}": row for at, row in enumerate(features, 1)}
+        data[names[1]] = labels[0].ravel()
     return data, Message('The data is that of the variable "%(name)s".', name=name)
