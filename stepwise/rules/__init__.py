@@ -1,4 +1,4 @@
-"""The mathematics that the methods share. Data has one sample a row; a vector is a column."""
+"""The mathematics that the methods share. Data has one sample per row; a vector is a column."""
 
 # Working that grows with the order of a matrix, such as row operations, is kept up to this order.
 LARGEST_HAND_ORDER = 6

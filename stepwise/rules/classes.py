@@ -17,7 +17,7 @@ def weighted_sum(weights: Sequence[Real], matrices: Matrices) -> Matrix:
 
 
 class Scatters(OnDemand[Matrix]):
-    """BᵀB for each block of rows B. With many features they are large, and few are read."""
+    """BᵀB for each block of rows B, computed on demand since they may be large."""
 
     def __init__(self, blocks: Matrices) -> None:
         super().__init__(len(blocks), lambda index: blocks[index].column_products())

@@ -30,7 +30,7 @@ def _classes(names: Iterable[str | None], undecided: Sequence[int]) -> Classes:
 
 
 class Contest(NamedTuple):
-    """One point's squared distance to each candidate, and who is nearest."""
+    """One point's squared distance to each candidate, and the candidates that are nearest."""
 
     distances: Sequence[Real]
     nearest: Sequence[int]
@@ -44,7 +44,7 @@ class Neighbor(NamedTuple):
 
 
 def _nearest(distances: Mapping[int, Real], point: int, referee: Referee) -> tuple[list[int], bool]:
-    """The candidates that are not known to be beaten, and whether they are known to tie."""
+    """Return the candidates that may be the nearest, and whether they are known to tie."""
 
     def sign(first: int, second: int) -> int | None:
         if first == second:
@@ -71,7 +71,7 @@ def side_of_threshold(
     tie_break: Matrix | None,
     referee: Referee,
 ) -> Worked[Classes]:
-    """`tie_break` holds each point's margin along a second direction."""
+    """Classify each point by its side of the threshold, or on a tie by its `tie_break` margin."""
     values = (points @ direction).entries()
     sides = [referee.sign(value - threshold, i, 1, 0) for i, value in enumerate(values)]
     second = referee.for_ties()
@@ -95,7 +95,7 @@ def nearest_mean(
     tie_break: Matrix | None,
     referee: Referee,
 ) -> Worked[Classes]:
-    """Each axis is scaled to wᵀ·within·w = 1. `tie_break` is a second metric, for a tie."""
+    """Classify by the nearest mean, with axes scaled to wᵀ·within·w = 1, then by `tie_break`."""
     spreads = [inner_product(axis, axis, within) if within else ONE for axis in axes]
     weights = [spread.reciprocal() for spread in spreads]
     second = referee.for_ties()
@@ -162,7 +162,7 @@ def nearest_neighbor(
 
 @rule
 def confusion(assigned: Classes, labels: Sequence[str], classes: Sequence[str]) -> Worked[Matrix]:
-    """A row for each true class, and a column for each assigned one. A tie is in no column."""
+    """Count the samples by true class (rows) and assigned class (columns), leaving out ties."""
     pairs = list(zip(labels, assigned, strict=True))
     counts = Counter(pairs)
     return Worked(
@@ -174,6 +174,6 @@ def confusion(assigned: Classes, labels: Sequence[str], classes: Sequence[str]) 
 
 @rule
 def error_rate(confusion: Matrix, sizes: Sequence[int]) -> Worked[Real]:
-    """The share of the samples that are not assigned to their own class."""
+    """Find the share of the samples that are not assigned to their own class."""
     count = sum(sizes) or total(confusion.entries())
     return Worked((count - confusion.trace()) / count, count=count)

@@ -7,7 +7,7 @@ from stepwise.numbers import Matrix, Rational, Real
 from stepwise.rules.eigenvectors import Vectors, inner_product, orientation
 
 
-def _turned(vectors: Vectors, by: Vectors) -> Vectors:
+def _with_sklearn_signs(vectors: Vectors, by: Vectors) -> Vectors:
     return for_each(lambda vector, axis: vector * orientation(axis, "largest"), vectors, by)
 
 
@@ -15,10 +15,10 @@ def _turned(vectors: Vectors, by: Vectors) -> Vectors:
 def compare_pca(
     eigenvalues: Sequence[Real], axes: Vectors, centered: Matrix, divisor: int, standardized: bool
 ) -> Worked[Sequence[Real]]:
-    """Its `explained_variance_`. Its StandardScaler divides by n, whatever our divisor is."""
+    """Find PCA's `explained_variance_`. StandardScaler divides by n, whatever our divisor is."""
     count = centered.height
     to_scatter = count if standardized else divisor
-    components = _turned(axes, axes)
+    components = _with_sklearn_signs(axes, axes)
     stretch = Rational(to_scatter, divisor).sqrt()
     return Worked(
         tuple(value * Rational(to_scatter, count - 1) for value in eigenvalues),
@@ -31,16 +31,16 @@ def compare_pca(
 
 @rule
 def compare_lda(axes: Vectors, within: Matrix, centered: Matrix) -> Worked[Vectors]:
-    """Its `scalings_`, up to sign, given the axes and the covariance in its conventions."""
+    """Find LDA's `scalings_`, up to sign, from axes and a covariance in its conventions."""
     scalings = for_each(lambda axis: axis / inner_product(axis, axis, within).sqrt(), axes)
     return Worked(scalings, scores=for_each(centered.__matmul__, scalings))
 
 
 @rule
 def compare_kpca(eigenvalues: Sequence[Real], axes: Vectors) -> Worked[Vectors]:
-    """The columns of its `fit_transform`, given the eigenpairs of the centered kernel matrix."""
+    """Find the columns of `fit_transform` from the eigenpairs of the centered kernel matrix."""
     scores = for_each(lambda axis, value: axis * value.sqrt(), axes, eigenvalues)
-    return Worked(_turned(scores, axes))
+    return Worked(_with_sklearn_signs(scores, axes))
 
 
 @rule

@@ -1,4 +1,4 @@
-"""Fisher's criterion, its best direction, and the cut between two classes."""
+"""Fisher's criterion, its best direction, and the threshold between two classes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def fisher_direction(inverse: Matrix, means: Matrices) -> Worked[Matrix]:
 def fisher_criterion(
     vector: Matrix, between: Matrix, within: Matrix, eigenvalue: Real | None
 ) -> Worked[Real]:
-    """`eigenvalue` is the one that the criterion must equal, if any."""
+    """Evaluate the criterion at a vector, and confirm that it equals any `eigenvalue` given."""
     above, below = inner_product(vector, vector, between), inner_product(vector, vector, within)
     ratio = above / below
     return Worked(
@@ -54,7 +54,7 @@ def threshold(
 
 
 class Degeneracy(NamedTuple):
-    """The directions with no spread within the classes, and what the means do along them."""
+    """The directions with no spread within the classes, and the means' scatter along them."""
 
     within: Split
     rank: int
@@ -75,7 +75,7 @@ def singular_within(within: Matrix, between: Matrix, rank: int) -> Worked[Degene
 
 
 def unseparated(degeneracy: Degeneracy, between: Matrix) -> Matrix:
-    """Maps a direction to the one that adds nothing of what the perfect directions separate."""
+    """Return the matrix that removes from a direction what the perfect directions separate."""
     is_exact = degeneracy.within.pseudo_inverse.is_exact
     parts = split(degeneracy.separating, degeneracy.separating_rank, is_exact)
     return Matrix.identity(between.height) - parts.pseudo_inverse @ between

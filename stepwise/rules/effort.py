@@ -7,7 +7,7 @@ from stepwise.rules import LARGEST_EXACT_ORDER
 
 
 def suits_exact(matrix: Matrix, power: int = 1) -> bool:
-    """Whether exact work on a square matrix is quick, once its entries are raised to `power`."""
+    """Return whether exact work on a square matrix is quick, with its entries to this `power`."""
     if not matrix.is_exact or matrix.width > LARGEST_EXACT_ORDER:
         return False
     entries = matrix.entries()

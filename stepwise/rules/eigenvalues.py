@@ -24,13 +24,13 @@ from stepwise.rules import LARGEST_HAND_ORDER
 
 LARGEST_EXPANDED_ORDER = 4
 
-LetterMatrix = list[list[Polynomial]]
+PolynomialMatrix = list[list[Polynomial]]
 
 
 class Cofactor(NamedTuple):
     sign: int
     entry: Polynomial
-    minor: LetterMatrix
+    minor: PolynomialMatrix
     determinant: Polynomial
 
 
@@ -42,8 +42,8 @@ class SignChange(NamedTuple):
     at_high: Real
 
 
-def minus_letter(matrix: Matrix) -> LetterMatrix:
-    """A − λI, with λ as a letter."""
+def minus_lambda(matrix: Matrix) -> PolynomialMatrix:
+    """Return A − λI as a matrix of polynomials in λ."""
     return [
         [Polynomial([-ONE, entry] if i == j else [entry]) for j, entry in enumerate(row)]
         for i, row in enumerate(matrix.rows())
@@ -51,7 +51,7 @@ def minus_letter(matrix: Matrix) -> LetterMatrix:
 
 
 def without_roots(matrix: Matrix, scales: Sequence[Real] | None) -> Matrix:
-    """S⁻¹AS for S = diag(scales): the same eigenvalues, and no roots if A is a correlation."""
+    """Return S⁻¹AS for S = diag(scales): the same eigenvalues, without a correlation's roots."""
     if scales is None:
         return matrix
     return Matrix.of(
@@ -67,20 +67,20 @@ def characteristic_polynomial(matrix: Matrix, scales: Sequence[Real] | None) -> 
     return Worked(
         polynomial,
         determinant=lambda: -polynomial if order % 2 else polynomial,
-        shifted=lambda: minus_letter(matrix) if order <= LARGEST_HAND_ORDER else None,
+        shifted=lambda: minus_lambda(matrix) if order <= LARGEST_HAND_ORDER else None,
         cofactors=lambda: (
-            _cofactors(minus_letter(matrix)) if 2 < order <= LARGEST_EXPANDED_ORDER else None
+            _cofactors(minus_lambda(matrix)) if 2 < order <= LARGEST_EXPANDED_ORDER else None
         ),
     )
 
 
-def _cofactors(rows: LetterMatrix) -> list[Cofactor]:
-    """The expansion along the first row, without its zero terms."""
+def _cofactors(rows: PolynomialMatrix) -> list[Cofactor]:
+    """Return the non-zero terms of the expansion along the first row."""
     minors = {j: [row[:j] + row[j + 1 :] for row in rows[1:]] for j, e in enumerate(rows[0]) if e}
     return [Cofactor((-1) ** j, rows[0][j], m, _determinant(m)) for j, m in minors.items()]
 
 
-def _determinant(rows: LetterMatrix) -> Polynomial:
+def _determinant(rows: PolynomialMatrix) -> Polynomial:
     if len(rows) == 1:
         return rows[0][0]
     terms = (c.entry * c.determinant * Rational(c.sign) for c in _cofactors(rows))
@@ -91,7 +91,7 @@ def _determinant(rows: LetterMatrix) -> Polynomial:
 def eigenvalues(
     polynomial: Polynomial, matrix: Matrix | None, scales: Sequence[Real] | None
 ) -> Worked[Sequence[Real]]:
-    """All the roots, largest first, each as often as it repeats."""
+    """Find all the roots, largest first, each as often as it repeats."""
     entries = without_roots(matrix, scales).entries() if matrix else polynomial.coefficients
     factors = factorize(polynomial, entries)
     if missing := sum((f.degree - len(f.roots)) * f.multiplicity for f in factors):
@@ -143,7 +143,7 @@ def located_roots(factor: Factor, numbers: Sequence[int]) -> Worked[tuple[Real, 
 
 
 def _sign_change(factor: Factor, root: Real) -> SignChange:
-    """The roundest interval that holds this root and no other."""
+    """Return the interval with the roundest ends that holds this root and no other."""
     for power in count(rounded(root, 1).adjusted(), -1):
         unit = Rational(10) ** power
         low = unit * int(rounded(root / unit, 0).to_integral(ROUND_FLOOR))
@@ -155,7 +155,7 @@ def _sign_change(factor: Factor, root: Real) -> SignChange:
 
 
 def _trigonometric_form(cubic: Factor) -> dict[str, Real]:
-    """The roots are middle + radius·cos(angle − 2πk/3), where cos(3·angle) = cosine."""
+    """Write the roots as middle + radius·cos(angle − 2πk/3), where cos(3·angle) = cosine."""
     middle = cubic.polynomial.coefficients[1] / -3
     _, _, linear, constant = cubic.polynomial.shifted(middle).coefficients
     radius = (linear / -3).sqrt() * 2

@@ -27,7 +27,7 @@ from stepwise.rules.families import eigenvector_family, family_of
 
 Vectors = Sequence[Matrix]
 
-# A unit vector with a longer closed form helps nobody, and makes every later step slow.
+# A longer closed form of a unit vector is unreadable, and makes every later step slow.
 MOST_TERMS_UNDER_A_ROOT = 16
 MOST_BITS_UNDER_A_ROOT = 40_000
 
@@ -42,7 +42,7 @@ class Eigenproblem(NamedTuple):
 
     @staticmethod
     def of(matrix: Matrix, sign: Sign, scales: Sequence[Real] | None = None) -> "Eigenproblem":
-        """A v = λ v, to be solved exactly unless that would take too long."""
+        """Return the problem A v = λ v, to be solved exactly unless that would take too long."""
         return Eigenproblem(matrix, sign, scales=scales, is_too_long=not suits_exact(matrix))
 
     @property
@@ -62,7 +62,7 @@ class InnerProduct(NamedTuple):
 
 
 def orientation(vector: Matrix, sign: Sign) -> int:
-    """The sign of the entry that the rule names. Of entries equally large, the first counts."""
+    """Return the sign of the entry that the sign rule picks. On a tie, the first one counts."""
     if sign == "largest":
         return max(vector.entries(), key=lambda entry: entry * entry).sign() or 1
     indices = range(vector.height)[:: -1 if sign == "last" else 1]
@@ -70,7 +70,7 @@ def orientation(vector: Matrix, sign: Sign) -> int:
 
 
 def tidy(vector: Matrix, sign: Sign) -> Matrix:
-    """The multiple that a person would write: no fractions, and the sign rule kept."""
+    """Scale the vector to clear its fractions and to follow the sign rule."""
     if not vector.is_exact:
         return vector
     if vector.exactness is Exactness.RADICAL:
@@ -87,14 +87,14 @@ def inner_product(left: Matrix, right: Matrix, metric: Matrix | None) -> Real:
 
 
 def repeats(eigenvalues: Sequence[Real]) -> list[list[int]]:
-    """The indices of each distinct eigenvalue, which the solver repeats as one object."""
+    """Return the indices of each distinct eigenvalue, which the solver repeats as one object."""
     indices = range(len(eigenvalues))
     return [list(group) for _, group in groupby(indices, key=lambda i: id(eigenvalues[i]))]
 
 
 @rule
 def raw_eigenvectors(problem: Eigenproblem, eigenvalues: Sequence[Real]) -> Worked[Vectors]:
-    """As many independent eigenvectors as there are: fewer than eigenvalues, if it is defective."""
+    """Find independent eigenvectors. A defective matrix has fewer of them than eigenvalues."""
     families: dict[Factor, Step[list[Matrix]]] = {}
     spaces = []
     places: list[tuple[Step[Vectors], int]] = []
@@ -138,7 +138,7 @@ def eigenspace(
 
 
 def _solved_for_pivots(matrix: Matrix) -> list[list[Real]]:
-    """Each pivot unknown as a combination of the others."""
+    """Return each pivot unknown as a combination of the other unknowns."""
     reduced, pivots = matrix.echelon_form()
     return [
         [ZERO if column == pivot else -entry for column, entry in enumerate(row)]
@@ -169,7 +169,7 @@ def _evaluate(polynomials: Matrix, eigenvalue: Real) -> Matrix:
 
 
 def standard_basis(vectors: Vectors, metric: Matrix | None, sign: Sign) -> Vectors:
-    """The basis of their span that elimination and Gram-Schmidt give, however they were found."""
+    """Return the basis of the vectors' span that elimination and Gram-Schmidt would give."""
     if len(vectors) > 1:
         reduced, _ = Matrix.of(vector.entries()[::-1] for vector in vectors).echelon_form()
         vectors = [Matrix.column_of(row[::-1]) for row in reversed(reduced.rows())]
@@ -186,7 +186,7 @@ def gram_schmidt(
     basis: Vectors, metric: Matrix | None, sign: Sign, first_vector: int
 ) -> Worked[Vectors]:
     def dual(vector: Matrix) -> Matrix:
-        """The vector whose dot product with b is the multiple of `vector` in b."""
+        """Return the vector whose dot product with b is the multiple of `vector` in b."""
         image = vector if metric is None else metric @ vector
         length = vector.dot(image)
         return image / length if length else image
@@ -223,7 +223,7 @@ def unit_vector(vector: Matrix, sign: Sign) -> Worked[Matrix]:
 def normalize(
     vectors: Vectors, sign: Sign, metric: Matrix | None, orthogonal: bool
 ) -> Worked[Vectors]:
-    """`orthogonal` says that the vectors should be so, with respect to any `metric`."""
+    """Scale the vectors to length 1. If `orthogonal`, confirm that they are, under `metric`."""
     each = for_each(lambda vector: unit_vector(vector, sign), vectors)
     pairs = combinations(range(min(len(vectors), 3) if orthogonal else 0), 2)
     return Worked(

@@ -9,11 +9,11 @@ from stepwise.numbers.matrices.elimination import Elimination, RowOperation
 from stepwise.numbers.real import Exactness
 from stepwise.numbers.surd import conjugate, outermost_root
 from stepwise.rules import LARGEST_HAND_ORDER
-from stepwise.rules.eigenvalues import LARGEST_EXPANDED_ORDER, minus_letter, without_roots
+from stepwise.rules.eigenvalues import LARGEST_EXPANDED_ORDER, minus_lambda, without_roots
 
 
 def family_of(eigenvalue: Real, matrix: Matrix) -> Factor | None:
-    """The factor to solve for, where elimination with the eigenvalue itself is slow or inexact."""
+    """Return the eigenvalue's factor if elimination with the value would be slow or inexact."""
     if isinstance(eigenvalue, Root):
         return eigenvalue.factor
     is_large = matrix.height > LARGEST_HAND_ORDER
@@ -27,7 +27,7 @@ def family_of(eigenvalue: Real, matrix: Matrix) -> Factor | None:
 def eigenvector_family(
     matrix: Matrix, factor: Factor, scales: Sequence[Real] | None
 ) -> Worked[list[Matrix]]:
-    """A matrix for each independent eigenvector, with an entry's coefficients in each row."""
+    """Find a matrix per independent eigenvector, whose rows hold each entry's coefficients."""
     if matrix.height > LARGEST_EXPANDED_ORDER:
         family = _by_horner(without_roots(matrix, scales), factor)
         if scales is not None:
@@ -48,8 +48,8 @@ def _content(polynomials: Sequence[Polynomial]) -> Real:
 
 
 def _eliminate(matrix: Matrix, factor: Polynomial) -> Elimination[Polynomial]:
-    """Echelon form by cross-multiplying, so that nothing is divided by an expression in λ."""
-    work = Elimination(minus_letter(matrix))
+    """Reach echelon form by cross-multiplying, so nothing is divided by an expression in λ."""
+    work = Elimination(minus_lambda(matrix))
     _clear_fractions(work)
     for column in range(matrix.width):
         below = [i for i in range(len(work.pivots), matrix.height) if work.rows[i][column]]
@@ -101,7 +101,7 @@ def _substitute_back(work: Elimination[Polynomial], factor: Polynomial) -> list[
 
 
 def _by_horner(matrix: Matrix, factor: Factor) -> list[Matrix]:
-    """If f(A)w = 0 and q = f/(x − λ), then q(A)w is an eigenvector, here expanded in λ."""
+    """Return the eigenvectors q(A)w, expanded in λ, where f(A)w = 0 and q = f/(x − λ)."""
     family: list[Matrix] = []
     spanned: list[Matrix] = []
     for start in _annihilated(matrix, factor):
@@ -114,7 +114,7 @@ def _by_horner(matrix: Matrix, factor: Factor) -> list[Matrix]:
 
 
 def _annihilated(matrix: Matrix, factor: Factor) -> list[Matrix]:
-    """Vectors w with f(A)w = 0, enough to give every eigenvector."""
+    """Return enough vectors w with f(A)w = 0 to give every eigenvector."""
     identity = Matrix.identity(matrix.height)
     others = matrix.characteristic_polynomial() // factor.polynomial
     if not others % factor.polynomial:
@@ -132,7 +132,7 @@ def _annihilated(matrix: Matrix, factor: Factor) -> list[Matrix]:
 
 
 def _horner(matrix: Matrix, coefficients: Sequence[Real], start: Matrix) -> Iterator[Matrix]:
-    """The partial results of Horner's rule for a monic polynomial in the matrix, times `start`."""
+    """Yield the stages of Horner's rule for a monic polynomial in the matrix, times `start`."""
     return accumulate(
         coefficients[1:], lambda so_far, c: matrix @ so_far + start * c, initial=start
     )

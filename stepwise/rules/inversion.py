@@ -1,4 +1,4 @@
-"""The inverse of a matrix, worked as a student would, and its stand-in where there is none."""
+"""The inverse of a matrix, worked as a student would, and the pseudo-inverse."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from stepwise.rules.effort import suits_exact
 
 @rule
 def inverse(matrix: Matrix) -> Worked[Matrix]:
-    """Of a positive definite matrix."""
+    """Invert a positive definite matrix."""
     order = matrix.height
     if not suits_exact(matrix):
         from stepwise.numbers.floats.balance import Balance

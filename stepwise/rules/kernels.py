@@ -23,11 +23,11 @@ class Kernel(NamedTuple):
 
     @property
     def is_inner_product(self) -> bool:
-        """Whether it is one for all data."""
+        """Whether the kernel is an inner product for all data."""
         return self.kind != "poly" or self.coef0 >= 0
 
     def distance(self, point: Matrix, sample: Matrix) -> Real:
-        """An exact number that grows with the sample's distance from the point in feature space."""
+        """Return an exact number that grows with the two points' distance in feature space."""
         if self.kind != "poly":
             return (point - sample).sum_of_squares()
         own, mixed = (
@@ -46,7 +46,7 @@ class Feature(NamedTuple):
 
 @rule
 def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
-    """The kernel of each point, in the rows, with each sample, in the columns."""
+    """Evaluate the kernel for each point (rows) and each sample (columns)."""
     if kernel.kind == "rbf":
         from stepwise.numbers.floats.gaussian import gaussian
 
@@ -80,7 +80,7 @@ def has_small_feature_map(kernel: Kernel, dimension: int) -> bool:
 
 @rule
 def feature_map(samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
-    """By the multinomial theorem, with the constant as one more coordinate, numbered last."""
+    """Map the samples by the multinomial theorem, with the constant as the last coordinate."""
     constant = samples.width
     features = []
     coordinates = range(constant + bool(kernel.coef0))

@@ -19,7 +19,7 @@ def transform_matrix(axes: Vectors, samples: Matrix | None) -> Worked[Matrix]:
 def separability(
     axes: Vectors, eigenvalues: Sequence[Real], between: Matrix, matrix: Matrix | None
 ) -> Worked[Sequence[Real]]:
-    """`matrix` is the one whose eigenvalues these are."""
+    """Divide the between-class spread along each axis by its eigenvalue of `matrix`."""
 
     def spread(axis: Matrix, eigenvalue: Real) -> Real:
         if not axis.is_exact and eigenvalue.known_sign() == 0 and shares_null_space():

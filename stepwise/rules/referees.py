@@ -1,4 +1,4 @@
-"""Exact comparisons of distances, for contests that floating point leaves open."""
+"""Exact comparisons of distances, for those that floating point cannot decide."""
 
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
@@ -10,17 +10,17 @@ Distance = Callable[[Matrix, Matrix], Real]
 
 
 class Referee:
-    """Tells which of two candidates is nearer to a point. This one has no exact way to tell."""
+    """Tells which of two candidates is nearer to a point. The base class has no exact test."""
 
     def _exactly(self, point: int, first: int, second: int) -> int | None:
         return None
 
     def for_ties(self) -> "Referee":
-        """The referee of the second measure, which breaks a tie in the first."""
+        """Return the referee for the second measure, which breaks a tie in the first."""
         return self
 
     def sign(self, difference: Real, point: int, first: int, second: int) -> int | None:
-        """The sign of `difference`, the first one's distance less the second's, if it is known."""
+        """Return the sign of `difference` (first distance minus second), or None if unknown."""
         is_open = difference.exactness is Exactness.FLOAT and 0 in next(difference.enclosures())
         exact = self._exactly(point, first, second) if is_open else None
         return difference.known_sign() if exact is None else exact
@@ -43,7 +43,7 @@ class NeighborReferee(Referee):
 
 
 def euclidean(deviations: Sequence[Real] | None = None) -> Distance:
-    """The squared distance, after any division of the features by their deviations."""
+    """Return a function for the squared distance, with features divided by any deviations."""
 
     def distance(point: Matrix, sample: Matrix) -> Real:
         if deviations is None:

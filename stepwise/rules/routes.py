@@ -31,7 +31,7 @@ def nonzero_eigenvalues(eigenvalues: Sequence[Real]) -> Worked[Sequence[Real]]:
 def lift(
     samples: Matrix, vectors: Vectors, eigenvalues: Sequence[Real], sign: Sign
 ) -> Worked[Vectors]:
-    """Each eigenspace gets the basis that the covariance route would give it."""
+    """Map Gram eigenvectors to feature space, in the basis that the covariance route gives."""
     lifted = for_each(in_floats_beyond_exact(samples, samples.height).T.__matmul__, vectors)
     groups = repeats(eigenvalues)
     spaces = for_each(lambda group: standard_basis([lifted[i] for i in group], None, sign), groups)
@@ -53,5 +53,5 @@ def singular_values(eigenvalues: Sequence[Real], divisor: int) -> Worked[Sequenc
 def singular_vectors(
     samples: Matrix, axes: Vectors, singular_values: Sequence[Real]
 ) -> Worked[Vectors]:
-    """The singular vectors on the samples' side. Those on the features' side are the axes."""
+    """Find the singular vectors on the samples' side. The axes are those on the other side."""
     return Worked(for_each(lambda axis, value: samples @ axis / value, axes, singular_values))

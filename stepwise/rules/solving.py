@@ -26,6 +26,6 @@ def normalized(vectors: Vectors, problem: Eigenproblem) -> Step[Vectors]:
 
 
 def solve(problem: Eigenproblem) -> tuple[Sequence[Real], Vectors]:
-    """Return the eigenvalues and the unit eigenvectors, where no working is told."""
+    """Return the eigenvalues and the unit eigenvectors, without their working."""
     values = eigenvalues_of(problem)
     return values, normalized(eigenvectors_of(problem, values).value, problem).value

@@ -24,7 +24,7 @@ def center(samples: Matrix, mean: Matrix) -> Worked[Matrix]:
 
 @rule
 def covariance(samples: Matrix, divisor: int) -> Worked[Matrix]:
-    """The second moments of centered, standardized or raw samples."""
+    """Find the second moments of centered, standardized or raw samples."""
     products = in_floats_beyond_exact(samples, samples.width).column_products()
     return Worked(products / divisor, products=products)
 
