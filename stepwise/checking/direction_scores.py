@@ -12,7 +12,7 @@ SCORES = ("projection", "new_projection")
 
 
 def without_later_directions(claims: Sequence[Claim]) -> Sequence[Claim]:
-    """A w that is rescaled below the scores has no bearing on them."""
+    """Drop any restatement of w that comes after the scores, since it cannot affect them."""
     first = min(claim.line for claim in claims if claim.key in SCORES)
     later = [claim for claim in claims if claim.key == "direction" and claim.line > first]
     is_restated = len(later) < sum(claim.key == "direction" for claim in claims)
@@ -20,13 +20,13 @@ def without_later_directions(claims: Sequence[Claim]) -> Sequence[Claim]:
 
 
 def on_own_scale(usual: Sequence[Finding], along: Sequence[Finding]) -> list[Finding]:
-    """The usual findings, but with the scores along w if the student evidently meant those."""
+    """Return the `usual` findings, but those `along` w for scores that fit w better."""
     by_claim = {id(found.claim): found for found in along if _is_compared(found)}
     pairs = [(found, by_claim.get(id(found.claim), found)) for found in usual]
-    if not any(_remoteness(new) < _remoteness(old) for old, new in pairs):
+    if not any(_badness(new) < _badness(old) for old, new in pairs):
         return list(usual)
     return [
-        _with_note(new) if new is not old and _remoteness(new) <= _remoteness(old) else old
+        _with_note(new) if new is not old and _badness(new) <= _badness(old) else old
         for old, new in pairs
     ]
 
@@ -36,11 +36,11 @@ def _is_compared(finding: Finding) -> bool:
     return finding.key in SCORES and bool(finding.against_own) and not is_undefined
 
 
-def _remoteness(finding: Finding) -> tuple[bool, int, bool]:
+def _badness(finding: Finding) -> tuple[bool, int, bool]:
     if finding.verdict != "wrong":
         return finding.verdict == "unchecked", 0, False
     wrong_count = sum(len(item.wrong) for item in finding.against_own)
-    # Scores along w are not normalized, and any other cause says more.
+    # Scores along w always look not normalized, so prefer any other cause.
     is_vague = set(finding.mistakes) <= {"not-normalized"}
     return True, 1 if finding.causes else wrong_count, is_vague
 

@@ -11,7 +11,7 @@ from stepwise.checking.comparing.choices import Choices
 from stepwise.checking.comparing.fits import UNDEFINED, Fit
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.comparing.matching import fit, fit_if_defined
-from stepwise.checking.diagnosing.hidden_slips import hidden_slips, is_telling
+from stepwise.checking.diagnosing.hidden_slips import has_enough_digits, hidden_slips
 from stepwise.checking.diagnosing.slips import repeats_another, slips_in
 from stepwise.checking.diagnosing.undefined_steps import why_undefined
 from stepwise.checking.findings import finding, values_up_to, why_fine
@@ -51,10 +51,10 @@ class Examination:
 
         own = fit_if_defined(claim, hypotheses.run(hypotheses.likeliest, claim.key))
         for match in hypotheses.as_rounded(claim):
-            return self._drifted(claim, match, right, own)
+            return self._accept_as_rounded(claim, match, right, own)
         for match, is_sound in self._by_valid_route(claim):
             if match.needs_rounding:
-                return self._drifted(claim, match, right, own)
+                return self._accept_as_rounded(claim, match, right, own)
             return self._accept(claim, match, is_sound, right)
 
         before = self._replayer.worked_before(claim.key)
@@ -65,12 +65,13 @@ class Examination:
             found, hidden = fit_if_defined(claim, run), left_out
             if each is not hypotheses:
                 for match in each.as_rounded(claim):
-                    return self._drifted(claim, match, right, found)
+                    return self._accept_as_rounded(claim, match, right, found)
                 hidden = [key for key in before if key not in dict(each.lines)]
             drift = Drift(self._sensitivity, each, claim, found, hidden)
             explanation = drift.explanation(self._valid_routes)
             if explanation == "rounding":
-                return self._drifted(claim, Match(each.likeliest, run, found), right, found)
+                match = Match(each.likeliest, run, found)
+                return self._accept_as_rounded(claim, match, right, found)
             may_be_rounding |= explanation == "perhaps"
         return self._diagnose(claim, right, own, left_out, may_be_rounding)
 
@@ -79,7 +80,7 @@ class Examination:
     ) -> Finding:
         hypotheses = self._hypotheses
         run = self._replayer.run(hypotheses.likeliest, claim.key)
-        self._choices.doubt(claim.key)
+        self._choices.forget_signs(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
         sources = self._replayer.leading_to(claim.key)
@@ -102,16 +103,16 @@ class Examination:
             sources = self._replayer.leading_to(claim.key, frozenset(shown))
             guesses = hidden_slips(claim, run, sources, left_out)
             explanations = list(hypotheses.reproducing(claim, hypotheses.likeliest, guesses))
-            if not is_telling(claim):
+            if not has_enough_digits(claim):
                 wrong = self._wrong(claim, right, own, (), ())
-                hypotheses.keep_in_mind(explanations)
+                hypotheses.add_guesses(explanations)
                 return wrong
         causes = [match.cause for match in explanations if match.cause]
         causes += [Cause(code, claim.key) for code in slips]
         return self._wrong(claim, right, own, causes, explanations)
 
     def _by_valid_route(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
-        """The other routes that give the claim, and whether each is free of errors."""
+        """Yield each other valid route that gives the claim, and whether it is free of errors."""
         hypotheses = self._hypotheses
         for base in dict.fromkeys([hypotheses.sound[0], hypotheses.likeliest]):
             for match in hypotheses.reproducing(claim, base, self._valid_routes):
@@ -129,25 +130,26 @@ class Examination:
         return finding(claim, "follows", right, match.fit, notes=("earlier-error", *notes))
 
     def _against_own_choices(self, claim: Claim, match: Match, is_sound: bool) -> Finding | None:
-        breach = self._choices.breach(claim.key, match.fit, match.run)
+        conflict = self._choices.conflict(claim.key, match.fit, match.run)
         self._choices.record(claim.key, match.fit, match.run)
-        # Axes that are wrong already bind no later step.
+        # Later steps need not keep to axes that are already wrong.
         is_unbound = claim.key not in VECTORS and not self._hypotheses.faulted.isdisjoint(VECTORS)
-        if breach is None or (is_unbound and breach[1] != "sign-slip"):
+        if conflict is None or (is_unbound and conflict[1] != "sign-slip"):
             return None
-        number, code = breach
+        number, code = conflict
         is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
         is_continued = claim.samples and claim.key in dict(self._hypotheses.lines)
         if code == "sign-slip" and is_as_solved and not is_continued:
             return None  # the solution's own value is right, whatever sign was chosen before
+        expected = match.run.items(claim.key)
         called_for = Fit(
-            item.as_unchosen(match.run.items(claim.key)) if item.number == number else item
+            item.against_earlier_choice(expected) if item.number == number else item
             for item in match.fit.items
         )
         causes = [Cause(code, claim.key)] if code else []
         return self._wrong(claim, called_for, called_for, causes, ())
 
-    def _drifted(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
+    def _accept_as_rounded(self, claim: Claim, match: Match, right: Fit, own: Fit) -> Finding:
         # Only a value that is near the claim can tell which sign the claim has chosen.
         is_near = match.fit.is_within(MOST_DOUBT)
         if is_near and (contradiction := self._against_own_choices(claim, match, is_sound=False)):

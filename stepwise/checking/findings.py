@@ -1,4 +1,4 @@
-"""What a finding says besides its verdict."""
+"""Builds a finding, with its notes and the values that the work has reached."""
 
 from dataclasses import replace
 from typing import Any
@@ -48,7 +48,7 @@ def why_fine(key: str, match: Match) -> tuple[Note, ...]:
 
 
 def values_up_to(key: str, own: Fit, run: Run, order: dict[str, int]) -> dict[str, Any]:
-    """Each step's value as the work has it, ending with the written one."""
+    """Return each step's value as the work has it, ending with the one written for `key`."""
     values = {k: v for k, v in run.values.items() if order.get(k, -1) <= order[key]}
     if key in run.computed and own.items:
         value = values.get(key, run.computed[key])

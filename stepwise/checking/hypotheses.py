@@ -1,4 +1,4 @@
-"""The competing hypotheses of how a piece of work got to where it is."""
+"""The competing hypotheses about which errors and choices led to a work's values."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -43,7 +43,7 @@ class Hypotheses:
         return (self.flawed or self.sound)[0]
 
     def rivals(self) -> Iterator["Hypotheses"]:
-        """The work as if it had gone on from the right values, or from only its earlier errors.
+        """Yield hypotheses that the work went on from the right values, or earlier errors only.
 
         Each keeps the lines that are true in it, since the student goes on with their rounding.
         """
@@ -59,7 +59,7 @@ class Hypotheses:
             yield rival
 
     def run(self, scenario: Scenario, key: str) -> Run:
-        """A run that is true to the scenario at this one step."""
+        """Return a run of only those parts of the scenario that can affect the step `key`."""
         return self._replayer.run(self._replayer.bearing_on(key, scenario), key)
 
     def matches(self, claim: Claim, scenarios: Iterable[Scenario]) -> Iterator[Match]:
@@ -74,7 +74,7 @@ class Hypotheses:
     def reproducing(
         self, claim: Claim, base: Scenario, alternatives: Iterable[Alternative]
     ) -> Iterator[Match]:
-        """The alternatives that give the claim, and leave the lines accepted so far true."""
+        """Yield the alternatives that give the claim and keep the accepted lines true."""
         replayer = self._replayer
         sources = replayer.leading_to(claim.key)
         settled = {accepted.key for accepted in self._accepted} - {claim.key}
@@ -86,7 +86,7 @@ class Hypotheses:
                 is_open = cause.key in sources and not is_settled
             if not is_open:
                 continue
-            # The next line that the step leads to refutes most, and the run to it is short.
+            # Try the first accepted line after the step: it is cheap, and refutes the most.
             later = (line for line in self._accepted if cause.key in replayer.leading_to(line.key))
             witness = next(later, None)
             scenario = base + departures
@@ -102,14 +102,14 @@ class Hypotheses:
                 yield Match(scenario, run, found, cause, run is not plain)
 
     def _rounding_may_reach(self, found: Fit) -> bool:
-        """Rounding moves a value a little, but a vector as written brings its own length too."""
+        """Return whether rounding may close the gap: it is small, or a raw vector was rescaled."""
         if not self.rounding or not found.items:
             return False
         is_close = found.is_within(ROUNDING_REACH)
         return is_close or any(part.key == "raw_eigenvectors" for part in self.rounding)
 
     def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:
-        """Go on from a claim that is right, or follows."""
+        """Update the hypotheses with a claim that is right, or follows from an earlier error."""
         if is_sound:
             others = (other.scenario for other in self.matches(claim, self.sound))
             self.sound = list(dict.fromkeys([match.scenario, *others]))
@@ -133,14 +133,14 @@ class Hypotheses:
             self.rounding += substitutions(key, found, as_written=True)
 
     def carry(self, claim: Claim, found: Fit, explanations: Sequence[Match]) -> None:
-        """Go on from a claim that is wrong, or cannot be judged."""
+        """Carry forward the value of a claim that is wrong, or cannot be judged."""
         written = substitutions(claim.key, found, as_written=True)
         carried = [self.likeliest + written] if written else []
         self._prefer([*(match.scenario for match in explanations), *carried])
         self.record(claim.key, found, bool(explanations) and explanations[0].fit.is_rounded)
 
-    def keep_in_mind(self, guesses: Sequence[Match]) -> None:
-        """They may fit by chance, so they come last. A later line may yet bear one out."""
+    def add_guesses(self, guesses: Sequence[Match]) -> None:
+        """Add hypotheses of a hidden slip. They are tried last, since they can fit by chance."""
         self._prefer([*self.flawed, *(match.scenario for match in guesses)])
 
     def _prefer(self, scenarios: Sequence[Scenario]) -> None:
@@ -149,7 +149,7 @@ class Hypotheses:
 
 @lru_cache(MOST_REMEMBERED_LINES)
 def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution, ...]:
-    """The claim's values, as written or unrounded, in the form that the method works with."""
+    """Return the claim's values, as written or unrounded, in the form that later steps use."""
     parts = []
     for item in found.items:
         entries: Sequence[Real | None] = (
@@ -157,15 +157,15 @@ def substitutions(key: str, found: Fit, as_written: bool) -> tuple[Substitution,
             if as_written
             else item.comparison.expected
         )
-        form = _form(key, item, entries)
+        form = _written_factor(key, item, entries)
         if form != 1:
             entries = [None if entry is None else entry / form for entry in entries]
         parts.append(Substitution(key, item.number, entries))
     return tuple(parts)
 
 
-def _form(key: str, item: ItemFit, entries: Sequence[Real | None]) -> Real:
-    """The factor that is only a way of writing the value, and that later steps do not see."""
+def _written_factor(key: str, item: ItemFit, entries: Sequence[Real | None]) -> Real:
+    """Return the factor that only changes how the value is written, such as an axis's sign."""
     if key == "characteristic_polynomial":
         return entries[0] or ONE
     return ONE * item.factor.sign() if key in SIGNED else item.factor

@@ -10,7 +10,7 @@ Examine = Callable[[Sequence[Claim]], list[Finding]]
 
 
 def as_meant(claims: Sequence[Claim], examine: Examine, right: Run) -> list[Finding]:
-    """The findings, where a line that is wrong has been tried under its name's other meaning."""
+    """Return the findings, after trying each wrong line under its name's other meaning."""
     findings = examine(claims)
     wrong = {id(f.claim): f for f in findings if f.verdict == "wrong"}
     others = {
@@ -34,7 +34,7 @@ def _other_meaning(claim: Claim, claims: Sequence[Claim], right: Run) -> Claim |
     # Fisher's direction is the first eigenvector, so that would be the same claim again.
     if claim.other_key is None or claim.key == "direction":
         return None
-    if _is_unnormalized(claim) and not _is_meant_so(claim, claims):
+    if _is_unnormalized(claim) and not _is_meant_unnormalized(claim, claims):
         return None
     other = claim._replace(key=claim.other_key)
     return other if fit_if_defined(other, right).items else None
@@ -44,8 +44,8 @@ def _is_unnormalized(claim: Claim) -> bool:
     return claim.key == "eigenvectors" and claim.other_key == "raw_eigenvectors"
 
 
-def _is_meant_so(claim: Claim, claims: Sequence[Claim]) -> bool:
-    """No attempt at a unit vector: it has an entry of 1 or more, or the unit vector comes later."""
+def _is_meant_unnormalized(claim: Claim, claims: Sequence[Claim]) -> bool:
+    """Return whether an entry of 1 or more, or a later restatement, shows it is not normalized."""
     return any(abs(float(entry.value)) >= 1 for entry in claim.entries) or any(
         other.key == claim.key and other.number in (claim.number, None) and other.line > claim.line
         for other in claims

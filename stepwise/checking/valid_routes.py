@@ -1,4 +1,4 @@
-"""Which of w and the first eigenvector a work has taken from the other."""
+"""Decides whether a work took w from the first eigenvector, or the other way round."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ def _starting_with(_: Run, __: Step[Any], vectors: Vectors, entries: Sequence[Re
 def routes_for(
     claims: Sequence[Claim], found: Sequence[Alternative], right: Run
 ) -> Sequence[Alternative]:
-    """Of w and the first eigenvector, the one written later may have been taken from the other."""
+    """Return the valid routes. If w is written first, the eigenvector may be taken from it."""
     on_axes = [claim for claim in claims if claim.key in SIGNED]
     first = min(on_axes, key=lambda claim: claim.line, default=None)
     if first is None or first.key != "direction" or not right.is_worked(vectors_key(right)):

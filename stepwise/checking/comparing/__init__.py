@@ -1,1 +1,1 @@
-"""Holds a written value against a computed one, allowing every free choice."""
+"""Compares a written value with a computed one, allowing any free sign, length or basis."""

@@ -28,11 +28,11 @@ class Choices:
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
 
-    def breach(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
-        """The item of a fitting claim that contradicts an earlier choice, and the cause's code."""
+    def conflict(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
+        """Return the number of an item that contradicts an earlier choice, and a cause code."""
         chosen = dict(self._raw if key == "raw_eigenvectors" else self._unit)
         for item, index, axis in self._axes(key, fit, run):
-            if (code := self._breach(key, item, index, axis, chosen)) is not None:
+            if (code := self._conflict(key, item, index, axis, chosen)) is not None:
                 return item.number, code
             chosen[index] = axis
         return None
@@ -44,12 +44,12 @@ class Choices:
             if is_sharper or not axis.mixed_from:
                 chosen[index] = axis
 
-    def doubt(self, key: str) -> None:
-        """Kernel scores come from the coefficients, and wrong ones have no definite sign."""
+    def forget_signs(self, key: str) -> None:
+        """Forget the chosen signs after wrong kernel coefficients, which have no definite sign."""
         if key == "coefficients":
             self._unit.clear()
 
-    def _breach(
+    def _conflict(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:
         if index in chosen and key not in DIRECTIONS:
@@ -59,7 +59,7 @@ class Choices:
             slack = 2 * (axis.looseness + earlier.looseness)
             is_whole = len(item.written) >= len(item.mixture)
             return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
-        # The axes of one run are a proper basis. Only a basis of the student's own can fail to be.
+        # A run's axes are always a valid basis, so only the student's own basis is checked.
         others = [
             other
             for number, other in chosen.items()

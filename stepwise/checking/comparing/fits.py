@@ -1,4 +1,4 @@
-"""A claim beside the values that it was held against."""
+"""The result of comparing a claim with the values of a run."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -35,12 +35,12 @@ class ItemFit:
 
     @cached_property
     def is_rounded(self) -> bool:
-        """Whether the written numbers are only near the ones that they stand for."""
+        """Whether the written numbers differ from the exact ones by more than noise."""
         noise = 10 * noise_in(self.floats)
         return any(abs(float(entry.value) - x) > noise for entry, x in self.beside(self.floats))
 
-    def as_unchosen(self, items: Sequence[Item]) -> "ItemFit":
-        """Wrong as a whole, beside what an earlier choice of sign or basis calls for."""
+    def against_earlier_choice(self, items: Sequence[Item]) -> "ItemFit":
+        """Return a fit with every entry wrong, against the sign or basis chosen earlier."""
         item = items[min(self.number, len(items) - 1)]
         factor = ONE if self.mixture else -self.factor
         return ItemFit(self.number, self.written, item, factor, tuple(range(len(self.written))))
@@ -53,7 +53,7 @@ class ItemFit:
 
 
 class Fit:
-    """No items where the claim has a shape that the quantity cannot have."""
+    """The fits of a claim's items. It has none if the claim's shape is impossible."""
 
     def __init__(self, items: Iterable[ItemFit] = ()) -> None:
         self.items = tuple(items)

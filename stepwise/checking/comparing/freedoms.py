@@ -26,7 +26,7 @@ BY_AXIS = ("eigenvalues", *VECTORS)
 
 
 def aligned(key: str, values: Sequence[float], target: Sequence[float]) -> list[float]:
-    """The values in the sign and length, of those that the step allows, nearest to the target."""
+    """Return the values with the allowed sign and length that are nearest to the target."""
     product, scale = sum(map(mul, target, values)), 1.0
     if key == "characteristic_polynomial":
         scale = target[0] / values[0]

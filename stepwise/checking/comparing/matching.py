@@ -1,4 +1,4 @@
-"""Holds a claim against the values of one run, allowing every choice that was free."""
+"""Compares a claim with the values of one run, allowing any free sign, length or basis."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -29,14 +29,14 @@ EITHER_SIGN = (ONE, -ONE)
 
 
 def fit_if_defined(claim: Claim, run: Run) -> Fit:
-    """For a run with a mistake in it, whose later steps may then make no sense."""
+    """Return the fit, or `UNDEFINED` if a mistake in the run makes the step impossible."""
     with suppress(*UNWORKABLE):
         return fit(claim, run)
     return UNDEFINED
 
 
 def fit(claim: Claim, run: Run) -> Fit:
-    """The reading of the claim that agrees best with the run."""
+    """Return the fit of the reading of the claim that agrees best with the run."""
     known_as = claim.key, claim.number, claim.entry, claim.samples, claim.text
     found: Fit
     rows, found = run.fits.get(known_as, (None, NO_FIT))
@@ -47,7 +47,7 @@ def fit(claim: Claim, run: Run) -> Fit:
 
 
 def true_part(key: str, found: Fit, run: Run) -> Fit:
-    """The items of a line that hold in another run, each under the number that it has there."""
+    """Return the items of a line that hold in another run, numbered as in that run."""
     others = range(MOST_REORDERED if key in BY_AXIS else 0)
     kept: list[ItemFit] = []
     for item in found.items:
@@ -125,7 +125,7 @@ def _factors(key: str, run: Run, index: int) -> Sequence[Real]:
 
 
 def _round_scales(written: Entries, item: Item) -> Sequence[Real]:
-    """A rounded w that looks like ten times ours is that, and its threshold may be exact."""
+    """Return the round factors, such as ±10, by which a rounded w may be a multiple of ours."""
     if None in written or not coarseness(written) or not any(item.floats):
         return ()
     ratio = length_of(written) / hypot(*item.floats)
@@ -142,7 +142,7 @@ def _fit_multiple(
         if not fits[-1].wrong:
             return fits[-1]
     if is_free:
-        # The entries that claim the most are the surest guide to the scale.
+        # The most precise entries are the best guide to the scale.
         usable = [(w, x) for w, x in zip(written, item.entries, strict=True) if w and w.value and x]
         usable.sort(key=lambda pair: pair[0].unit / abs(float(pair[0].value)) * pair[0].is_rounded)
         strict = tuple(w and at_any_scale(w) for w in written)

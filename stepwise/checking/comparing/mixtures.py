@@ -16,7 +16,7 @@ def is_defective(key: str, run: Run) -> bool:
 
 
 def families(key: str, run: Run, index: int) -> list[list[int]]:
-    """The items that may be mixed to give this one: those of the same eigenvalue."""
+    """Return the groups of items that share an eigenvalue and may combine to give this one."""
     if is_defective(key, run):
         # With vectors missing, their numbers no longer say which eigenvalue is meant.
         matrix: Matrix = run.values["eigenproblem"].matrix
@@ -40,7 +40,7 @@ def same_eigenvalue(run: Run, axes: Sequence[int], index: int) -> list[int]:
 def fit_mixture(
     key: str, run: Run, index: int, written: Entries, family: Sequence[int]
 ) -> ItemFit | None:
-    """The claim as a combination of the family's items, if it is one of the right length."""
+    """Fit the claim as a combination of the family's items with the right length, if any."""
     import numpy
 
     if None in written:
@@ -76,7 +76,7 @@ def mixed_axis(run: Run, key: str, mixture: dict[int, float]) -> list[float]:
 
 
 def looseness(written: Entries) -> float:
-    """By how much of its length a vector may be off through its rounding alone."""
+    """Return the share of its length by which rounding alone may have moved a vector."""
     values = [float(entry.value) for entry in written if entry]
     whole = max(
         (w.unit / 2 for w in written if w and w.form == "integer" and abs(w.value) >= 10), default=0

@@ -27,7 +27,7 @@ def vectors_key(right: Run) -> str:
 
 
 def reordering(right: Run, order: tuple[int, ...]) -> Alternative:
-    """The eigenvalues in another order, each with its own eigenvector."""
+    """Return the alternative with the eigenvalues and their eigenvectors in another order."""
     keys = ["eigenvalues"]
     if right.is_worked(vectors_key(right)) and len(right.values["eigenvectors"]) == len(order):
         keys.append(vectors_key(right))

@@ -39,7 +39,7 @@ def is_near(written: Written, value: float, noise: float, slack: float = 0.0) ->
 
 
 def stands_for(written: Written, value: Real, factor: Real, product: float, noise: float) -> bool:
-    """Whether it stands for factor·value, of which `product` is the float."""
+    """Return whether `written` is factor·value within its rounding. `product` is that float."""
     if not is_near(written, product, noise):
         return _is_round_number_for(written, product)
     if written.form != "exact" or not value.is_exact:
@@ -48,7 +48,7 @@ def stands_for(written: Written, value: Real, factor: Real, product: float, nois
 
 
 def _is_round_number_for(written: Written, approximately: float) -> bool:
-    """630 for 629.11, which has two digits. For 629 it is a slip, as nothing needed rounding."""
+    """Accept 630 for 629.11, as rounded to two digits, but not for 629, which is whole."""
     if written.form != "integer" or isinf(approximately) or approximately.is_integer():
         return False
     whole = round(float(written.value) / written.unit)
@@ -58,12 +58,12 @@ def _is_round_number_for(written: Written, approximately: float) -> bool:
 
 
 def at_any_scale(written: Written) -> Written:
-    """With the scale free, whole numbers are what the student chose, and none is rounded."""
+    """Treat a whole number as exact, since the student chose the scale that makes it whole."""
     return written._replace(form="exact") if written.form == "integer" else written
 
 
 def common_scale(written: Entries, values: Sequence[float]) -> float | None:
-    """A non-zero s such that the entries stand for s times the values, if there is one."""
+    """Return a non-zero s such that the entries stand for s times the values, or None."""
     noise = noise_in([float(entry.value) for entry in written if entry])
     least, most = -inf, inf
     for entry, value in zip(written, values, strict=True):
@@ -79,7 +79,7 @@ def common_scale(written: Entries, values: Sequence[float]) -> float | None:
 
 
 def coarseness(written: Entries) -> float:
-    """The largest amount by which an entry may have been rounded."""
+    """Return the largest amount by which an entry may have been rounded."""
     return max((entry.unit for entry in written if entry and entry.is_rounded), default=0)
 
 
@@ -88,7 +88,7 @@ def length_of(written: Iterable[Written | None]) -> float:
 
 
 def sharpened(claim: Claim) -> Claim:
-    """A direction is taken at its word where its rounding could make it point anywhere."""
+    """Narrow the tolerance of a direction so coarsely rounded that it could point anywhere."""
     entries = claim.entries
     if claim.key not in DIRECTIONS or claim.entry is not None or len(entries) < 2:
         return claim

@@ -26,7 +26,7 @@ FACTORS = (
 def hidden_slips(
     claim: Claim, run: Run, sources: Collection[str], left_out: Sequence[str]
 ) -> Iterator[Alternative]:
-    """None for a claim so short that one of these many guesses would give it by chance."""
+    """Yield possible slips in omitted steps, unless the claim is so short that any may fit."""
     if sum(map(_digit_count, claim.entries)) >= FEWEST_DIGITS:
         keys = [key for key in left_out if key in sources and key != "raw_eigenvectors"]
         for key in keys[-MOST_STEPS_BACK:]:
@@ -34,8 +34,8 @@ def hidden_slips(
                 yield from _slips_at(run, key)
 
 
-def is_telling(claim: Claim) -> bool:
-    """Whether a guess that fits may be named. One number of a direction only sets its length."""
+def has_enough_digits(claim: Claim) -> bool:
+    """Return whether the claim has enough digits, besides any free length, to name a guess."""
     counts = sorted(map(_digit_count, claim.entries), reverse=True)
     is_direction = claim.key in DIRECTIONS and claim.entry is None
     vectors = min(len(claim.rows), len(claim.rows[0])) if is_direction else 0
@@ -45,7 +45,7 @@ def is_telling(claim: Claim) -> bool:
 def _digit_count(entry: Written) -> int:
     if entry.is_rounded and entry.unit:
         return len(str(round(abs(float(entry.value)) / entry.unit)))
-    # A fraction or a root claims every digit, so that a short one is telling.
+    # A fraction or a root is exact, so even a short one is unlikely to fit by chance.
     return len(repr(abs(entry.value)))
 
 

@@ -48,7 +48,7 @@ class _Line(NamedTuple):
 
     def __call__(self, key: str) -> Any:
         radius = self.radii.get(key)
-        return _blurred(self.values[key], radius) if radius else self.values[key]
+        return _with_error_radius(self.values[key], radius) if radius else self.values[key]
 
     @property
     def value(self) -> Any:
@@ -72,7 +72,7 @@ class _Line(NamedTuple):
         return self.check(law, found, Matrix.ones(found.height) * 0)
 
 
-def _blurred(value: Any, radius: float) -> Any:
+def _with_error_radius(value: Any, radius: float) -> Any:
     def blur(number: Real) -> Real:
         return Ball(lambda bits: number.enclose(bits) + arb(0, radius))
 
@@ -82,7 +82,7 @@ def _blurred(value: Any, radius: float) -> Any:
         return value.map(blur)
     if isinstance(value, Polynomial):
         return Polynomial([value.coefficients[0], *map(blur, value.coefficients[1:])])
-    return for_each(lambda item: _blurred(item, radius), value)
+    return for_each(lambda item: _with_error_radius(item, radius), value)
 
 
 def _column_sums(matrix: Matrix) -> Matrix:
@@ -205,7 +205,7 @@ _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
 
 
 def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> SelfCheck | None:
-    """The first check that catches the wrong line, which is one of the work's findings."""
+    """Return the first check that catches `wrong`, which is one of the findings in `work`."""
     key = wrong.key or ""
     is_symmetric = key in QUANTITIES and QUANTITIES[key].law in ("symmetric", "semidefinite")
     rules = _RULES.get(key, (_symmetry,) if is_symmetric else ())
@@ -216,11 +216,11 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     value = wrong.values[key]
     if not all(_has_room_for(value, comparison) for comparison in (*of_step, *items)):
         return None
-    own = _put(value, key, [*of_step, *items], mended=False)
+    own = _with_items(value, key, [*of_step, *items], mended=False)
     eigenvalues = own if key == "eigenvalues" else wrong.values.get("eigenvalues", ())
     if any(value is UNBOUNDED for value in eigenvalues) and key in _OF_EIGENVALUES:
         return None
-    mended = _put(own, key, items, mended=True)
+    mended = _with_items(own, key, items, mended=True)
     written, radii = frozenset(c.number for c in of_step), _radii(work)
 
     matrix = getattr(wrong.values.get("eigenproblem"), "matrix", None)
@@ -239,7 +239,7 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
 
 
 def _has_room_for(value: Any, comparison: Comparison) -> bool:
-    """Not for an item that the method drops, nor for a polynomial that has lost its degree."""
+    """Return False for an item that the method drops, or a polynomial of the wrong degree."""
     if isinstance(value, Polynomial):
         leading = comparison.written[0]
         return bool(leading and leading.value) and value.degree + 1 == len(comparison.written)
@@ -254,7 +254,7 @@ def _whole_items(finding: Finding) -> list[Comparison]:
     ]
 
 
-def _put(value: Any, key: str, items: Sequence[Comparison], mended: bool) -> Any:
+def _with_items(value: Any, key: str, items: Sequence[Comparison], mended: bool) -> Any:
     for item in items:
         entries = item.expected if mended else [entry and entry.value for entry in item.written]
         value = with_item(value, QUANTITIES[key].shape, item.number, entries)

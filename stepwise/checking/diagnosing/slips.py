@@ -23,7 +23,7 @@ Pairs = Sequence[tuple[Written, float]]
 
 
 def slips_in(key: str, found: Fit) -> list[str]:
-    """The codes of the slips that turn the expected entries into the written ones."""
+    """Return the codes of the slips that turn the expected entries into the written ones."""
     if QUANTITIES[key].shape == "numbers":
         pairs = [pair for item in found.items for pair in item.beside(item.floats)]
         return _entry_slips(pairs, 0)
@@ -78,7 +78,7 @@ def _entry_slips(pairs: Pairs, slack: float) -> list[str]:
 
 
 def repeats_another(claim: Claim, run: Run) -> list[str]:
-    """The code for an eigenvector that is just an earlier one again, perhaps turned round."""
+    """Return ["parallel"] if the eigenvector repeats an earlier one, with either sign."""
     if claim.key not in VECTORS or not claim.number:
         return []
     earlier = (claim._replace(number=index) for index in range(claim.number))

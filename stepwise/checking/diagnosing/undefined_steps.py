@@ -1,4 +1,4 @@
-"""Why the earlier lines of a work can leave no value to hold a later one against."""
+"""Explains why a work's earlier lines leave no value to compare a later line with."""
 
 from collections.abc import Collection
 

@@ -57,7 +57,7 @@ class Drift:
         own: Fit,
         left_out: Sequence[str],
     ) -> None:
-        """`own` is the claim beside what the work's errors lead to, with nothing rounded."""
+        """`own` is the claim's fit to the unrounded value that the work's errors lead to."""
         self._replayer, self._sensitivity = sensitivity.replayer, sensitivity
         self._hypotheses, self._claim, self._own, self._left_out = hypotheses, claim, own, left_out
         self._earlier = [(key, found) for key, found in hypotheses.lines if key != claim.key]
@@ -76,7 +76,7 @@ class Drift:
         return "perhaps" if found == "rounding" and self._may_be_chance() else found
 
     def _may_be_chance(self) -> bool:
-        """Some unseen rounding gives almost any coarse direction, so it is no evidence."""
+        """Return whether the claim is a direction so coarse that some rounding always gives it."""
         if self._claim.key not in DIRECTIONS or self._habit or self._hypotheses.flawed:
             return False
         return self._unit > MOST_DRIFT * length_of(self._claim.entries)
@@ -110,12 +110,12 @@ class Drift:
         return "perhaps" if self._is_possible(fits, bound) else "none"
 
     def _is_in_reach(self, fits: Sequence[Fit], bound: ErrorBound) -> bool:
-        """The search of scrap paper is long, and in vain for a claim that no rounding reaches."""
+        """Return whether any rounding could reach the claim. If not, the search is skipped."""
         of_length = COARSEST_UNIT if self._claim.key == "eigenvectors" else 0
         return self._is_near(fits, [SAFETY * x + of_length for x in bound.whole(COARSEST_UNIT)])
 
     def _is_possible(self, fits: Sequence[Fit], bound: ErrorBound) -> bool:
-        """At the worst, and with the hidden steps one digit shorter than those that are shown."""
+        """Return whether the worst case, with hidden steps a digit shorter, reaches the claim."""
         steps, most = self._replayer.leading_to(self._claim.key), self._largest_bound
         safety = SAFETY if "eigenvalues" in steps else 1
         # Close eigenvalues can turn an axis any way. Other values have a limit.
@@ -129,14 +129,14 @@ class Drift:
         return is_doubtful and self._is_near(fits, moves, limit * MOST_DOUBT / MOST_DRIFT)
 
     def _is_a_plain_slip(self) -> bool:
-        """Rounding does not turn a sizeable entry into just its negative, or ten times itself."""
+        """Return whether a large entry has a slip, such as its sign, that rounding cannot make."""
         if self._claim.key == "raw_eigenvectors":
             return False  # with its length free, one of many slips may fit by chance
         is_far = any(item.distance > FEWEST_SLIPPED_UNITS * self._unit for item in self._own.items)
         return is_far and bool(set(slips_in(self._claim.key, self._own)) - {"not-normalized"})
 
     def _as_written(self) -> Scenario:
-        """Rounding can make zero eigenvalues complex. The lines that do so are passed over."""
+        """Return the lines as written, except those whose rounding makes eigenvalues complex."""
         while True:
             pinned = (substitutions(key, found, as_written=True) for key, found in self._earlier)
             scenario = self._hypotheses.likeliest + tuple(chain.from_iterable(pinned))
@@ -165,7 +165,7 @@ class Drift:
         return False
 
     def _loosened(self, entry: Written) -> Written:
-        """Among decimals, a bare 0 or a missing term may be what rounding left."""
+        """Treat a bare 0 or a missing term among decimals as a rounded number."""
         is_bare = not entry.is_rounded and not entry.value
         return Written(entry.value, "computed", self._unit / 2) if is_bare else entry
 
@@ -179,7 +179,7 @@ class Drift:
 
     @cached_property
     def _bound_within_the_step(self) -> float:
-        """Whoever rounds the steps also rounds the products and roots inside one."""
+        """The error from rounding the products and roots inside the claim's own step."""
         is_divided = self._claim.key == "eigenvectors" and "raw_eigenvectors" in self._left_out
         unit = self._unit if is_divided else min(self._habit, self._unit)
         return min(unit / 2, self._largest_bound)
@@ -211,7 +211,7 @@ class Drift:
 
 
 def _pairs(key: str, found: Fit) -> list[tuple[Written, float]]:
-    """Each written entry and its value, in the sign and length that come nearest to the claim."""
+    """Pair each written entry with its value, in the sign and length nearest to the claim."""
     pairs: list[tuple[Written, float]] = []
     for item in found.items:
         entries = [entry for entry in item.written if entry]

@@ -12,7 +12,7 @@ from stepwise.checking.rounding.uncertainties import Uncertainties, Uncertainty
 
 
 class ErrorBound:
-    """`hidden_unit` is the last digit to which the steps that are left out are rounded."""
+    """In its methods, `hidden_unit` is the last digit to which omitted steps are rounded."""
 
     def __init__(
         self,
@@ -33,7 +33,7 @@ class ErrorBound:
         return list(self._moves(self._uncertainties.if_hidden_steps_have(hidden_unit)))
 
     def step_by_step(self, hidden_unit: float) -> Iterator[list[float]]:
-        """From ever more steps, the nearest first. Each is costly, and a few are often enough."""
+        """Yield the bound from more and more steps, nearest first, since a few often suffice."""
         uncertainties = self._uncertainties.if_hidden_steps_have(hidden_unit)
         for start in reversed(range(len(uncertainties))):
             if not start or uncertainties[start - 1].entry.key != uncertainties[start].entry.key:
@@ -50,7 +50,7 @@ class ErrorBound:
             yield from (stretch * x for x, entry in zip(moves, item.written, strict=True) if entry)
 
     def _stretch(self, item: ItemFit) -> float:
-        """The student's size of a value over ours. A threshold has that of its direction."""
+        """Return the student's scale over ours. A threshold has the scale of its direction."""
         ours = item.item
         if self._key == "threshold" and self._direction.items:
             item, ours = self._direction.items[0], self._run.carried("direction")[0]

@@ -18,7 +18,7 @@ MOST_STEPS_BACK = 3
 
 
 def roundings(keys: Sequence[str], left_out: Sequence[str], places: int) -> Iterator[Scenario]:
-    """Every step rounded; all but the polynomial; and each of the last few hidden ones alone."""
+    """Yield scenarios that round all steps, all but the polynomial, or one hidden step."""
     # The rounding of a raw eigenvector depends on a length that is not known.
     every = [key for key in keys if key != "raw_eigenvectors"]
     hidden = [[key] for key in reversed(every) if key in left_out][:MOST_STEPS_BACK]
@@ -27,20 +27,20 @@ def roundings(keys: Sequence[str], left_out: Sequence[str], places: int) -> Iter
 
 
 def spare_rows(right: Run) -> Iterator[Scenario]:
-    """With λ rounded, (A − λI)v = 0 has no solution, and a student leaves one of its rows out."""
+    """Yield a scenario per row of (A − λI)v = 0 that a student may drop when λ is rounded."""
     key = "gram_eigenvectors" if "gram_eigenvectors" in right.worked else "raw_eigenvectors"
     if right.is_worked(key) and (order := right.values[key][0].height) <= LARGEST_ORDER:
         yield from ((Departure(key, _without_row, (row,)),) for row in range(order))
 
 
 def rounded_lengths(places: int) -> Iterator[Scenario]:
-    """A vector divided by 1.41 for √2: as it stood, or with its first or last entry set to 1."""
+    """Yield scenarios that divide a vector by a rounded length, such as 1.41 for √2."""
     for pivot in (None, 0, -1):
         yield (Departure("eigenvectors", _over_rounded_length, (pivot, places)),)
 
 
 def as_fraction(number: Real) -> Real:
-    """Near enough to measure with, and far quicker to go on from than a root."""
+    """Return a close fraction, which is far quicker to compute with than a root."""
     return number if isinstance(number, Rational) else _to_places(number, MEASURED_PLACES)
 
 

@@ -23,14 +23,14 @@ class Entry(NamedTuple):
 
 
 class Sensitivity:
-    """It owes nothing to how a work rounds, so a class shares the measurements."""
+    """Measures slopes, which do not depend on a work's rounding and so serve a whole class."""
 
     def __init__(self, replayer: Replayer) -> None:
         self.replayer = replayer
         self.slopes = lru_cache(MOST_REMEMBERED_EFFECTS)(self._measure)
 
     def _measure(self, base: Scenario, entry: Entry, key: str, number: int) -> Sequence[float]:
-        """Of each entry of one item of the step `key`. Empty if they cannot be measured."""
+        """Return the slope of each entry of one item of `key`, or nothing if there is none."""
         routes: list[Scenario] = []
         if entry.key in ROOT_STEPS and "raw_eigenvectors" in self.replayer.leading_to(key):
             routes += hidden_rounding.spare_rows(self.replayer.right)

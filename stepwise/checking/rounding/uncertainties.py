@@ -22,7 +22,7 @@ class Uncertainty(NamedTuple):
 
 
 class Uncertainties:
-    """They are sought backwards from a claim, as far as the lines that the work shows."""
+    """Searches backwards from a claim for rounded entries, as far as the written lines."""
 
     def __init__(
         self, replayer: Replayer, run: Run, lines: Sequence[tuple[str, Fit]], key: str, own: Fit
@@ -38,7 +38,7 @@ class Uncertainties:
             self._axes = run.values.get("kept")
 
     def if_hidden_steps_have(self, unit: float) -> list[Uncertainty]:
-        """Where the steps that are left out are rounded to this unit."""
+        """Return the uncertainties if the omitted steps are rounded to `unit`."""
         found: list[Uncertainty] = []
         is_rough: dict[str, bool] = {}
 
@@ -63,7 +63,7 @@ class Uncertainties:
         return found
 
     def _items(self, key: str) -> dict[int, Item]:
-        """Those that bear on the claim, of a step that is worked by hand."""
+        """Return the items of a step that affect the claim, if the step is worked by hand."""
         if key not in self._replayer.by_hand or key not in self._run.values:
             return {}
         items = self._run.carried(key)
@@ -92,7 +92,7 @@ def _ends_within(value: float, unit: float) -> bool:
 
 
 def _scale(key: str, item: Item, fit: ItemFit | None) -> float:
-    """Our size of a value over the student's, who sets one entry of a hidden vector to 1."""
+    """Return our scale over the student's, who sets one entry of a hidden vector to 1."""
     if fit and all(fit.written):
         length = length_of(fit.written)
         return (hypot(*item.floats) / length if key in ANY_LENGTH and length else 1) or 1
