@@ -1,4 +1,4 @@
-"""Text, files and Python objects in; a checked `Problem` out."""
+"""Reads text, files and Python objects into a checked `Problem`."""
 
 from stepwise.reading.problems.problem_files import problem_file_settings, read_problem_file
 from stepwise.reading.problems.reader import data_argument, read_problem

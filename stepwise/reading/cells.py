@@ -41,14 +41,14 @@ def is_missing(cell: object) -> bool:
 
 
 def is_list(value: object) -> bool:
-    """Whether `value` holds several values. NumPy's scalars have `ndim` 0."""
+    """Return whether `value` holds several values. NumPy's scalars have `ndim` 0."""
     if isinstance(value, Number | str | bytes):
         return False
     return isinstance(value, list | tuple | range) or len(getattr(value, "shape", ())) > 0
 
 
 def text_of(cell: object) -> str:
-    """The cell as a name or a label. A whole number has no decimals, however it was stored."""
+    """Return the cell as text. A whole number has no decimals, however it was stored."""
     if cell is None:
         return ""
     if isinstance(cell, Number):
@@ -61,7 +61,7 @@ def text_of(cell: object) -> str:
 
 
 def number_of(cell: object) -> Number:
-    """A float is read by the shortest text that gives it back, so 0.1 is 1/10."""
+    """Return the cell as a number. A float is read by its shortest text, so 0.1 is 1/10."""
     if isinstance(cell, (str, float)):  # a tuple is quicker than a union, and cells are many
         return _from_text(str(cell))
     if isinstance(cell, Number | Array):
@@ -92,7 +92,7 @@ def is_word(cell: object) -> bool:
 
 
 def is_name(cell: object) -> bool:
-    """Whether the cell is text on purpose, unlike a faulty number such as 1O, $5 or 12 kg."""
+    """Return whether the cell is meant as text, unlike a faulty number such as 1O, $5 or 12 kg."""
     return is_word(cell) and not _FAULTY_NUMBER.fullmatch(plain(text_of(cell)))
 
 

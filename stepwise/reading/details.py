@@ -26,13 +26,13 @@ _LONGEST_LINE = 500
 
 
 def role_of(label: str) -> str | None:
-    """What a line's or a column's label announces, if it is no step of the calculation."""
+    """Return the role of a label such as "Name" or "ID", or None if it has none."""
     match = _LABEL.fullmatch(name_key(label[:_LONGEST_LINE]).strip(".:* "))
     return match.lastgroup if match else None
 
 
 def details_in(line: str) -> dict[str, str]:
-    """By role, what a line such as "Name: …   ID: …" states. Nothing for any other line."""
+    """Return the fields of a line such as "Name: …   ID: …" by role, or {} for other lines."""
     line = line.strip(" \t*\ufeff")
     first = _FIELD.match(line)
     if not first or not role_of(first[1]) or len(line) > _LONGEST_LINE:
@@ -47,14 +47,14 @@ def details_in(line: str) -> dict[str, str]:
 
 
 def problem_in(details: Mapping[str, str]) -> tuple[str, str]:
-    """The file and the fingerprint in "001.toml (3fa9c1)". Either may be empty."""
+    """Return the file and the fingerprint in "001.toml (3fa9c1)". Either may be empty."""
     named = details.get("problem", "")
     found = re.search(_FINGERPRINT, named[:_LONGEST_LINE])
     return (named[: found.start()], found[1].lower()) if found else (named, "")
 
 
 def id_in(cell: str) -> str:
-    """In ASCII digits, and without the .0 that a column of floats adds."""
+    """Return the ID in ASCII digits, without the .0 that a column of floats adds."""
     return re.sub(r"^(\d+)\.0+$", r"\1", plain(cell))
 
 
@@ -68,6 +68,6 @@ def name_in(details: Mapping[str, str]) -> str:
 
 
 def student_in(details: Mapping[str, str]) -> str | None:
-    """The name with the ID in brackets, or whichever of them is known."""
+    """Return the name with the ID in brackets, or whichever of them is known."""
     name, number = name_in(details), details.get("id")
     return f"{name} ({number})" if name and number else name or number or None

@@ -14,7 +14,7 @@ from stepwise.core.errors import InputError, Message
 from stepwise.saving.output import expanded
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# The first one stands where nothing fits.
+# The first one of each language is the fallback.
 _CODE_PAGES = {
     "en": ("cp1252", "cp1250", "cp1251", "gb18030", "big5", "cp932", "euc-kr"),
     "zh-Hans": ("gb18030",),
@@ -34,7 +34,7 @@ class Files(NamedTuple):
     allowed: bool = True
 
     def existing(self, value: object) -> Path | None:
-        """The file or folder that `value` names, if there is one."""
+        """Return the file or folder that `value` names, if there is one."""
         if not self.allowed or not isinstance(value, str | os.PathLike) or not value:
             return None
         path = self.folder / expanded(value)
@@ -42,7 +42,7 @@ class Files(NamedTuple):
         return path if os.path.exists(path) else None  # noqa: PTH110
 
     def named(self, value: object) -> Path | None:
-        """The file or folder that `value` names, or None where it is data itself."""
+        """Return the file or folder that `value` names, or None if it is the data itself."""
         looks_named = isinstance(value, os.PathLike) or (
             isinstance(value, str) and len(value) < 1000 and re.fullmatch(_FILE_NAME, value.strip())
         )
@@ -61,7 +61,7 @@ class Files(NamedTuple):
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """The files under `folder`, relative to it and in natural order, but no hidden ones."""
+    """Return the files under `folder` that are not hidden, as relative paths in natural order."""
     try:
         entries = list(islice(folder.rglob("*"), limits.FOLDER_ENTRIES + 1))
         if len(entries) > limits.FOLDER_ENTRIES:
@@ -82,7 +82,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def _natural_order(name: Path) -> tuple[list[list[str | int]], Path]:
-    """s2 comes before s10."""
+    """Return a sort key that puts s2 before s10."""
     parts = (re.split(r"([0-9]+)", part.casefold()) for part in name.parts)
     return [[int(run) if at % 2 else run for at, run in enumerate(part)] for part in parts], name
 
@@ -97,7 +97,7 @@ def read_bytes(path: Path, most: int = limits.FILE_BYTES) -> bytes:
 
 
 def read_stream(stream: BinaryIO, most: int = limits.FILE_BYTES) -> bytes:
-    """One byte more than `most` is read, which shows that there are too many."""
+    """Read up to `most` + 1 bytes, so that the caller can tell if there are too many."""
     content = stream.read(most + 1)
     within_limit(len(content))
     return content

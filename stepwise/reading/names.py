@@ -19,7 +19,7 @@ LONGEST_NAME = 100
 # Matrices that gather the vectors of a result.
 _GATHERED = {"projection_matrix": "eigenvectors", "score_matrix": "projection"}
 _LARGEST_EIGENVALUE = ("lambdamax", "largesteigenvalue", "最大特征值")
-# These name data or a size, which another letter case must not turn into a result.
+# These name data or a size, so they must not match a result when case is ignored.
 _NOT_RESULTS = ("k", "d", "r", "f")
 _SIMPLIFIED = str.maketrans(
     "樣數據陣資標準協變異關係內類別離總組間徵項單換貢獻釋載負結維構誤優則閾門檻臨預測個為佈錯",
@@ -73,7 +73,7 @@ class Scope(NamedTuple):
 
     @classmethod
     def of_any(cls, method: Method = NO_METHOD) -> "Scope":
-        """Every result that is known by now, of whichever method."""
+        """Return a scope with the results of every method that is registered so far."""
         return cls(frozenset(RESULTS), method=method)
 
     @classmethod
@@ -89,7 +89,7 @@ class Scope(NamedTuple):
 
 
 class Target(NamedTuple):
-    """What a name stands for. The whole work settles whether `number` counts from 0 or 1."""
+    """What a name stands for. `Numbering` decides whether `number` counts from 0 or 1."""
 
     key: str
     number: int | None = None
@@ -107,7 +107,7 @@ Meaning = tuple[Target, ...]  # several in "λ1, λ2"
 
 
 def targets_of(name: str, scope: Scope) -> Meaning:
-    """Nothing, unless the name has exactly one meaning."""
+    """Return the name's targets if it has exactly one meaning, and () otherwise."""
     found = meanings(name, scope)
     return found[0] if len(found) == 1 else ()
 
@@ -122,7 +122,7 @@ def meanings(name: str, scope: Scope) -> tuple[Meaning, ...]:
 
 @lru_cache(maxsize=4096)
 def second_meaning(name: str, scope: Scope) -> str | None:
-    """The quantity that a bare symbol may stand for, besides its usual one."""
+    """Return the quantity that a bare symbol may stand for, besides its usual one."""
     symbol = spelled(name[:LONGEST_NAME]).removesuffix("^T")
     stems = {symbol, symbol.rstrip("0123456789")}
     if stems.isdisjoint(dict(scope.renamed)):
@@ -134,7 +134,7 @@ def second_meaning(name: str, scope: Scope) -> str | None:
 
 @lru_cache(maxsize=256)
 def name_refusal(name: str, scope: Scope) -> InputError:
-    """Why `name` has no targets."""
+    """Return the error that explains why `name` has no targets."""
     from difflib import get_close_matches
 
     if found := meanings(name, scope):
@@ -161,7 +161,7 @@ def name_refusal(name: str, scope: Scope) -> InputError:
 
 
 def spelled(name: str) -> str:
-    """One spelling for all ways to type a name: S_{w}^{-1} and Sw⁻¹ are Sw^-1, x̄ is xbar."""
+    """Return the name in one standard spelling: S_{w}^{-1} and Sw⁻¹ are Sw^-1, x̄ is xbar."""
     text = re.sub("[⁻⁰¹²³⁴-⁹]+|ᵀ", r"^\g<0>", plain(name))
     text = unicodedata.normalize("NFKD", text).translate(_LETTERS)
     for pattern, replacement in _REWRITES:
@@ -199,7 +199,7 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
 
 
 def _several(text: str, scope: Scope) -> list[Meaning]:
-    """λ1, λ2, or the same in round brackets."""
+    """Read a list of names, such as λ1, λ2 or (λ1, λ2)."""
     inner = text[1:-1] if text.startswith("(") and text.endswith(")") else text
     parts = [_single(part, scope) for part in re.split(r",and|,|and|和", inner)]
     if any(len(found) != 1 for found in parts):
@@ -230,7 +230,7 @@ def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
 
 
 def _labelled(text: str, scope: Scope) -> list[Meaning]:
-    """m_A, or "mean of class 1". A bare number may be a position, so it is left to `_numbered`."""
+    """Read a name with a class label, such as m_A. A bare number is left to `_numbered`."""
     found: list[Meaning] = []
     same_case: list[Meaning] = []
     for index, label in enumerate(map(_spelled_label, scope.classes)):
@@ -251,7 +251,7 @@ _spelled_label = lru_cache(maxsize=256)(spelled)
 
 
 def _ordinal(text: str, scope: Scope) -> list[Meaning]:
-    """The second eigenvalue, or the mean of the first class."""
+    """Read a name such as "the second eigenvalue" or "the mean of the first class"."""
     match = _ORDINAL.fullmatch(text)
     if not match or (match[1] and match[3]):
         return []
@@ -265,7 +265,7 @@ def _ordinal(text: str, scope: Scope) -> list[Meaning]:
 
 
 def _described(text: str, scope: Scope) -> list[Meaning]:
-    """Words and then a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
+    """Read words followed by a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
     for end in range(len(text) - 1, 1, -1):
         words, symbol = text[:end], text[end:]
         if words.casefold() not in _words(scope.method):
@@ -298,7 +298,7 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
 
 @cache
 def _words(method: Method) -> set[str]:
-    """Return the names that are words and no symbols."""
+    """Return the names that are words rather than symbols."""
     names = (*_table("part", False, method, False), *_table("class", False, method, False))
     words = {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"}
     return words.difference(_GREEK.values())

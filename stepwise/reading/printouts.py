@@ -30,9 +30,9 @@ _OMISSION = (
 
 
 def retyped(text: str) -> str:
-    """Tall brackets, MATLAB's blocks and R's indices undone. Other lines keep their numbers."""
+    """Rewrite tall brackets, MATLAB's blocks and R's indices, keeping the line numbers."""
     if "⎡" in text or "⎛" in text:
-        text = _unboxed(text)
+        text = _without_tall_brackets(text)
     if "Column" in text:
         text = re.sub(_MATLAB_BLOCKS, lambda found: _joined(found[0], _MATLAB_HEADING), text)
     if "×" in text or "x" in text:
@@ -65,8 +65,8 @@ def check_unabridged(text: str) -> None:
         )
 
 
-def _unboxed(text: str) -> str:
-    """Each matrix in tall brackets moves to the line that has the text beside it."""
+def _without_tall_brackets(text: str) -> str:
+    """Rewrite each matrix in tall brackets as [a b; c d], on the line with text beside it."""
     lines: list[list[str | list[str]]] = []  # text, and the rows of the matrices that stand there
     unfinished: list[list[str]] = []
     # By a matrix's id: whether text stands beside it, and the line that it moves to.
@@ -98,7 +98,7 @@ def _unboxed(text: str) -> str:
 
 
 def _without_size(found: re.Match[str]) -> str:
-    """A Live Script's X = 2×3 is no product, if a matrix of that size follows."""
+    """Remove a Live Script's size heading, as in X = 2×3, if a matrix of that size follows."""
     above, height, width, between, exponent, rows = found.groups()
     widths = [len(row.split()) for row in rows.splitlines()]
     if (len(widths), {*widths}) != (int(height), {int(width)}):
@@ -108,7 +108,7 @@ def _without_size(found: re.Match[str]) -> str:
 
 
 def _joined(printed: str, heading: str) -> str:
-    """Blocks of columns side by side, on as many lines as they took."""
+    """Join blocks of columns side by side, keeping the number of lines."""
     blocks = [block.strip().split("\n") for block in re.split(heading, printed)[1:]]
     if len(set(map(len, blocks))) > 1:
         return printed
@@ -117,7 +117,7 @@ def _joined(printed: str, heading: str) -> str:
 
 
 def without_prompts(text: str) -> str:
-    """Without commands and code fences that were copied along, or a frame's size and types."""
+    """Remove pasted prompts and code fences, and the lines with a frame's size and types."""
     if "\n" not in text.strip() and "]:" not in text:
         return text
     text = re.sub(_CONSOLE, lambda found: "\n" * found[0].count("\n"), text)
@@ -126,7 +126,7 @@ def without_prompts(text: str) -> str:
 
 
 def frame_with_tabs(text: str) -> str | None:
-    """A data frame as R or pandas prints it, perhaps in blocks, with no name over its index."""
+    """Return a data frame printed by R or pandas as tab-separated text, or None."""
     if "\t" in text or " " not in text:
         return None
     lines = [line.rstrip(" \\") for line in text.split("\n") if line.strip()]
@@ -150,7 +150,7 @@ def frame_with_tabs(text: str) -> str | None:
 
 
 def _frame_cells(block: list[str]) -> list[list[str]] | None:
-    """The heading and the rows, without the index. Two spaces part names that have one inside."""
+    """Split a block into cells, without the index. Two spaces separate names that hold one."""
     width = min((len(line.split()) for line in block[1:]), default=0) - 1
     is_indented = block[0].startswith("  ") and not block[-1].startswith("  ")
     is_numbered = width > 0 and block[0].split()[:1] == block[1].split()[:1] == ["0"]

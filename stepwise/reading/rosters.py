@@ -1,4 +1,4 @@
-"""A class list, from a spreadsheet or from text with a student a line."""
+"""Reads a class list from a spreadsheet, or from text with one student per line."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ class Student(NamedTuple):
 
 
 def read_roster(path: Path | str, lang: str = "en") -> list[Student]:
-    """The students in the order of the file."""
+    """Return the students in the order of the file."""
     path = Files().required(path)
     with located(path.name):
         sheets, guess = read_class_table(path, _known_headings, lang)

@@ -25,7 +25,7 @@ _OWN_WITH_CLASSES = {"m": "class_means", "S": "class_scatter"}
 
 
 def read_symbols(stated: object, method: Method) -> dict[str, str]:
-    """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
+    """Return the symbols by quantity. An alias such as R sets all that it may stand for."""
     if not isinstance(stated, Mapping):
         raise InputError(r"This must be a table of names and symbols, as in covariance = '\Sigma'.")
     symbols: dict[str, str] = {}

@@ -34,7 +34,7 @@ def holds_images(path: Path) -> bool:
 
 
 def samples_of_images(folder: Path, options: TableOptions) -> Samples:
-    """The images under `folder`, labelled with the names of its subfolders."""
+    """Read the images under `folder` as samples, labelled with their subfolders' names."""
     if options.label_column is not None or options.columns is not None:
         raise InputError("Images have no columns to choose. Take out label_column and columns.")
     options.refuse_unused("header", "skip_rows", "keep_rows", "sheet")
@@ -66,7 +66,7 @@ def samples_of_images(folder: Path, options: TableOptions) -> Samples:
 def new_images(
     paths: Sequence[Path], shape: tuple[int, int] | None
 ) -> tuple[Matrix, tuple[str, ...]]:
-    """The images that `paths` name or hold, with their names. `shape` is that of the data's."""
+    """Return the pixels and names of the images at `paths`, which must have the data's `shape`."""
     found = [item for path in paths for item in _contents(path)[0].items()]
     distinct = len(dict(found)) == len(found)
     images = dict(found) if distinct else {path.as_posix(): path for _, path in found}
@@ -74,7 +74,7 @@ def new_images(
 
 
 def _contents(path: Path) -> tuple[dict[str, Path], list[str]]:
-    """The images at `path` by name, in natural order, and the names of the other files."""
+    """Return the images at `path` by name, in natural order, and the other files' names."""
     if not path.is_dir():
         return {path.name: path}, []
     visible = visible_files(path)
@@ -112,7 +112,7 @@ def _pixels(
 
 
 def _grey_image(path: Path, count: int) -> Any:
-    """`count` images of this one's size must stay within the limit."""
+    """Load the image in grey, unless `count` images of its size would exceed the limit."""
     try:
         from PIL import Image, ImageOps
     except ImportError:

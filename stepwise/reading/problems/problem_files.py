@@ -28,26 +28,26 @@ _FENCED = r"(?ms)([^`=]*^) *```\w* *$(.*?)^ *```[^`=]*"  # as copied from a page
 
 
 def read_problem_file(path: Path | str, overrides: Mapping[str, object] | None = None) -> Problem:
-    """`overrides` win over the file. Their paths start at the working folder, not at the file's."""
+    """Read a problem file. `overrides` win, and their paths start at the working folder."""
     return problem_from(problem_file_settings(path), expanded(path).parent, overrides or {})
 
 
 def problem_from(
     settings: Mapping[str, Any], folder: Path, overrides: Mapping[str, object]
 ) -> Problem:
-    """From the settings of a problem file in `folder`."""
+    """Return the problem for the settings of a problem file in `folder`."""
     return read_problem(overridden(settings, anchored(overrides, Files())), folder=folder)
 
 
 def with_options(
     settings: Mapping[str, object], options: Mapping[str, object]
 ) -> Mapping[str, object]:
-    """Options override settings from Python as they do a file's."""
+    """Return the settings, overridden by the options as a file's would be."""
     return overridden(known_settings(settings), known_settings(options)) if options else settings
 
 
 def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:
-    """The settings with an absolute path for each file, so that they can move to another folder."""
+    """Return the settings with absolute paths, so that they work from any folder."""
 
     def absolute(value: object) -> object:
         return path.absolute() if (path := files.existing(value)) else value
@@ -60,7 +60,7 @@ def anchored(settings: Mapping[str, object], files: Files) -> dict[str, Any]:
 
 
 def overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """A table is overridden entry by entry, and an option displaces its rivals."""
+    """Merge in the overrides: tables entry by entry, while an option displaces its rivals."""
     displaced = {
         key for rivals in RIVALS if any(name in overrides for name in rivals) for key in rivals
     }
@@ -72,14 +72,14 @@ def overridden(settings: Mapping[str, Any], overrides: Mapping[str, Any]) -> dic
 
 
 def problem_file_settings(path: Path | str) -> dict[str, Any]:
-    """The file's settings as it states them."""
+    """Return the settings as the file states them."""
     path = Files().required(path)
     with located(path.name), read_text(path) as text:
         return known_settings(read_toml(text))
 
 
 def _in_ascii(piece: re.Match[str]) -> str:
-    """TOML's own signs, where an input method or a word processor has put look-alikes."""
+    """Replace the look-alike signs of an input method or a word processor with TOML's own."""
     kept, double, single = piece.groups()
     if double is not None:
         return f'"{double}"'
@@ -89,7 +89,7 @@ def _in_ascii(piece: re.Match[str]) -> str:
 
 
 def read_toml(text: str) -> dict[str, Any]:
-    """A float stays text, so that it stays exact."""
+    """Parse TOML, keeping each float as text so that it stays exact."""
     import tomllib
 
     if len(text) > limits.TYPED_CHARACTERS:

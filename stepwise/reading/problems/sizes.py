@@ -11,7 +11,7 @@ from stepwise.numbers.surd import independent_roots
 
 
 def check_size(problem: Problem, options: Mapping[str, Any], samples: int, features: int) -> None:
-    """Needs only the data's shape, so it can refuse a large table before its numbers are read."""
+    """Refuse data that is too large. It needs only the shape, so it can run before parsing."""
     if not problem.method.takes_samples and samples > limits.EIGEN_ORDER:
         raise InputError(
             "The matrix has order %(order)s, and eigen takes at most %(limit)s.",
@@ -47,7 +47,7 @@ def check_roots(problem: Problem) -> None:
 
 
 def check_square_roots(matrices: Iterable[Matrix], order: int, effort: int) -> None:
-    """Each independent root doubles the degree of the polynomial that must be factored."""
+    """Refuse too many independent roots: each doubles the degree that must be factored."""
     count = independent_roots(
         entry for m in matrices if m.exactness is Exactness.RADICAL for entry in m.entries()
     )

@@ -12,7 +12,7 @@ from stepwise.reading.names import Scope, meanings
 
 
 def read_weights(stated: object, method: Method) -> dict[str, float]:
-    """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
+    """Return the marks by quantity. An alias such as R sets all that it may stand for."""
     if not isinstance(stated, Mapping):
         raise InputError("This must be a table of steps and marks, as in covariance = 2.")
     weights: dict[str, float] = {}

@@ -96,7 +96,7 @@ def grid_of_text(text: str, fit: Callable[[list[Row]], Any] | None = None) -> Gr
     lines = islice(re.finditer(r"(.{1,1000}).*", text), _SURVEYED_LINES)
     surveyed = "\n".join(line[0] if fit else line[1] for line in lines)[:100_000]
     delimiter, gap = max(ways, key=lambda way: (fit or _regularity)(_split(surveyed, *way)))
-    if delimiter not in "\t " and '"' not in text:  # a quick refusal, where the count is plain
+    if delimiter not in "\t " and '"' not in text:  # refuse early if cells are easy to count
         check_cell_count(text.count(delimiter))
     return Grid(_split(text, delimiter, gap), delimiter)
 

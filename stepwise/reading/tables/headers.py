@@ -47,7 +47,7 @@ def find_header(rows: list[Row], shape: Shape, options: TableOptions) -> Row | N
 
 
 def has_known_heading(row: Row, options: TableOptions) -> bool:
-    """Whether a cell can only be a heading, or is one that the options name."""
+    """Return whether a cell can only be a heading, or is one that the options name."""
     stated = filter(is_word, (options.label_column, *(options.columns or ())))
     is_named = not {name_key(str(name)) for name in stated}.isdisjoint(map(name_key, row.cells[1:]))
     return is_named or meaning("heading", row.cells[0] or "?") in ("identifier", "index")
@@ -71,7 +71,7 @@ def _uncommented(row: Row, width: int) -> Row:
 
 
 def _is_numbered(row: Row, below: list[Row], shape: Shape, options: TableOptions) -> bool:
-    """Whether a first row of numbers, such as 0, 1, 2 or years, names the columns."""
+    """Return whether a first row of numbers, such as 0, 1, 2 or years, names the columns."""
     corner, left, height = row.cells[0], [other.cells[0] for other in below], len(below)
     is_indexed = not corner and (all(map(is_name, left)) or counts_from(0, left))
     is_indexed |= (

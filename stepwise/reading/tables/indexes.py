@@ -1,4 +1,4 @@
-"""pandas pairs values by their index, and most other libraries by position."""
+"""Refuses pandas values that would be paired differently by index and by position."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,12 +8,12 @@ from stepwise.reading.tables.labels import label_of
 
 
 def index_of(value: object, axis: str = "index") -> list[Any]:
-    """The index of a series or of a data frame, and nothing for any other value."""
+    """Return the index of a series or of a data frame, and [] for any other value."""
     return list(getattr(value, axis, ())) if hasattr(value, "iloc") else []
 
 
 def check_paired(name: str, value: object, index: Sequence[object]) -> None:
-    """`value` has an item for each row of the data, whose index is `index`."""
+    """Refuse a value for each row of the data if its index disagrees with the data's `index`."""
     if _disagree(index_of(value), list(index)):
         raise InputError(
             "The index of %(name)s disagrees with that of the data, so they may be paired in two "
@@ -33,5 +33,5 @@ def check_in_class_order(name: str, value: object, classes: Sequence[str]) -> No
 
 
 def _disagree(first: list[Any], second: list[Any]) -> bool:
-    """Indexes with nothing in common can only be paired by position."""
+    """Return whether two indexes of one length share labels, but are not the same."""
     return len(first) == len(second) and first != second and not set(first).isdisjoint(second)

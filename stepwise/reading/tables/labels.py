@@ -14,7 +14,7 @@ _CODE = re.compile(r"(?i).{0,2}|(?:([a-z])\1)+")
 
 
 def label_of(cell: object) -> str:
-    """Labels that are numbers are the same however they were saved: 1, 1.0 or 1.000e+00."""
+    """Return the cell as a label. 1, 1.0 and 1.000e+00 are the same label."""
     if is_missing(cell):
         raise InputError("The label is missing. Fill it in, or take the sample out.")
     text = text_of(cell)
@@ -25,7 +25,7 @@ def label_of(cell: object) -> str:
 
 
 def split_names(text: str) -> list[str]:
-    """The names in 1,1,2, in A A B or in ['a', 'b']. Spaces part them only if nothing else does."""
+    """Split 1,1,2 or A A B or ['a', 'b'] into names. Spaces separate only as a last resort."""
     check_cell_count(max(map(text.count, ",;\n ")))
     text = text.strip()
     if plain(text[:1] + text[-1:]) in ("[]", "()", "{}"):
@@ -35,7 +35,7 @@ def split_names(text: str) -> list[str]:
 
 
 def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]]:
-    """The labels with "Setosa" and "setosa." in whichever spelling comes first, and notes of it."""
+    """Give labels such as "Setosa" and "setosa." their first spelling, and return notes too."""
     first: dict[str, str] = {}
     spellings = {
         label: first.setdefault(
@@ -54,7 +54,7 @@ def spelled_alike(labels: Sequence[str]) -> tuple[tuple[str, ...], list[Message]
 def with_bars(
     labels: tuple[str, ...] | None, bars: tuple[int, ...], count: int, names: Sequence[str] = ()
 ) -> tuple[str, ...] | None:
-    """The labels of `count` samples, checked against the class bars or else taken from them."""
+    """Return the labels of `count` samples, checked against the class bars or made from them."""
     if labels is None:
         names = names or [str(number) for number in range(1, len(bars) + 2)]
         spans = zip(names, pairwise([0, *bars, count]), strict=True)

@@ -137,7 +137,7 @@ class Layout:
         yield from filter(is_caption, closing)
 
     def _is_units(self, row: Row) -> bool:
-        """Whether a row of names describes the columns, and is no sample that lacks its values."""
+        """Return whether a row of names describes the columns, and is not a sample with gaps."""
         if not self.headings or not count_names(row, self.shape, TableOptions()):
             return False
         if has_known_heading(row, TableOptions()) or any(meaning("cell", c) for c in row.cells):

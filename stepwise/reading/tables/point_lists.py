@@ -43,7 +43,7 @@ def _members(item: Value) -> list[Array]:
 
 
 def _points(items: Sequence[Value]) -> list[Array]:
-    """The items as rows, if each is a row or a column of numbers."""
+    """Return the items as rows if each is a row or a column of numbers, and [] otherwise."""
     vectors = [i for i in items if isinstance(i, Array) and (i.is_vector or i.is_column)]
     if len(vectors) < len(items):
         return []
@@ -63,7 +63,7 @@ def _table(points: list[Array], bars: Sequence[int]) -> Table:
 
 
 def _are_numbered(names: Sequence[str]) -> bool:
-    """Whether they are one word with 1, 2, … after it."""
+    """Return whether the names are one word followed by 1, 2, and so on."""
     first, *others = (normalize("NFKC", name) for name in names)
     stem = re.fullmatch(r"(\D+)1", first)
     return stem is not None and all(name == f"{stem[1]}{n}" for n, name in enumerate(others, 2))

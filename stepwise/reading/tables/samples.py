@@ -108,7 +108,7 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
             return "rows" if count == height else "columns"
     if not table.column_names and not table.row_names:
         _refuse_unheaded_words(table, None)
-        table.numbers()  # a faulty entry is the more useful thing to hear of first
+        table.numbers()  # report a faulty entry first, if there is one
     raise InputError(
         "Say which way the samples run. %(columns)s samples of %(rows)s features: "
         "--samples columns; %(rows)s samples of %(columns)s features: --samples rows.",
@@ -170,7 +170,7 @@ def _label_at(table: Table, row: int, column: int) -> str:
 
 
 def _refuse_unheaded_words(table: Table, label_column: int | None) -> None:
-    """Without a heading, nothing tells whether a column of words was meant as the labels."""
+    """Refuse a column of words with no heading, since it may or may not be the labels."""
     for at in () if table.column_names or table.height < 2 else range(table.width):
         is_named = at == label_column or Role.NAMES in table.column_roles[at : at + 1]
         if not is_named and all(is_name(row[at]) for row in table.rows):

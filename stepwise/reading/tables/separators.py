@@ -60,7 +60,7 @@ def with_decimal_points(grid: Grid, decimal: str | None) -> Grid:
 
 
 def _is_one_column(rows: list[Row], decimal: str | None) -> bool:
-    """Whether lines such as 1,5 are decimals, and not pairs of whole numbers."""
+    """Return whether lines such as 1,5 are decimals, and not pairs of whole numbers."""
     is_headed = len(rows[0].cells) == 1 and rows[0].cells[0][:1].isalpha()
     lines = (";".join(row.cells) for row in rows[is_headed:])
     if decimal == "point" or not all(re.fullmatch(r"-?\d+(;\d+)?", line) for line in lines):
@@ -79,7 +79,7 @@ def _is_one_column(rows: list[Row], decimal: str | None) -> bool:
 
 
 def _may_group(grid: Grid) -> bool:
-    """Whether points that all have three digits after them may well mark thousands.
+    """Return whether points that all have three digits after them may well mark thousands.
 
     Semicolons go with decimal commas. Beside a whole number, 1.200 has needless zeros as a decimal,
     and beside 950 it is out of scale.

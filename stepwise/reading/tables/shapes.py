@@ -44,7 +44,7 @@ class Shape(NamedTuple):
         return all(map(is_number, self.values(row)))
 
     def is_caption(self, row: Row) -> bool:
-        """Whether the row is text, as "2023 marks" is but not "12 kg", and has no entry's shape."""
+        """Return whether the row is text ("2023 marks", not "12 kg") and not shaped as an entry."""
         is_keyed = str(row.cells[0]).endswith(":") and not any(map(is_number, row.cells))
         if len(row.cells) == self.width and (row.filled[1:] or self.width == 1) and not is_keyed:
             return False

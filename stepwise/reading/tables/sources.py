@@ -75,7 +75,7 @@ def read_table(value: object, files: Files, options: TableOptions) -> Iterator[T
 
 
 def items_of(value: Any) -> list[Any]:
-    """The items of a list of any kind, where a matrix is the list of its rows."""
+    """Return the items of a list of any kind. A matrix gives its rows."""
     if isinstance(value, Array):
         return list(value.items)
     if not is_list(value):
@@ -95,7 +95,7 @@ def items_of(value: Any) -> list[Any]:
 
 
 def entries_of(value: object) -> list[Any]:
-    """The entries of a vector, written as a row or as a column."""
+    """Return the entries of a vector, written as a row or as a column."""
     items = items_of(value)
     if not items or not all(map(is_list, items)):
         return items

@@ -69,7 +69,7 @@ def find_summaries(lines: Sequence[Line], suspects: dict[int, Suspect]) -> dict[
 
 
 def _holds(named: Sequence[str | None], line: Line, groups: list[Any], rounded: bool) -> bool:
-    """Whether the line is one of these statistics of a group. A total may stand beside rates."""
+    """Return whether the line is a `named` statistic of a group. A total need not fit all cells."""
     for name, group in ((name, group) for name in named for group in groups if len(group) > 1):
         hits = [
             isclose(value, _STATISTICS[name](column), abs_tol=0.501 * unit if rounded else 0)
@@ -81,7 +81,7 @@ def _holds(named: Sequence[str | None], line: Line, groups: list[Any], rounded: 
 
 
 def _is_plain_total(lines: Sequence[Line], at: int) -> bool:
-    """Whether the line is the exact sum of enough positive others to rule out chance."""
+    """Return whether the line is the exact sum of enough positive others to rule out chance."""
     if len(lines) < 4 or sum(v > fsum(c) > 0 for v, _, c in _beside(lines[at], lines[1:3])) < 2:
         return False
     others = lines[:at] if at else lines[1:]
@@ -89,7 +89,7 @@ def _is_plain_total(lines: Sequence[Line], at: int) -> bool:
 
 
 def _beside(line: Line, group: Sequence[Line]) -> Iterator[tuple[float, float, list[float]]]:
-    """Yield each number of the line, its last digit's worth, and the group's numbers beside it."""
+    """Yield each number of the line, the unit of its last digit, and the group's numbers there."""
     for at, cell in enumerate(line):
         column = [float(number_of(each[at]).value) for each in group if is_number(each[at])]
         if column and is_number(cell):

@@ -15,7 +15,7 @@ _BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the impo
 
 
 def is_whole_array(value: Any) -> bool:
-    """Whether `value` is a plain NumPy array of integers, which needs no look at each cell."""
+    """Return whether `value` is a plain NumPy array of integers, whose cells need no parsing."""
     return type(value).__name__ == "ndarray" and value.dtype.kind in "iu" and value.size > 0
 
 
@@ -25,7 +25,7 @@ class Numbers(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Rectangular and not empty. The cells become numbers once the labels are taken out."""
+    """A non-empty rectangle of cells, which become numbers once the labels are taken out."""
 
     rows: Sequence[Sequence[Any]]
     column_names: tuple[str, ...] = ()

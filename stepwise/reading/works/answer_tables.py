@@ -41,7 +41,7 @@ _DATE = re.compile(
 _ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
 _DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
 _MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
-# Under which a heading is told from other text, before the problem is known.
+# The scope for recognizing headings before the problem is known.
 _ANY_SCOPE = Scope.of_any(next(iter(METHODS.values())))
 
 
@@ -85,7 +85,7 @@ class AnswerRow(NamedTuple):
 
 
 def _may_be_answer(heading: str, value: str) -> bool:
-    """Whether a cell under a heading that names none of the problem's steps is worth a look."""
+    """Return whether a cell may hold an answer, although its heading names no step."""
     if not value or role_of(heading) or _DATE.fullmatch(value):
         return False
     has_numbers = is_value(value) and any(map(str.isdigit, value))
@@ -93,7 +93,7 @@ def _may_be_answer(heading: str, value: str) -> bool:
 
 
 def _damage(cell: str) -> Message | None:
-    """What a spreadsheet has done to the answer, if it can no longer be trusted."""
+    """Return a message if a spreadsheet has turned the answer into a date or an error."""
     if _DATE.fullmatch(cell):
         return Message(
             '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such '
@@ -123,7 +123,7 @@ def answer_rows(path: Path, lang: str) -> tuple[list[AnswerRow], str | None]:
 
 
 def _has_decimal_commas(grid: Grid) -> bool:
-    """Excel parts cells with semicolons where decimals have commas. Otherwise the cells show it."""
+    """Return whether decimals have commas, as semicolons or else most of the cells show."""
     marks = [found[1] for r in grid.rows for cell in r.cells if (found := _DECIMAL.fullmatch(cell))]
     return grid.delimiter == ";" or (grid.delimiter != "," and marks.count(",") > marks.count("."))
 

@@ -1,4 +1,4 @@
-"""The value on one side of an equation, with how much each of its numbers claims."""
+"""Reads the value on one side of an equation, and the precision of each of its numbers."""
 
 import re
 from functools import lru_cache
@@ -40,12 +40,12 @@ _TIES = ("tie", "tied", "none", "null", "平局", "平手", "无法判定", "無
 
 
 def trimmed(text: str) -> str:
-    """Without the punctuation that ends a sentence, or the stars that make Markdown bold."""
+    """Strip the punctuation that ends a sentence, and the stars that make Markdown bold."""
     return text.removesuffix("\\\\").strip("* ").rstrip(".,;。…✓✔ \n")
 
 
 def values_of(text: str, targets: tuple[Target, ...]) -> list[Value]:
-    """One value for each target."""
+    """Parse the text into one value for each target."""
     check_unabridged(text)
     text = _AND.sub(", ", _INFINITY.sub("oo", text))
     if _BOTH_SIGNS.search(text):
@@ -86,7 +86,7 @@ def _with_both_signs(text: str, targets: tuple[Target, ...]) -> list[Value]:
 
 
 def _turns_whole_vectors(text: str, count: int) -> bool:
-    """As in ±(1, 2), ±(2, -1), for `count` names."""
+    """Return whether each ± applies to a whole vector, as in ±(1, 2), ±(2, -1)."""
     parts = [part.strip() for part in listed(text)]
     signed = [part for part in parts if _BOTH_SIGNS.match(part)]
     if len(parts) < count or len(signed) < len(_BOTH_SIGNS.findall(text)):
@@ -94,8 +94,8 @@ def _turns_whole_vectors(text: str, count: int) -> bool:
     return all(isinstance(parse_value(_BOTH_SIGNS.sub("", part)), Array) for part in signed)
 
 
-def parted(text: str, targets: tuple[Target, ...]) -> str:
-    """0,5 as two entries, where a vector is due and a single number cannot be meant."""
+def split_pair(text: str, targets: tuple[Target, ...]) -> str:
+    """Rewrite 0,5 as two entries where a vector is expected."""
     shape = RESULTS[targets[0].key].shape
     is_vector = shape == "vectors" or (shape == "vector" and not targets[0].is_part)
     is_pair = is_vector and len(targets) == 1 and re.fullmatch(r"0,(?:0|[1-9]\d*)", text)
@@ -103,7 +103,7 @@ def parted(text: str, targets: tuple[Target, ...]) -> str:
 
 
 def without_identity(text: str, target: Target, order: int) -> str:
-    """0.5I as a diagonal matrix."""
+    """Rewrite a multiple of the identity, such as 0.5I, as diag(…)."""
     is_square = RESULTS[target.key].shape in ("matrix", "matrices") and not target.entry
     match = is_square and target.key != "gram" and re.fullmatch(_IDENTITY, text)
     if not match or not is_value(match[1]) or order > _LARGEST_IDENTITY:
@@ -129,7 +129,7 @@ def _value(text: str, target: Target) -> Value:
         entries = parse_value(text[diagonal.end() :])
         return entries if shape == "numbers" else _diagonal_matrix(entries)
     if is_one_number(target) and text != "oo" and not re.search(r"[,;\[\n]|\\begin", text):
-        return parse_number(text)  # where a space parts nothing, as in 37/2 +√565/2
+        return parse_number(text)  # here a space is no separator, as in 37/2 +√565/2
     return parse_value(text)
 
 
@@ -139,7 +139,7 @@ def is_one_number(target: Target) -> bool:
 
 
 def without_decimal_commas(text: str, target: Target) -> str:
-    """For a writer who is known to use them. In (1,2) or [6,4; 4,6] a comma still parts entries."""
+    """Turn decimal commas into points. In (1,2) or [6,4; 4,6] a comma still separates entries."""
     if target.key == "new_class" or re.search(r"\d,\d+,\d|\d\.\d", text):
         return text
     if _COMMA_PAIR.fullmatch(text) and not is_one_number(target):
@@ -178,7 +178,7 @@ def _diagonal_matrix(entries: Value) -> Value:
 
 
 def matrices_of(value: Value, target: Target, is_rough: bool) -> list[Rows]:
-    """The value's rows. Only a list of matrices gives more than one set of them."""
+    """Return the rows of each matrix in the value. Only a list of matrices has several."""
     matrices = _matrices(value, target, is_rough)
     entries = (entry for rows in matrices for row in rows for entry in row)
     if target.key not in _MAY_BE_UNBOUNDED and any(e.value is UNBOUNDED for e in entries):
@@ -218,7 +218,7 @@ def _written(entry: Value, is_rough: bool) -> Written:
 
 
 def diagonal_of(rows: Rows) -> Rows:
-    """A diagonal matrix as one row. Anything else stays as it is."""
+    """Return a diagonal matrix as one row, and anything else unchanged."""
     is_diagonal = len(rows) == len(rows[0]) and all(
         i == j or entry.value == ZERO for i, row in enumerate(rows) for j, entry in enumerate(row)
     )
@@ -226,7 +226,7 @@ def diagonal_of(rows: Rows) -> Rows:
 
 
 def labels_of(text: str, classes: tuple[str, ...]) -> tuple[str | None, ...]:
-    """Each new point's class, in the problem's own spelling. None is a tie."""
+    """Return each new point's class, in the problem's own spelling. None is a tie."""
     known: dict[str, str | None] = dict.fromkeys(_TIES)
     known |= {name_key(label).rstrip("."): label for label in classes}
     known |= {label: label for label in classes}

@@ -22,7 +22,7 @@ _OPERATION = (
 
 
 def without_asides(text: str) -> str:
-    """Words that might change the value are refused."""
+    """Remove the remarks beside a value, and refuse words that might change it."""
     text = re.sub(_BRACKETED, _unless_aside, re.sub(r"\\text\{([^{}]*)\}", r" \1", text))
     trailing = re.search(_TRAILING, masked(text))
     if not trailing:

@@ -30,7 +30,7 @@ def rounds_to(exact: Sequence[Claim], rounded: Sequence[Claim]) -> bool:
 
 
 def discord(earlier: Claim, last: Claim) -> float:
-    """How far apart two sides are, as a share of their size. It is 0 within their rounding."""
+    """Return the gap between two sides as a share of their size, or 0 within their rounding."""
     pairs = list(zip(earlier.entries, last.entries, strict=True))
     values = [(float(one.value), float(other.value)) for one, other in pairs]
     if not all(isfinite(x) for pair in values for x in pair):

@@ -1,4 +1,4 @@
-"""Scores that are written class by class. A component has one for every sample, so is longer."""
+"""Reads scores that are written class by class, and not in the order of the samples."""
 
 from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
@@ -13,7 +13,7 @@ from stepwise.syntax.arrays import Array, Value
 def samples_scored(
     rows: Rows, target: Target, classes: Collection[int], scope: Scope
 ) -> tuple[int, ...]:
-    """The samples of that one of the `classes` which has so many scores. Otherwise none."""
+    """Return the samples of the one class in `classes` that has this many scores, or ()."""
     if target.of_class is not None:
         return scope.members[target.of_class]
     sides = sorted((len(rows), len(rows[0])))
@@ -27,7 +27,7 @@ def samples_scored(
 
 
 def in_sample_order(value: Value, scope: Scope) -> Value:
-    """A row, a column or a stretch between bars for each class, as one list of scores."""
+    """Merge scores with a row, a column or a part between bars per class into one list."""
     if not scope.members or not isinstance(value, Array):
         return value
     for groups in _groupings(value):
@@ -53,7 +53,7 @@ def _groupings(value: Array) -> list[Sequence[Sequence[Value]]]:
 
 
 def _orders(scope: Scope) -> set[tuple[tuple[int, ...], ...]]:
-    """As the classes first appear, and as their labels count, if those are numbers or letters."""
+    """Return the classes' members in order of appearance and, for short labels, of label."""
     labelled = list(zip(scope.classes, scope.members, strict=True))
     if all(label.isdecimal() or len(label) == 1 for label in scope.classes):
         labelled.sort(key=lambda pair: (len(pair[0]), pair[0]))

@@ -80,7 +80,7 @@ def _sides(content: str) -> list[Side]:
 
 
 def _cut(text: str, chain: list[Side], scope: Scope) -> tuple[int, int] | None:
-    """Where a value ends and the next statement starts, in the middle of λ1 = 2, λ2 = 0.4."""
+    """Return where a value ends and the next statement starts, as in λ1 = 2, λ2 = 0.4."""
     if meanings(_bare(text), scope):
         return None
     outside = masked(text)
@@ -107,7 +107,7 @@ def _cut(text: str, chain: list[Side], scope: Scope) -> tuple[int, int] | None:
 
 
 def _value_and_rest(text: str) -> tuple[str, str]:
-    """The two parts of a side where a name or a word follows a whole value."""
+    """Split a side into a whole value and the name or word that follows it, if any."""
     glue = _GLUE.search(masked(text))
     if glue and is_value(text[: glue.start()]):
         return text[: glue.start()], text[glue.end() :]
@@ -115,7 +115,7 @@ def _value_and_rest(text: str) -> tuple[str, str]:
 
 
 def run_on_side(statement: Statement, scope: Scope) -> str | None:
-    """A side that is no formula, as in λ1 = 2 trace = 2.4: what follows is another's value."""
+    """Return a side that runs into another statement, as in λ1 = 2 trace = 2.4, or None."""
     head = statement.targets[0]
     if head.key in ("characteristic_polynomial", "new_class"):
         return None
@@ -133,7 +133,7 @@ def run_on_side(statement: Statement, scope: Scope) -> str | None:
 
 
 def _may_be_factor(target: Target, head: list[Target]) -> bool:
-    """A formula draws on earlier steps: v1 is a factor in e1 = 1/√2 v1 = …, but λ2 none of λ1."""
+    """Return whether `target` can be a factor in a formula for `head`, as v1 can for e1."""
     if not head:
         return True
     if target.key == head[0].key:
@@ -169,7 +169,7 @@ def _statement(chain: list[Side], scope: Scope) -> Statement:
 
 
 def _nameless(name: str, chain: list[Side], scope: Scope) -> Statement:
-    """An equation such as λ² - 37λ + 201 = 0 needs no name."""
+    """Return a statement with no known name. λ² - 37λ + 201 = 0 is read as the polynomial."""
     left = _bare(chain[0].text)
     is_polynomial = UNKNOWN.search(left) and is_value(UNKNOWN.sub("", left))
     is_zero = re.fullmatch(r"0[.,;。]*(?:\s+\([^\W\d].*\))?", chain[-1].text)

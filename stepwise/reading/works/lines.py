@@ -54,7 +54,7 @@ class Line(NamedTuple):
 
 
 def lines_of(text: str) -> Iterator[Line]:
-    """The lines that say something."""
+    """Yield the lines that are not blank or comments, joining those that continue a value."""
     written = re.split(r"\r\n?|\n", uncoloured(text).rstrip())
     if len(written) > limits.WORK_LINES or len(text) > limits.WORK_BYTES:
         raise too_long()
@@ -100,7 +100,7 @@ def without_bullet(content: str) -> str:
 
 
 def masked(text: str) -> str:
-    """`text` with all that is inside brackets blanked out, so that a search skips it."""
+    """Return `text` with everything inside brackets blanked out, so that a search skips it."""
     pieces, depth, start = [], 0, 0
     for bracket in _BRACKET.finditer(text):
         if bracket[1]:
@@ -117,7 +117,7 @@ def masked(text: str) -> str:
 
 
 def is_value(content: str) -> bool:
-    """Whether this has numbers and signs, but no name or prose."""
+    """Return whether this has numbers and signs, but no name or prose."""
     return not any(map(str.isalpha, _VALUE_WORDS.sub("", content))) and not RELATION.search(content)
 
 
@@ -126,7 +126,7 @@ def _depth(content: str) -> int:
 
 
 def _end(contents: list[str], start: int) -> int:
-    """Where the statement that begins at `start` ends."""
+    """Return the index after the last line of the statement that begins at `start`."""
     last, depth = start, _depth(without_bullet(contents[start]))
     is_table = False
     for at in range(start + 1, len(contents)):

@@ -36,18 +36,18 @@ _LARGEST_ORDER_WITH_ONE_PAIR = 3
 
 
 def without_multiplicities(text: str, order: int) -> tuple[str, list[int | None]]:
-    """The values alone, and what is said of each. The list is empty if nothing is said."""
+    """Return the values alone, and the multiplicity of each, or [] if none is stated."""
     if not re.search(_MENTION, text):
         return text, []
     parts: list[str] = []
     for part in listed(re.sub(r",? and |和", ", ", text)):
         is_remark = parts and re.match(r"\s*(?:[a-z]{1,9} |[a-z]{5}|[一-鿿])", part)
         parts.append(f"{parts.pop()} {part}" if is_remark else part)
-    values, counts = zip(*(_parted(part.strip(), order) for part in parts), strict=True)
+    values, counts = zip(*(_value_and_count(part.strip(), order) for part in parts), strict=True)
     return ", ".join(values), list(counts)
 
 
-def _parted(text: str, order: int) -> tuple[str, int | None]:
+def _value_and_count(text: str, order: int) -> tuple[str, int | None]:
     if not re.search(_MENTION, text):
         return text, None
     if stated := re.fullmatch(_STATED, text):
@@ -59,7 +59,7 @@ def _parted(text: str, order: int) -> tuple[str, int | None]:
 
 
 def with_repeats(claims: Sequence[Claim], order: int) -> Sequence[Claim]:
-    """A claim for each place of a repeated eigenvalue. After λ1 = 4 (twice), λ2 = 1 is third."""
+    """Add a claim for each repeat of an eigenvalue. After λ1 = 4 (twice), λ2 = 1 is third."""
     if not any(claim.multiplicity for claim in claims):
         return claims
     singles = sorted(filter(_is_one_eigenvalue, claims), key=_number)
@@ -85,7 +85,7 @@ def _placed(claims: Sequence[Claim], order: int) -> Iterator[Claim]:
 
 
 def _copies(equal: Sequence[Claim], order: int) -> list[Claim]:
-    """For the places that no line names. A cause that fits one of these does so by chance."""
+    """Return claims for the repeats that no line names, marked vague so no cause is sought."""
     stated = max(equal, key=lambda claim: claim.multiplicity or 1)
     count, named = stated.multiplicity or 1, set(map(_number, equal))
     start = max(min(*named, order - count), 0)

@@ -9,7 +9,7 @@ from stepwise.reading.names import Target
 
 
 class Numbering:
-    """The habit that one work shows, over all the names that it uses."""
+    """The way one work numbers items, inferred from all the names that it uses."""
 
     def __init__(self, targets: Iterable[Target], classes: tuple[str, ...]) -> None:
         self._classes = classes
@@ -27,7 +27,7 @@ class Numbering:
         return target.number - (0 not in used)
 
     def classes_for(self, target: Target) -> set[int]:
-        """The classes that a name such as y2 may mean, if its number is that of a class."""
+        """Return the classes that a name such as y2 may mean, if its number is a class's."""
         if target.number is None:
             named = (target.of_class, target.item)
             return {index for index in range(len(self._classes)) if index in named}
@@ -71,7 +71,7 @@ class Numbering:
 
 
 def _family(key: str) -> str:
-    """Quantities that are numbered alike."""
+    """Return the name of the group of quantities that are numbered like `key`."""
     if RESULTS[key].class_names:
         return "classes"
     return "axes" if RESULTS[key].shape in ("numbers", "vectors") else key

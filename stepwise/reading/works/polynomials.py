@@ -21,7 +21,7 @@ _ONE = Number(ONE, "exact")
 
 
 def parse_polynomial(text: str) -> Array:
-    """The coefficients, from the highest power down."""
+    """Return the coefficients, from the highest power down."""
     if len(set(UNKNOWN.findall(text))) > 1:
         raise InputError("The polynomial has more than one unknown. Write it in λ alone.")
     rising = _coefficients(_PolynomialParser(UNKNOWN.sub("λ ", text)).parse())
@@ -30,7 +30,7 @@ def parse_polynomial(text: str) -> Array:
 
 
 class _PolynomialParser(ExpressionParser):
-    """Here an array holds a polynomial's coefficients, from the constant up."""
+    """Parses a polynomial into an array of its coefficients, from the constant up."""
 
     def atom(self) -> Value:
         return Array((_ZERO, _ONE)) if self.accept("λ") else super().atom()

@@ -17,7 +17,7 @@ from stepwise.reading.works.answers import (
     is_one_number,
     labels_of,
     matrices_of,
-    parted,
+    split_pair,
     trimmed,
     values_of,
     without_identity,
@@ -36,7 +36,7 @@ _EIGEN_KEYS = ("eigenvalues", "raw_eigenvectors", "eigenvectors")
 
 
 def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> Work:
-    """`keys` are the quantities of the problem's solution. Only a text too long is refused."""
+    """Read a work's claims about the quantities `keys`. Only too long a text is refused."""
     scope = Scope.of(problem, keys)
     lines = (line for line in lines_of(text) if not _is_about_the_work(line, scope))
     return work_of(lines, name, scope)
@@ -64,7 +64,7 @@ def work_of(lines: Iterable[Line], name: str, scope: Scope) -> Work:
 
 
 def _scatter_beside_covariance(statements: list[Statement]) -> set[Statement]:
-    """The S of S = …, C = S/3 = …"""
+    """Return the statements about S where C is given too, as in S = …, C = S/3 = …"""
     stated = [each for each in statements if each.targets == (Target("covariance"),)]
     scatter = {each for each in stated if each.name == "S"}
     others = (each for each in stated if each not in scatter)
@@ -72,7 +72,7 @@ def _scatter_beside_covariance(statements: list[Statement]) -> set[Statement]:
 
 
 def _is_about_the_work(line: Line, scope: Scope) -> bool:
-    """A line such as "Name: …". "Class: …" is one only where no point is to be classified."""
+    """Return whether the line gives a detail such as "Name: …", and names no step."""
     return bool(details_in(line.text)) and not any(
         statement.targets for statement in statements_of(line.content, scope)
     )
@@ -109,7 +109,7 @@ class _Reader:
         return claims
 
     def _repeated(self, line: Line, statement: Statement, counts: list[int | None]) -> list[Claim]:
-        """A claim for each eigenvalue, with the multiplicity that the line gives it."""
+        """Return a claim for each eigenvalue, with the multiplicity that the line gives it."""
         claims = self._numbered(self._chain_before_asides(line, statement), statement)
         targets = statement.targets
         if len(counts) == 1 and len(claims[0].entries) == len(targets) == 1:
@@ -153,7 +153,7 @@ class _Reader:
     def _sides_like(
         self, claims: list[Claim], line: Line, statement: Statement, last: int
     ) -> Iterator[list[Claim]]:
-        """The sides before the last that are values of its size, the nearest first."""
+        """Yield the earlier sides that are values of the last side's size, nearest first."""
         sizes = [len(claim.entries) for claim in claims]
         for side in range(last)[::-1][:_SIDES_LOOKED_BACK]:
             with suppress(InputError):
@@ -169,7 +169,8 @@ class _Reader:
         if any(target.key == "new_class" for target in targets):
             raise InputError("Write the classes as one list, as in new_class = 1, 2.")
         text = without_identity(text, targets[0], self._scope.order)
-        values = values_of(text if self._scope.has_one_feature else parted(text, targets), targets)
+        text = text if self._scope.has_one_feature else split_pair(text, targets)
+        values = values_of(text, targets)
         pairs = [*zip(targets, values, strict=True), *((t, values[0]) for t in statement.alike)]
         claims = []
         for target, value in pairs:
@@ -210,7 +211,7 @@ class _Reader:
         return Claim(line.number, line.text, key, rows, index, entry)
 
     def _numbered(self, claims: list[Claim], statement: Statement) -> list[Claim]:
-        """In λ = 2 or λ = 0.4, the second is λ2. On a later line it might as well be λ1 again."""
+        """Number the values in λ = 2 or λ = 0.4. Refuse a bare λ again on a later line."""
         claim = claims[-1]
         if claim.key not in _EIGEN_KEYS or statement.targets[0].is_part:
             return claims

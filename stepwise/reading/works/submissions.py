@@ -35,17 +35,17 @@ class Submission(NamedTuple):
 
     @property
     def problem_file(self) -> Path | None:
-        """As the student wrote it, so it may point anywhere."""
+        """The problem file that the work names. A student wrote it, so it may point anywhere."""
         name, _ = problem_in(self.details)
         return Path(name) if name else None
 
     @property
     def fingerprint(self) -> str:
-        """That of the problem which its sheet was made for, if it says."""
+        """The fingerprint of the problem that the sheet was made for, or "" if it has none."""
         return problem_in(self.details)[1]
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
-        """Raises `InputError` if nothing of this submission can be read."""
+        """Return the work, or raise `InputError` if nothing of it can be read."""
         work = self.reader(self.name, keys, problem)
         if not work.claims and not work.unreadable:
             raise InputError("This work has no answers. Write one name = value a line.")
@@ -57,7 +57,7 @@ class Submission(NamedTuple):
 
 
 def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
-    """Each source is a work file, a folder of them, or a spreadsheet with a student a row.
+    """Find the works in files, folders, and spreadsheets with one student per row.
 
     A few Greek letters cannot show their encoding, but the course's language can.
     """
@@ -69,7 +69,7 @@ def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submissi
         raise InputError(
             "One run may check at most %(limit)s works. Split them.", limit=f"{limits.WORKS:,}"
         )
-    return _named_apart(submissions)
+    return _with_unique_names(submissions)
 
 
 def _in_source(source: Path, lang: str) -> Iterator[Submission]:
@@ -134,8 +134,8 @@ def _refuse(error: InputError, *_: object) -> NoReturn:
     raise error
 
 
-def _named_apart(submissions: list[Submission]) -> list[Submission]:
-    """Namesakes are told apart by their IDs, or else numbered."""
+def _with_unique_names(submissions: list[Submission]) -> list[Submission]:
+    """Make the names unique, by adding the students' IDs or else numbers."""
     counts = Counter(each.name for each in submissions)
     taken: Counter[str] = Counter()
     renamed = []

@@ -25,7 +25,7 @@ _DAMAGE = (BadZipFile, DamagedData, EOFError, OSError, RuntimeError, LookupError
 
 
 class Marks(NamedTuple):
-    """Rows and columns count from 1."""
+    """A sheet's hidden rows and columns, and its formulas with no value, counted from 1."""
 
     hidden_rows: set[int]
     hidden_columns: set[int]
@@ -86,7 +86,7 @@ def _extents(archive: ZipFile) -> Iterator[int]:
 
 
 def _xlsx_extents(blocks: Iterable[bytes]) -> Iterator[int]:
-    """How many cells the sheet has at least, after each block of its XML."""
+    """Yield lower bounds on the sheet's number of cells, after each block of its XML."""
     values = width = 0
     for block in blocks:
         values += block.count(b"</v>")
@@ -102,7 +102,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _ods_extents(blocks: Iterable[bytes]) -> Iterator[int]:
-    """How many cells a sheet has at least, after each row that holds a value."""
+    """Yield a lower bound on a sheet's number of cells, after each row that holds a value."""
     height = width = 0
     for block in blocks:
         for row in block.split(b"</table:table-row>")[:-1]:

@@ -93,5 +93,5 @@ def grid_of_workbook(content: bytes, options: TableOptions) -> Grid:
 
 @lru_cache(maxsize=1 << 16, typed=True)
 def _shown(cell: object) -> str:
-    """Spreadsheets show 15 digits: what they store beyond that is rounding noise."""
+    """Return the cell as a spreadsheet shows it, with 15 digits. Any more are rounding noise."""
     return f"{cell:z.15g}" if isinstance(cell, float) else text_of(cell)
