@@ -11,17 +11,15 @@ from stepwise.core.method import Method
 from stepwise.core.notation import Notation
 from stepwise.core.places import excerpt, listing
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import Quantity
 from stepwise.core.registry import NO_METHOD, RESULTS
 from stepwise.syntax.tokens import plain
 
 LONGEST_NAME = 100
-CLASS_KEYS = tuple(key for key, quantity in RESULTS.items() if quantity.class_names)
 
 # Matrices that gather the vectors of a result.
 _GATHERED = {"projection_matrix": "eigenvectors", "score_matrix": "projection"}
 _LARGEST_EIGENVALUE = ("lambdamax", "largesteigenvalue", "最大特征值")
-# These name data or a size, which another letter case must not turn into a result.
+# These name data or a size, so they must not match a result when case is ignored.
 _NOT_RESULTS = ("k", "d", "r", "f")
 _SIMPLIFIED = str.maketrans(
     "樣數據陣資標準協變異關係內類別離總組間徵項單換貢獻釋載負結維構誤優則閾門檻臨預測個為佈錯",
@@ -75,7 +73,7 @@ class Scope(NamedTuple):
 
     @classmethod
     def of_any(cls, method: Method = NO_METHOD) -> "Scope":
-        """Every result that is known by now, of whichever method."""
+        """Return a scope with the results of every method that is registered so far."""
         return cls(frozenset(RESULTS), method=method)
 
     @classmethod
@@ -91,7 +89,7 @@ class Scope(NamedTuple):
 
 
 class Target(NamedTuple):
-    """What a name stands for. The whole work settles whether `number` counts from 0 or 1."""
+    """What a name stands for. `Numbering` decides whether `number` counts from 0 or 1."""
 
     key: str
     number: int | None = None
@@ -109,7 +107,7 @@ Meaning = tuple[Target, ...]  # several in "λ1, λ2"
 
 
 def targets_of(name: str, scope: Scope) -> Meaning:
-    """Nothing, unless the name has exactly one meaning."""
+    """Return the name's targets if it has exactly one meaning, and () otherwise."""
     found = meanings(name, scope)
     return found[0] if len(found) == 1 else ()
 
@@ -128,7 +126,7 @@ def meanings(name: str, scope: Scope) -> tuple[Meaning, ...]:
 
 @lru_cache(maxsize=4096)
 def second_meaning(name: str, scope: Scope) -> str | None:
-    """The quantity that a bare symbol may stand for, besides its usual one."""
+    """Return the quantity that a bare symbol may stand for, besides its usual one."""
     symbol = spelled(name[:LONGEST_NAME]).removesuffix("^T")
     stems = {symbol, symbol.rstrip("0123456789")}
     if stems.isdisjoint(dict(scope.renamed)):
@@ -140,7 +138,7 @@ def second_meaning(name: str, scope: Scope) -> str | None:
 
 @lru_cache(maxsize=256)
 def name_refusal(name: str, scope: Scope) -> InputError:
-    """Why `name` has no targets."""
+    """Return the error that explains why `name` has no targets."""
     from difflib import get_close_matches
 
     if found := meanings(name, scope):
@@ -151,8 +149,9 @@ def name_refusal(name: str, scope: Scope) -> InputError:
         )
     keys = [key for key in RESULTS if key in scope.keys]
     symbols = [
-        f"{RESULTS[key].token}1" if key in CLASS_KEYS else (RESULTS[key].names or key).split()[0]
-        for key in keys
+        f"{each.token}1" if each.class_names else (each.names or key).split()[0]
+        for key, each in RESULTS.items()
+        if key in scope.keys
     ]
     if meanings(name, Scope.of_any()):
         cause = Message('This problem has no "%(name)s" to check.', name=excerpt(name))
@@ -166,7 +165,7 @@ def name_refusal(name: str, scope: Scope) -> InputError:
 
 
 def spelled(name: str) -> str:
-    """One spelling for all ways to type a name: S_{w}^{-1} and Sw⁻¹ are Sw^-1, x̄ is xbar."""
+    """Return the name in one standard spelling: S_{w}^{-1} and Sw⁻¹ are Sw^-1, x̄ is xbar."""
     text = re.sub("[⁻⁰¹²³⁴-⁹]+|ᵀ", r"^\g<0>", plain(name))
     text = unicodedata.normalize("NFKD", text).translate(_LETTERS)
     for pattern, replacement in _REWRITES:
@@ -204,7 +203,7 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
 
 
 def _several(text: str, scope: Scope) -> list[Meaning]:
-    """λ1, λ2, or the same in round brackets."""
+    """Read a list of names, such as λ1, λ2 or (λ1, λ2)."""
     inner = text[1:-1] if text.startswith("(") and text.endswith(")") else text
     parts = [_single(part, scope) for part in re.split(r",and|,|and|和", inner)]
     if any(len(found) != 1 for found in parts):
@@ -235,7 +234,7 @@ def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
 
 
 def _labelled(text: str, scope: Scope) -> list[Meaning]:
-    """m_A, or "mean of class 1". A bare number may be a position, so it is left to `_numbered`."""
+    """Read a name with a class label, such as m_A. A bare number is left to `_numbered`."""
     found: list[Meaning] = []
     same_case: list[Meaning] = []
     for index, label in enumerate(map(_spelled_label, scope.classes)):
@@ -256,7 +255,7 @@ _spelled_label = lru_cache(maxsize=256)(spelled)
 
 
 def _ordinal(text: str, scope: Scope) -> list[Meaning]:
-    """The second eigenvalue, or the mean of the first class."""
+    """Read a name such as "the second eigenvalue" or "the mean of the first class"."""
     match = _ORDINAL.fullmatch(text)
     if not match or (match[1] and match[3]):
         return []
@@ -270,7 +269,7 @@ def _ordinal(text: str, scope: Scope) -> list[Meaning]:
 
 
 def _described(text: str, scope: Scope) -> list[Meaning]:
-    """Words and then a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
+    """Read words followed by a symbol, as in "covariance matrix C" or "unit eigenvector (v1)"."""
     for end in range(len(text) - 1, 1, -1):
         words, symbol = text[:end], text[end:]
         if words.casefold() not in _words(scope.method):
@@ -291,7 +290,7 @@ Role = Literal["whole", "part", "class"]
 def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
     if own := [key for symbol, key in scope.renamed if symbol == stem and key in scope.keys]:
         # A course's symbol has no other meaning, except that μ stands beside μ1 and μ2.
-        fitting = [key for key in own if (key in CLASS_KEYS) == (role == "class")]
+        fitting = [key for key in own if bool(RESULTS[key].class_names) == (role == "class")]
         if fitting or role != "whole":
             return fitting
     table = _table(role, fold, scope.method, "gram" in scope.keys)
@@ -303,15 +302,10 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
 
 @cache
 def _words(method: Method) -> set[str]:
-    """Return the names that are words and no symbols."""
+    """Return the names that are words rather than symbols."""
     names = (*_table("part", False, method, False), *_table("class", False, method, False))
-    return {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"} - {
-        *_GREEK.values()
-    }
-
-
-def _own_names(quantity: Quantity) -> str:
-    return quantity.names or spelled(quantity.symbol)
+    words = {name for name in names if len(name) > 3 or not name.isascii() or name == "pc"}
+    return words.difference(_GREEK.values())
 
 
 @cache
@@ -319,7 +313,7 @@ def _table(role: Role, fold: bool, method: Method, has_gram: bool) -> dict[str, 
     sources: list[Mapping[str, str]] = [{k: q.class_names for k, q in RESULTS.items()}]
     if role != "class":
         sources = [{key: key.replace("_", "") for key in RESULTS}]
-        sources += [{key: _own_names(quantity) for key, quantity in RESULTS.items()}]
+        sources += [{k: q.names or spelled(q.symbol) for k, q in RESULTS.items()}]
         sources += [{k: q.whole_names for k, q in RESULTS.items() if role == "whole"}, method.names]
     table: dict[str, list[str]] = {}
     for source in sources:

@@ -1,4 +1,4 @@
-"""A claim beside the values that it was held against."""
+"""The result of comparing a claim with the values of a run."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from math import hypot
 
 from stepwise.checking.comparing.tolerance import noise_in
 from stepwise.checking.replay.items import Entries, Item
-from stepwise.core.work import Comparison
+from stepwise.core.work import Comparison, Written
 from stepwise.numbers import ONE, Real
 
 
@@ -25,21 +25,22 @@ class ItemFit:
         factor = float(self.factor)
         return [factor * value for value in self.item.floats]
 
+    def beside(self, values: Sequence[float]) -> list[tuple[Written, float]]:
+        """Pair each written entry with its value, leaving out the entries that are not written."""
+        return [(entry, value) for entry, value in zip(self.written, values, strict=True) if entry]
+
     @property
     def distance(self) -> float:
-        pairs = zip(self.written, self.floats, strict=True)
-        return hypot(*(float(entry.value) - value for entry, value in pairs if entry))
+        return hypot(*(float(entry.value) - value for entry, value in self.beside(self.floats)))
 
     @cached_property
     def is_rounded(self) -> bool:
-        """Whether the written numbers are only near the ones that they stand for."""
-        values = self.floats
-        noise = 10 * noise_in(values)
-        pairs = zip(self.written, values, strict=True)
-        return any(entry and abs(float(entry.value) - value) > noise for entry, value in pairs)
+        """Whether the written numbers differ from the exact ones by more than noise."""
+        noise = 10 * noise_in(self.floats)
+        return any(abs(float(entry.value) - x) > noise for entry, x in self.beside(self.floats))
 
-    def as_unchosen(self, items: Sequence[Item]) -> "ItemFit":
-        """Wrong as a whole, beside what an earlier choice of sign or basis calls for."""
+    def against_earlier_choice(self, items: Sequence[Item]) -> "ItemFit":
+        """Return a fit with every entry wrong, against the sign or basis chosen earlier."""
         item = items[min(self.number, len(items) - 1)]
         factor = ONE if self.mixture else -self.factor
         return ItemFit(self.number, self.written, item, factor, tuple(range(len(self.written))))
@@ -52,7 +53,7 @@ class ItemFit:
 
 
 class Fit:
-    """No items where the claim has a shape that the quantity cannot have."""
+    """The fits of a claim's items. It has none if the claim's shape is impossible."""
 
     def __init__(self, items: Iterable[ItemFit] = ()) -> None:
         self.items = tuple(items)
@@ -70,6 +71,10 @@ class Fit:
     @property
     def floats(self) -> list[list[float]]:
         return [item.floats for item in self.items]
+
+    def is_within(self, share: float) -> bool:
+        """Return whether each item is off by at most this share of its length."""
+        return all(item.distance <= share * hypot(*item.floats) for item in self.items)
 
 
 NO_FIT = Fit()

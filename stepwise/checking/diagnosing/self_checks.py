@@ -43,12 +43,12 @@ class _Line(NamedTuple):
     key: str
     item: int
     written: frozenset[int]  # the items of this step that the work has in full
-    matrix_key: str
+    matrix_key: str  # of the matrix whose eigenvalues are sought; empty if there is none
     radii: Mapping[str, float] = {}  # how far rounding may have moved each step's numbers
 
     def __call__(self, key: str) -> Any:
         radius = self.radii.get(key)
-        return _blurred(self.values[key], radius) if radius else self.values[key]
+        return _with_error_radius(self.values[key], radius) if radius else self.values[key]
 
     @property
     def value(self) -> Any:
@@ -58,11 +58,6 @@ class _Line(NamedTuple):
     @property
     def is_complete(self) -> bool:
         return len(self.written) == len(self.values[self.key])
-
-    @property
-    def eigenproblem(self) -> str | None:
-        """The key of the matrix whose eigenvalues are sought."""
-        return self.matrix_key if self.matrix_key in self.values else None
 
     @property
     def within(self) -> str:
@@ -77,7 +72,7 @@ class _Line(NamedTuple):
         return self.check(law, found, Matrix.ones(found.height) * 0)
 
 
-def _blurred(value: Any, radius: float) -> Any:
+def _with_error_radius(value: Any, radius: float) -> Any:
     def blur(number: Real) -> Real:
         return Ball(lambda bits: number.enclose(bits) + arb(0, radius))
 
@@ -87,7 +82,7 @@ def _blurred(value: Any, radius: float) -> Any:
         return value.map(blur)
     if isinstance(value, Polynomial):
         return Polynomial([value.coefficients[0], *map(blur, value.coefficients[1:])])
-    return for_each(lambda item: _blurred(item, radius), value)
+    return for_each(lambda item: _with_error_radius(item, radius), value)
 
 
 def _column_sums(matrix: Matrix) -> Matrix:
@@ -130,7 +125,7 @@ def _quotient(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _coefficients(line: _Line) -> Iterator[SelfCheck]:
-    key, polynomial = line.eigenproblem, line.value
+    key, polynomial = line.matrix_key, line.value
     if key and polynomial.degree == line.values[key].height:
         monic = polynomial.monic().coefficients
         yield line.check("sum-of-roots", -monic[1], line(key).trace(), key)
@@ -139,7 +134,7 @@ def _coefficients(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _eigenvalue(line: _Line) -> Iterator[SelfCheck]:
-    if key := line.eigenproblem:
+    if key := line.matrix_key:
         matrix = line(key)
         if line.is_complete:
             yield line.check("trace", total(line(line.key)), matrix.trace(), key)
@@ -149,7 +144,7 @@ def _eigenvalue(line: _Line) -> Iterator[SelfCheck]:
 
 
 def _eigenvector(line: _Line) -> Iterator[SelfCheck]:
-    key, vector = line.eigenproblem, line.value
+    key, vector = line.matrix_key, line.value
     if key and key != "divided_gram":
         stretched = vector * line("eigenvalues")[line.item]
         yield line.check("stretch", line(key) @ vector, stretched, key)
@@ -191,10 +186,8 @@ def _direction(line: _Line) -> Iterator[SelfCheck]:
 
 
 _OF_EIGENVALUES = ("eigenvalues", "raw_eigenvectors", "eigenvectors", "projection")
-_SYMMETRIC = ("covariance", "autocorrelation", "kernel_matrix")
+# A symmetric matrix that is not listed is checked for its symmetry.
 _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
-    **dict.fromkeys(_SYMMETRIC, (_symmetry,)),
-    **dict.fromkeys(("class_scatter", "within_scatter", "between_scatter"), (_symmetry,)),
     **dict.fromkeys(("mean", "class_means"), (_balance,)),
     **dict.fromkeys(("centered", "standardized"), (_centering,)),
     **dict.fromkeys(("gram", "centered_kernel"), (_symmetry, _row_sums)),
@@ -212,20 +205,22 @@ _RULES: dict[str, tuple[Callable[[_Line], Iterator[SelfCheck]], ...]] = {
 
 
 def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> SelfCheck | None:
-    """The first check that catches the wrong line, which is one of the work's findings."""
+    """Return the first check that catches `wrong`, which is one of the findings in `work`."""
     key = wrong.key or ""
-    if key not in _RULES or key not in wrong.values:
+    is_symmetric = key in QUANTITIES and QUANTITIES[key].law in ("symmetric", "semidefinite")
+    rules = _RULES.get(key, (_symmetry,) if is_symmetric else ())
+    if not rules or key not in wrong.values:
         return None
     of_step = [c for finding in work if finding.key == key for c in _whole_items(finding)]
     items = _whole_items(wrong)
     value = wrong.values[key]
     if not all(_has_room_for(value, comparison) for comparison in (*of_step, *items)):
         return None
-    own = _put(value, key, [*of_step, *items], mended=False)
+    own = _with_items(value, key, [*of_step, *items], mended=False)
     eigenvalues = own if key == "eigenvalues" else wrong.values.get("eigenvalues", ())
     if any(value is UNBOUNDED for value in eigenvalues) and key in _OF_EIGENVALUES:
         return None
-    mended = _put(own, key, items, mended=True)
+    mended = _with_items(own, key, items, mended=True)
     written, radii = frozenset(c.number for c in of_step), _radii(work)
 
     matrix = getattr(wrong.values.get("eigenproblem"), "matrix", None)
@@ -234,7 +229,7 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
     for item in (c.number for c in items if c.wrong):
         line = _Line(problem, {**wrong.values, key: own}, key, item, written, matrix_key)
         right = line._replace(values={**wrong.values, key: mended}, radii=radii)
-        for rule in _RULES[key]:
+        for rule in rules:
             with suppress(KeyError):  # the problem lacks a value that the rule needs
                 trials = zip(rule(line._replace(radii=radii)), rule(right), strict=False)
                 for number, (theirs, ours) in enumerate(trials):
@@ -244,7 +239,7 @@ def failed_check(problem: Problem, wrong: Finding, work: Sequence[Finding]) -> S
 
 
 def _has_room_for(value: Any, comparison: Comparison) -> bool:
-    """Not for an item that the method drops, nor for a polynomial that has lost its degree."""
+    """Return False for an item that the method drops, or a polynomial of the wrong degree."""
     if isinstance(value, Polynomial):
         leading = comparison.written[0]
         return bool(leading and leading.value) and value.degree + 1 == len(comparison.written)
@@ -259,7 +254,7 @@ def _whole_items(finding: Finding) -> list[Comparison]:
     ]
 
 
-def _put(value: Any, key: str, items: Sequence[Comparison], mended: bool) -> Any:
+def _with_items(value: Any, key: str, items: Sequence[Comparison], mended: bool) -> Any:
     for item in items:
         entries = item.expected if mended else [entry and entry.value for entry in item.written]
         value = with_item(value, QUANTITIES[key].shape, item.number, entries)

@@ -59,9 +59,11 @@ class Assignment:
             if self._options:
                 raise InputError("A solved problem takes no options. Give them when it is solved.")
             self.common = Exercise(problem)
+            self._inputs += problem.inputs
         elif isinstance(problem, Mapping):
             read = read_problem(with_options(problem, self._options))
             self.common = Exercise(Solution(read, names_in(self._options)))
+            self._inputs += map(Files().existing, named_in(problem.values()))
         elif (path := expanded(problem)).is_dir():
             home = set_around(path)
             self.is_a_set = home is not None

@@ -48,4 +48,4 @@ def _steps(exercise: Exercise) -> list[dict[str, object]]:
             ],
         }
 
-    return list(map(step, exercise.keys))
+    return list(map(step, exercise.asked))

@@ -25,7 +25,7 @@ _OWN_WITH_CLASSES = {"m": "class_means", "S": "class_scatter"}
 
 
 def read_symbols(stated: object, method: Method) -> dict[str, str]:
-    """By quantity. An alias such as R counts for whichever of its quantities the problem has."""
+    """Return the symbols by quantity. An alias such as R sets all that it may stand for."""
     if not isinstance(stated, Mapping):
         raise InputError(r"This must be a table of names and symbols, as in covariance = '\Sigma'.")
     symbols: dict[str, str] = {}
@@ -59,9 +59,8 @@ def _symbol(written: object) -> str:
             if lower is None:
                 return primed
             if subscript := _subscript(lower.strip()):
-                return (
-                    f"{primed}_{subscript}" if len(subscript) == 1 else f"{primed}_{{{subscript}}}"
-                )
+                braced = subscript if len(subscript) == 1 else f"{{{subscript}}}"
+                return f"{primed}_{braced}"
     raise InputError(
         r'"%(symbol)s" is not a symbol. Write a Latin or Greek letter or a short word, with at '
         r"most a subscript, a prime, \mathbf, \hat, \bar or \tilde, as in \Sigma or \hat{S}_W. "

@@ -58,11 +58,9 @@ class Row(NamedTuple):
                 "value that has a comma or a semicolon.",
                 row=self.number,
             )
-        return (
-            self
-            if len(self.cells) == width
-            else self._replace(cells=[*map(self.cell, range(width))])
-        )
+        if len(self.cells) == width:
+            return self
+        return self._replace(cells=[*map(self.cell, range(width))])
 
 
 class Grid(NamedTuple):
@@ -98,7 +96,7 @@ def grid_of_text(text: str, fit: Callable[[list[Row]], Any] | None = None) -> Gr
     lines = islice(re.finditer(r"(.{1,1000}).*", text), _SURVEYED_LINES)
     surveyed = "\n".join(line[0] if fit else line[1] for line in lines)[:100_000]
     delimiter, gap = max(ways, key=lambda way: (fit or _regularity)(_split(surveyed, *way)))
-    if delimiter not in "\t " and '"' not in text:  # a quick refusal, where the count is plain
+    if delimiter not in "\t " and '"' not in text:  # refuse early if cells are easy to count
         check_cell_count(text.count(delimiter))
     return Grid(_split(text, delimiter, gap), delimiter)
 
@@ -108,9 +106,8 @@ def _split(text: str, delimiter: str, gap: str) -> list[Row]:
         text = re.sub(r"\n +| +(?=\n)", lambda found: found[0].strip(" "), text.strip(" "))
     text = re.sub(gap, delimiter, text) if gap != delimiter else text
     ends = re.escape(delimiter) + r"\n"
-    quote = (
-        "'" if "'" in text and re.search(f"(?<![^{ends}]) *'[^'\n]*'(?![^{ends}])", text) else '"'
-    )
+    has_single_quotes = "'" in text and re.search(f"(?<![^{ends}]) *'[^'\n]*'(?![^{ends}])", text)
+    quote = "'" if has_single_quotes else '"'
     if delimiter == "|":  # Markdown's emphasis
         text = re.sub(r"\| *+(\*\*|[`$])([^|\n]+?)\1(?= *\|)", r"|\2", text)
     if quote in text:  # one that opens no quoted cell would swallow the rows below it

@@ -73,11 +73,6 @@ def samples_of(
     )
 
 
-def _names_a_row(name: str, table: Table) -> bool:
-    key = name_key(name)
-    return key not in map(name_key, table.column_names) and key in map(name_key, table.row_names)
-
-
 def _orientation(table: Table, options: TableOptions) -> Orientation:
     height, width = table.height, len(table.value_columns)
     if table.row_bars and table.column_bars:
@@ -95,7 +90,8 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
     if options.samples is not None:
         return options.samples
     if options.label_column is not None:
-        return "columns" if _names_a_row(options.label_column, table) else "rows"
+        only_rows = {*map(name_key, table.row_names)} - {*map(name_key, table.column_names)}
+        return "columns" if name_key(options.label_column) in only_rows else "rows"
     if table.by_rows and not (table.row_names and width > height):
         return "rows"
     if options.labels is not None:
@@ -112,7 +108,7 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
             return "rows" if count == height else "columns"
     if not table.column_names and not table.row_names:
         _refuse_unheaded_words(table, None)
-        table.numbers()  # a faulty entry is the more useful thing to hear of first
+        table.numbers()  # report a faulty entry first, if there is one
     raise InputError(
         "Say which way the samples run. %(columns)s samples of %(rows)s features: "
         "--samples columns; %(rows)s samples of %(columns)s features: --samples rows.",
@@ -174,7 +170,7 @@ def _label_at(table: Table, row: int, column: int) -> str:
 
 
 def _refuse_unheaded_words(table: Table, label_column: int | None) -> None:
-    """Without a heading, nothing tells whether a column of words was meant as the labels."""
+    """Refuse a column of words with no heading, since it may or may not be the labels."""
     for at in () if table.column_names or table.height < 2 else range(table.width):
         is_named = at == label_column or Role.NAMES in table.column_roles[at : at + 1]
         if not is_named and all(is_name(row[at]) for row in table.rows):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from stepwise.core.errors import InputError, Message
@@ -14,7 +15,7 @@ _BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the impo
 
 
 def is_whole_array(value: Any) -> bool:
-    """Whether `value` is a plain NumPy array of integers, which needs no look at each cell."""
+    """Return whether `value` is a plain NumPy array of integers, whose cells need no parsing."""
     return type(value).__name__ == "ndarray" and value.dtype.kind in "iu" and value.size > 0
 
 
@@ -24,7 +25,7 @@ class Numbers(NamedTuple):
 
 
 class Table(NamedTuple):
-    """Rectangular and not empty. The cells become numbers once the labels are taken out."""
+    """A non-empty rectangle of cells, which become numbers once the labels are taken out."""
 
     rows: Sequence[Sequence[Any]]
     column_names: tuple[str, ...] = ()
@@ -81,7 +82,7 @@ class Table(NamedTuple):
     def mirrored(self) -> "Table":
         """Return the square table with each empty cell filled from across the diagonal."""
         rows, columns = list(map(list, self.rows)), self.value_columns
-        for i, j in ((i, j) for i in range(len(rows)) for j in range(len(rows))):
+        for i, j in product(range(len(rows)), repeat=2):
             if is_missing(rows[i][columns[j]]):
                 rows[i][columns[j]] = rows[j][columns[i]]
         return self._replace(rows=rows)

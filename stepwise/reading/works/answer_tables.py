@@ -13,7 +13,7 @@ from stepwise.core.problem import Problem
 from stepwise.core.registry import METHODS
 from stepwise.core.work import Unreadable, Work
 from stepwise.reading.cells import is_missing
-from stepwise.reading.details import id_in, role_of
+from stepwise.reading.details import id_in, name_in, role_of
 from stepwise.reading.files import naming
 from stepwise.reading.names import Scope, meanings, targets_of
 from stepwise.reading.printouts import retyped
@@ -41,7 +41,7 @@ _DATE = re.compile(
 _ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
 _DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
 _MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
-# Under which a heading is told from other text, before the problem is known.
+# The scope for recognizing headings before the problem is known.
 _ANY_SCOPE = Scope.of_any(next(iter(METHODS.values())))
 
 
@@ -52,9 +52,10 @@ class AnswerRow(NamedTuple):
     has_decimal_commas: bool
 
     @property
-    def other_name(self) -> str:
-        """What to call a student who gave no name."""
-        return self.details.get("id") or self.details.get("email") or f"#{self.row.number}"
+    def student(self) -> str:
+        """The student's name, or else their ID, their email address or the row's number."""
+        known = name_in(self.details) or self.details.get("id") or self.details.get("email")
+        return known or f"#{self.row.number}"
 
     def read(self, name: str, keys: Collection[str], problem: Problem) -> Work:
         cells = self.row.fitted(len(self.header)).cells
@@ -84,7 +85,7 @@ class AnswerRow(NamedTuple):
 
 
 def _may_be_answer(heading: str, value: str) -> bool:
-    """Whether a cell under a heading that names none of the problem's steps is worth a look."""
+    """Return whether a cell may hold an answer, although its heading names no step."""
     if not value or role_of(heading) or _DATE.fullmatch(value):
         return False
     has_numbers = is_value(value) and any(map(str.isdigit, value))
@@ -92,7 +93,7 @@ def _may_be_answer(heading: str, value: str) -> bool:
 
 
 def _damage(cell: str) -> Message | None:
-    """What a spreadsheet has done to the answer, if it can no longer be trusted."""
+    """Return a message if a spreadsheet has turned the answer into a date or an error."""
     if _DATE.fullmatch(cell):
         return Message(
             '"%(text)s" is a date or a time, which is what a spreadsheet makes of a fraction such '
@@ -122,7 +123,7 @@ def answer_rows(path: Path, lang: str) -> tuple[list[AnswerRow], str | None]:
 
 
 def _has_decimal_commas(grid: Grid) -> bool:
-    """Excel parts cells with semicolons where decimals have commas. Otherwise the cells show it."""
+    """Return whether decimals have commas, as semicolons or else most of the cells show."""
     marks = [found[1] for r in grid.rows for cell in r.cells if (found := _DECIMAL.fullmatch(cell))]
     return grid.delimiter == ";" or (grid.delimiter != "," and marks.count(",") > marks.count("."))
 

@@ -11,7 +11,7 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.work import Work
-from stepwise.reading.details import details_in, name_in, problem_in, student_in
+from stepwise.reading.details import details_in, problem_in, student_in
 from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
 from stepwise.reading.works import answer_tables
 from stepwise.reading.works.lines import too_long
@@ -21,14 +21,13 @@ _DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html",
 _DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _HEADING_LINES = 20
 
-Reader = Callable[[str, Collection[str], Problem], Work]
-
 
 class Submission(NamedTuple):
     name: str  # the file's, or the student's; no two are the same
-    reader: Reader
+    reader: Callable[[str, Collection[str], Problem], Work]
     details: Mapping[str, str] = {}  # what it says about itself, by role
     in_columns: bool = False  # a spreadsheet's row
+    guessed_encoding: str | None = None
 
     @property
     def student(self) -> str | None:
@@ -36,25 +35,29 @@ class Submission(NamedTuple):
 
     @property
     def problem_file(self) -> Path | None:
-        """As the student wrote it, so it may point anywhere."""
+        """The problem file that the work names. A student wrote it, so it may point anywhere."""
         name, _ = problem_in(self.details)
         return Path(name) if name else None
 
     @property
     def fingerprint(self) -> str:
-        """That of the problem which its sheet was made for, if it says."""
+        """The fingerprint of the problem that the sheet was made for, or "" if it has none."""
         return problem_in(self.details)[1]
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
-        """Raises `InputError` if nothing of this submission can be read."""
+        """Return the work, or raise `InputError` if nothing of it can be read."""
         work = self.reader(self.name, keys, problem)
         if not work.claims and not work.unreadable:
             raise InputError("This work has no answers. Write one name = value a line.")
-        return work
+        unreadable = (
+            each._replace(reason=with_encoding(each.reason, self.guessed_encoding))
+            for each in work.unreadable
+        )
+        return work._replace(unreadable=tuple(unreadable))
 
 
 def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
-    """Each source is a work file, a folder of them, or a spreadsheet with a student a row.
+    """Find the works in files, folders, and spreadsheets with one student per row.
 
     A few Greek letters cannot show their encoding, but the course's language can.
     """
@@ -66,7 +69,7 @@ def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submissi
         raise InputError(
             "One run may check at most %(limit)s works. Split them.", limit=f"{limits.WORKS:,}"
         )
-    return _named_apart(submissions)
+    return _with_unique_names(submissions)
 
 
 def _in_source(source: Path, lang: str) -> Iterator[Submission]:
@@ -86,12 +89,7 @@ def _of_table(path: Path, lang: str) -> list[Submission]:
     except InputError as error:
         return [Submission(path.name, partial(_refuse, error))]
     return [
-        Submission(
-            name_in(row.details) or row.other_name,
-            partial(_read_decoded, row.read, guess),
-            row.details,
-            in_columns=True,
-        )
+        Submission(row.student, row.read, row.details, in_columns=True, guessed_encoding=guess)
         for row in rows
     ]
 
@@ -101,18 +99,7 @@ def _of_file(path: Path, name: str, lang: str) -> Submission:
         text, guess = _text_of(path, lang)
     except InputError as error:
         return Submission(name, partial(_refuse, error))
-    submission = of_text(text, name)
-    return submission._replace(reader=partial(_read_decoded, submission.reader, guess))
-
-
-def _read_decoded(
-    reader: Reader, guess: str | None, name: str, keys: Collection[str], problem: Problem
-) -> Work:
-    work = reader(name, keys, problem)
-    unreadable = (
-        each._replace(reason=with_encoding(each.reason, guess)) for each in work.unreadable
-    )
-    return work._replace(unreadable=tuple(unreadable))
+    return of_text(text, name)._replace(guessed_encoding=guess)
 
 
 def of_text(text: str, name: str) -> Submission:
@@ -147,8 +134,8 @@ def _refuse(error: InputError, *_: object) -> NoReturn:
     raise error
 
 
-def _named_apart(submissions: list[Submission]) -> list[Submission]:
-    """Namesakes are told apart by their IDs, or else numbered."""
+def _with_unique_names(submissions: list[Submission]) -> list[Submission]:
+    """Make the names unique, by adding the students' IDs or else numbers."""
     counts = Counter(each.name for each in submissions)
     taken: Counter[str] = Counter()
     renamed = []
