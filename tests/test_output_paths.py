@@ -119,6 +119,9 @@ def test_the_file_that_is_piped_in_is_not_replaced_but_another_is(arguments, tex
         lambda: stepwise.solve("../problem.toml"),
         lambda: stepwise.answer_sheet("../problem.toml"),
         lambda: stepwise.marking_key("../problem.toml"),
+        lambda: stepwise.answer_sheet({"method": "pca", "data": "../data.csv"}),
+        lambda: stepwise.marking_key(stepwise.pca("../data.csv")),
+        lambda: stepwise.check({"method": "pca", "data": "../data.csv"}, "mean = (1, 2)\n"),
     ],
 )
 def test_python_does_not_save_over_an_input(home, make):

@@ -1,6 +1,7 @@
 """One entry of a table, whether text, a typed number or a Python object, as a number or a name."""
 
 import re
+from functools import lru_cache
 from numbers import Rational as PythonRational
 
 from stepwise.core import limits
@@ -96,6 +97,7 @@ def is_name(cell: object) -> bool:
     return is_word(cell) and not _FAULTY_NUMBER.fullmatch(plain(text_of(cell)))
 
 
+@lru_cache(maxsize=1 << 12)  # a survey meets the same few values again and again
 def _from_text(text: str) -> Number:
     if number := literals.literal(text):
         if number.size > _SAVED_DIGITS and "e" in text and f"{float(text):.18e}" == text:

@@ -76,8 +76,8 @@ class Exercise:
         """The steps that a blank sheet lists."""
         if "degeneracy" in self.log and not self.is_weighted:
             # The steps that a singular Sw takes away would reveal that it is singular.
-            return tuple(Exercise(Solution(self.problem.with_options(ridge=ONE))).weights)
-        return tuple(self.weights)
+            return Exercise(Solution(self.problem.with_options(ridge=ONE))).asked
+        return tuple(key for key in self.asked if key in self.weights)
 
     @cached_property
     def mistaken_values(self) -> dict[str, list[tuple[Cause, Any]]]:

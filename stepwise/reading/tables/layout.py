@@ -216,8 +216,9 @@ class Layout:
 
     def _column_role(self, column: int, is_leading: bool) -> Role:
         word = meaning("heading", self.headings[column]) if self.headings else None
-        may_count = word or (is_leading and not self.headings and len(self.entries) >= _LONG_COUNT)
         cells = for_each(lambda row: text_of(row.cells[column]), self.entries)
+        is_long = is_leading and not self.headings and len(cells) >= _LONG_COUNT
+        may_count = word or (is_long and counts_from(1, cells))
         are_periods = len(cells) > 1 and all(map(PERIOD.fullmatch, cells))
         if column in self.shape.numeric and is_number(cells[0]) and not (may_count or are_periods):
             return Role.VALUES

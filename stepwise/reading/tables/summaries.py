@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from math import fsum, isclose
 from typing import Any, NamedTuple
 
@@ -82,7 +83,11 @@ def _holds(named: Sequence[str | None], line: Line, groups: list[Any], rounded: 
 
 def _is_plain_total(lines: Sequence[Line], at: int) -> bool:
     """Return whether the line is the exact sum of enough positive others to rule out chance."""
-    if len(lines) < 4 or sum(v > fsum(c) > 0 for v, _, c in _beside(lines[at], lines[1:3])) < 2:
+    if len(lines) < 4:
+        return False
+    some = lines[1 : 3 if len(lines) < _LONGEST_RUN else _LONGEST_RUN // 2]
+    large = (v for v, _, c in _beside(lines[at], some) if v > fsum(c) > 0)
+    if len(list(islice(large, 2))) < 2:
         return False
     others = lines[:at] if at else lines[1:]
     return all(isclose(v, fsum(map(abs, c))) for v, _, c in _beside(lines[at], others))
