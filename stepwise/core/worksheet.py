@@ -1,6 +1,6 @@
 """The steps of one problem as a graph. A step is worked on demand, and records what it uses."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -33,6 +33,7 @@ class Node:
     missing: tuple[str, ...] = ()  # the chain to what it lacks
     uses: set[str] = field(default_factory=set)  # the steps whose values flow into it
     needs: set[str] = field(default_factory=set)  # every key that it has read, for any purpose
+    ancestors: set[str] = field(default_factory=set)  # those keys, and all that they need
 
 
 class Worksheet:
@@ -51,7 +52,9 @@ class Worksheet:
         """Return a value that only chooses or checks, and so passes no error on."""
         if (node := self.node(key)).result is None:
             raise _AbsentError(key, *node.missing)
-        self._open[-1].needs |= {key} if isinstance(node.result, Step) else {key, *node.needs}
+        reader = self._open[-1]
+        reader.needs |= {key} if isinstance(node.result, Step) else {key, *node.needs}
+        reader.ancestors |= {key, *node.ancestors}
         return self._value(key)
 
     def has(self, key: str) -> bool:
@@ -67,16 +70,11 @@ class Worksheet:
 
     def starts(self, *keys: str) -> set[str]:
         """Return the stated values that these rest on."""
-        return {key for key in self.ancestry(keys) if key in self.problem.given or key == "data"}
+        return self.ancestry(keys) & {"data", *self.problem.given}
 
-    def ancestry(self, keys: Iterable[str]) -> set[str]:
+    def ancestry(self, keys: Collection[str]) -> set[str]:
         """Return the keys and all that they need."""
-        found, waiting = set(), list(keys)
-        while waiting:
-            if (key := waiting.pop()) not in found:
-                found.add(key)
-                waiting += self.node(key).needs
-        return found
+        return set(keys).union(*(self.node(key).ancestors for key in keys))
 
     def log(self, keys: Collection[str]) -> dict[str, Step[Any]]:
         """Return those of the keys that are steps, in the method's order."""

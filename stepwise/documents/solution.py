@@ -35,7 +35,7 @@ class Solution(Document, Mapping[str, Any]):
         self._sheet = sheet or Worksheet(problem)
         self._told = told_keys(self._sheet)
         self.shown_steps = self._sheet.log(self._told)  # what the derivation tells
-        for key in self.shown_steps:
+        for key in self.shown_steps.keys() & RESULTS.keys():
             self._sheet.consult(key)  # so that a refusal comes now, and not in mid-page
         notes = dict.fromkeys(problem.reading_notes)
         for name, reason in unused_settings(self._sheet, self._told):

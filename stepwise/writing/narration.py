@@ -71,16 +71,17 @@ class Narrator:
         values = {**step.inputs, **step.working, "value": step.value, "key": key, **context}
         return self._render(f"steps/{step.rule}.jinja", values)
 
-    def wording(self, slot: str, *values: object, caller: Callable[[], str] = str) -> str:
-        """Return what the method's own macro `slot` says or, if nothing, the body of the call."""
-        own = getattr(self._own_wording, slot, None)
-        return (own and own(*values)) or caller()
+    def wording(self, slot: str, caller: Callable[[], str] = str, **values: object) -> str:
+        """Return what the method's own block `slot` says or, if nothing, the body of the call."""
+        own = self._own_wording
+        if own is None or slot not in own.blocks:
+            return caller()
+        return "".join(own.blocks[slot](own.new_context(self._shared | values))) or caller()
 
     @cached_property
-    def _own_wording(self) -> object:
+    def _own_wording(self) -> jinja2.Template | None:
         with suppress(jinja2.TemplateNotFound):
-            template = self._environment.get_template(f"{self.problem.method.name}.jinja")
-            return template.make_module(self._shared)
+            return self._environment.get_template(f"{self.problem.method.name}.jinja")
         return None
 
     def symbol(self, value: object) -> str:

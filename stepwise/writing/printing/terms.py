@@ -130,6 +130,7 @@ def times(coefficient: Tex, factor: Tex, gap: str = " ") -> Tex:
     return Tex(front + gap + factor, (front, factor), "product", front.is_negative)
 
 
+@lru_cache(maxsize=1024)
 def fraction(above: Tex, below: Tex) -> Tex:
     """Return above/below, with the minus sign of a single term in front."""
     if below == "1":
