@@ -13,6 +13,7 @@ AXIS = {"method": "pca", "given": {"e": "(0.6, 0.8)", "mean": "(1, 2)"}, "new": 
 CUT = {"method": "lda", "given": {"w": "(2, -1)", "w0": 3}, "new": "(4, 1), (1, 2)"}
 ALONG = {"method": "pca", "data": "(1, 2), (3, 3), (5, 7)", "given": {"direction": "(3, 4)"}}
 LEADING = {"eigenvalues": "1.5, 1", "eigenvectors": "(0.6, 0.8, 0), (0, 0, 1)"}
+FINE = {"correct", "follows"}
 
 
 def findings(problem, work):
@@ -49,7 +50,7 @@ def test_a_given_axis_leaves_no_sign_free():
     problem = AXIS | {"find": "new_reconstruction"}
     assert findings(problem, "y = 4.2\nXhat = (3.52, 5.36)") == [("correct",)] * 2
     assert findings(problem, "y' = -4.2\nXhat' = (-1.52, -1.36)") == [
-        ("wrong",),
+        ("wrong", "sign-slip"),
         ("follows",),
     ]
 
@@ -64,6 +65,38 @@ def test_a_given_threshold_has_two_classes_and_is_not_asked_for():
     assert "belongs to class 1 if" in " ".join(stepwise.answer_sheet(CUT).render().split())
     assert findings(CUT, "class = 1, 2") == [("correct",)]
     assert findings(CUT, "class = 2, 1") == [("wrong",)]
+
+
+def test_a_multiple_of_the_given_w_changes_no_class():
+    assert findings(CUT, "w = (20, -10)\nw0 = 30\ny' = (70, 0)\nclass = 1, 2") == [("correct",)] * 4
+    assert findings(CUT, "w = (-2, 1)\ny' = (7, 0)\nclass = 2, 1")[1:] == [("correct",), ("wrong",)]
+    assert findings(CUT, "w = (0.2, -0.1)\nclass = 2, 2") == [("correct",), ("wrong",)]
+
+
+def test_a_slip_carries_on_into_classes_and_counts():
+    assert findings(CUT, "y' = (7, 4)\nclass = 1, 1") == [("wrong",), ("follows",)]
+    shares = {"method": "pca", "given": {"eigenvalues": "5, 2, 1"}, "variance": 0.85}
+    assert findings(shares, "η2 = 0.15\nk = 3") == [("wrong",), ("follows",)]
+
+
+def test_a_rounded_given_may_be_read_either_way():
+    given = {"covariance": "[0.617 0.615; 0.615 0.717]", "eigenvalues": "1.28, 0.049"}
+    problem = {"method": "pca", "given": given}
+    assert {verdict for (verdict,) in findings(problem, "v1 = (0.928, 1)\nη1 = 0.960")} <= FINE
+    assert findings(problem, "v1 = (0.3, 1)")[0][0] == "wrong"
+    axis = AXIS | {"given": {"e": "(0.707, 0.707)", "mean": "(1, 2)"}}
+    assert findings(axis, "y' = 3√2") == [("follows",)]
+    assert findings(axis, "y' = 4.3")[0][0] == "wrong"
+
+
+def test_a_polynomial_is_given_as_it_is_written():
+    assert stepwise.eigen(None, given={"p": "λ^2 - 7λ + 10"})["eigenvalues"] == [5, 2]
+
+
+def test_the_error_needs_only_the_kept_eigenvalues():
+    given = {"covariance": "[5 2; 2 2]", "eigenvalues": "6"}
+    solution = stepwise.klt(given=given, find="mse")
+    assert solution["mean_squared_error"] == 1 and "every axis" not in solution.render()
 
 
 @pytest.mark.parametrize("classes", [2, 3])

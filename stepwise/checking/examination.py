@@ -187,7 +187,9 @@ class Examination:
 
         if holds(self._replayer.right):
             return finding(claim, "correct")
-        if any(holds(self._replayer.run(scenario, claim.key)) for scenario in hypotheses.flawed):
+        routes = [(), *(route.departures for route in self._valid_routes)]
+        flawed = (scenario + route for scenario in hypotheses.flawed for route in routes)
+        if any(holds(self._replayer.run(scenario, claim.key)) for scenario in flawed):
             return finding(claim, "follows", notes=("earlier-error",))
         run = self._replayer.run(hypotheses.likeliest + hypotheses.rounding, claim.key)
         if holds(run):

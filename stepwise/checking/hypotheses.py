@@ -7,9 +7,9 @@ from typing import NamedTuple
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import SIGNED
 from stepwise.checking.comparing.matching import fit, fit_if_defined, true_part
-from stepwise.checking.replay.alternatives import Alternative
+from stepwise.checking.replay.alternatives import Alternative, scaled
 from stepwise.checking.replay.replayer import Replayer
-from stepwise.checking.replay.run import PROBLEM, Run, Scenario, Substitution
+from stepwise.checking.replay.run import PROBLEM, Departure, Run, Scenario, Substitution
 from stepwise.core.work import Cause, Claim
 from stepwise.numbers import ONE, Real
 
@@ -110,6 +110,8 @@ class Hypotheses:
 
     def accept(self, claim: Claim, match: Match, is_sound: bool) -> None:
         """Update the hypotheses with a claim that is right, or follows from an earlier error."""
+        if claim.key == "direction" and claim.key in self._replayer.problem.given:
+            return self._rescale_given(match.fit.items[0].factor)
         if is_sound:
             others = (other.scenario for other in self.matches(claim, self.sound))
             self.sound = list(dict.fromkeys([match.scenario, *others]))
@@ -125,7 +127,13 @@ class Hypotheses:
             self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
             self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
         is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
-        self.record(claim.key, match.fit, is_inexact)
+        return self.record(claim.key, match.fit, is_inexact)
+
+    def _rescale_given(self, factor: Real) -> None:
+        """Allow a multiple of the given w too, with a given threshold on the same scale."""
+        keys = [key for key in ("direction", "threshold") if key in self._replayer.problem.given]
+        rescaled = tuple(Departure(key, scaled, (factor,)) for key in keys)
+        self.sound += [scenario + rescaled for scenario in self.sound if factor != 1]
 
     def record(self, key: str, found: Fit, is_rounded: bool) -> None:
         self.lines.append((key, found))

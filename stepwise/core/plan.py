@@ -1,6 +1,6 @@
 """Which steps answer a problem, and what it states in vain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -33,10 +33,10 @@ def _require_goal(sheet: Worksheet, targets: list[str]) -> None:
         raise sheet.why_missing(next((k for k in open_steps if sheet.node(k).missing), later[0]))
 
 
-def whole_log(sheet: Worksheet, told: set[str]) -> dict[str, Step[Any]]:
-    """Return the told steps and, unless `find` is set, every other result that can be had."""
+def whole_log(sheet: Worksheet, told: set[str], results: Iterable[str]) -> dict[str, Step[Any]]:
+    """Return the told steps and, unless `find` is set, those of `results` that can be had."""
     keys = set(told)
-    for key in () if sheet.problem.find else sheet.steps.keys() & RESULTS.keys():
+    for key in () if sheet.problem.find else sheet.steps.keys() & results:
         with suppress(InputError):  # nobody asked for it
             if sheet.has(key):
                 sheet.consult(key)

@@ -61,7 +61,7 @@ class Problem:
     def wants(self, key: str) -> bool:
         """Whether a step belongs to the answer. Some do only on request."""
         is_usual = key not in RESULTS or not RESULTS[key].is_on_request
-        return is_usual or key in self.find or key in self.recipe.requested(self)
+        return is_usual or key in (*self.find, *self.weights) or key in self.recipe.requested(self)
 
     def with_options(self, **changes: object) -> Problem:
         return replace(self, options={**self.options, **changes})

@@ -52,7 +52,12 @@ class Solution(Document, Mapping[str, Any]):
     @cached_property
     def steps(self) -> Mapping[str, Step[Any]]:
         """The step log, by key, in the order of the method."""
-        return whole_log(self._sheet, self._told)
+        return whole_log(self._sheet, self._told, RESULTS)
+
+    @cached_property
+    def marked_steps(self) -> Mapping[str, Step[Any]]:
+        """The log without the results that come only on request, unless they are requested."""
+        return whole_log(self._sheet, self._told, filter(self.problem.wants, RESULTS))
 
     def _value(self, name: str) -> Any:
         if name not in self:

@@ -1,5 +1,6 @@
 """Rounding to decimals, so that every printed digit is correct."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 from math import floor, nan
 
@@ -112,3 +113,10 @@ def _round(middle: int, radius: int, scale: int, places: int) -> tuple[Decimal, 
     low, high = (center - reach) // unit, (center + reach) // unit
     digits = str(fmpz(high))  # Python refuses to write a long number, and Decimal is slow at it
     return Decimal(f"{'-' * (middle < 0 < high)}{digits}E{-places}"), low == high
+
+
+def rounding_unit(entries: Iterable[Real]) -> float:
+    """Return the worth of the last digit, or next to nothing if the entries are no decimals."""
+    decimals = [terminating(entry) for entry in entries]
+    places = max((-int(d.normalize().as_tuple().exponent) for d in decimals if d), default=0)
+    return 1e-12 + (10.0**-places if places > 0 and None not in decimals else 0)

@@ -174,7 +174,12 @@ def component_correlations(
     scaled = loadings(axes, eigenvalues, kept).value
     if deviations:
         scaled = for_each(lambda loading: divide_features(loading.T, deviations).T, scaled)
-    return Worked(scaled, deviations=deviations)
+    entries = (entry for vector in scaled for entry in vector.entries())
+    return Worked(
+        scaled,
+        deviations=deviations,
+        exceeds_one=lambda: any(abs(float(x)) > 1 + 1e-9 for x in entries),
+    )
 
 
 @rule

@@ -48,6 +48,8 @@ def _item_slips(key: str, item: ItemFit) -> list[str]:
         across = [values[j * width + i] for i in range(height) for j in range(width)]
         if not _mismatches(item.beside(across), 0):
             codes = ["transposed"]
+    if key in SIGNED and not _mismatches(item.beside([-value for value in values]), 0):
+        return ["sign-slip"]  # which is one only where the problem gives the axes
     if key in ("eigenvectors", "coefficients") and common_scale(item.written, values) is not None:
         codes.append("not-normalized")
     return list(dict.fromkeys(codes))

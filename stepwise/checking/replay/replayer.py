@@ -30,7 +30,7 @@ class Replayer:
         self.problem, self._memo, self._steps = problem, Memo(solved), steps or problem.recipe.steps
         self.right = Run(problem, self._steps, self._memo)
         for key in self.right.steps:
-            if key in RESULTS and (problem.wants(key) or key in problem.weights):
+            if key in RESULTS and problem.wants(key):
                 with suppress(*[InputError] * bool(problem.find)):  # `find` may avoid a refusal
                     self.right.node(key)
         keys = (key for key in self.right.steps if key in self.right.values)

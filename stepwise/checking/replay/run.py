@@ -144,7 +144,8 @@ class Run(Worksheet):
             if _has_no_closed_form(step, eigenvalues):
                 return numerical_eigenvectors(step.inputs["problem"], eigenvalues)
             return step.with_inputs(eigenvalues=eigenvalues)
-        if key == "kept" and len(step.value) != len(self._right.values[key]):
+        is_fixed = key == "kept" and "component_count" not in self._right.values
+        if is_fixed and len(step.value) != len(self._right.values[key]):
             return self._right.worked[key]
         return step
 

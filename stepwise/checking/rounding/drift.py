@@ -29,7 +29,7 @@ from stepwise.checking.replay.run import Scenario
 from stepwise.checking.rounding import hidden_rounding
 from stepwise.checking.rounding.error_bound import ErrorBound
 from stepwise.checking.rounding.sensitivity import Sensitivity
-from stepwise.checking.rounding.uncertainties import COARSEST_UNIT
+from stepwise.checking.rounding.uncertainties import COARSEST_UNIT, in_given
 from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Claim, Written
 
@@ -66,6 +66,8 @@ class Drift:
             i for key, found in self._earlier if key in hypotheses.faulted for i in found.items
         )
         units = [u for item in faulted if 0 < (u := coarseness(item.written)) <= COARSEST_UNIT]
+        right = self._replayer.right
+        units += (2 * each.amount for key in right.problem.given for each in in_given(key, right))
         self._unit = max(map(coarseness, claim.rows)) or min(units, default=0)
         items = (item for _, found in self._earlier for item in found.items)
         self._habit = max((coarseness(i.written) for i in items if i.is_rounded), default=0)

@@ -11,9 +11,11 @@ from stepwise.checking.replay.items import Item
 from stepwise.checking.replay.replayer import Replayer
 from stepwise.checking.replay.run import Run
 from stepwise.checking.rounding.sensitivity import Entry
+from stepwise.numbers.decimals import rounding_unit
 
 # The mistaken 2.4 is meant as it stands, while 2.43 may have been rounded.
 COARSEST_UNIT = 0.01
+FINEST_UNIT = 1e-10
 
 
 class Uncertainty(NamedTuple):
@@ -48,6 +50,9 @@ class Uncertainties:
             return any(visited)
 
         def visit(key: str) -> bool:
+            if key not in is_rough and key in self._run.problem.given:
+                found.extend(rounded := list(in_given(key, self._run)))
+                is_rough[key] = bool(rounded)
             if key not in is_rough:
                 items = self._items(key)
                 shown = [self._written.get((key, number)) for number in items]
@@ -69,6 +74,15 @@ class Uncertainties:
         items = self._run.carried(key)
         numbers = self._axes if self._axes and key in BY_AXIS else range(len(items))
         return {number: items[number] for number in numbers if number < len(items)}
+
+
+def in_given(key: str, run: Run) -> Iterator[Uncertainty]:
+    """Yield those of a given eigenvalue or axis: its decimals stand for an irrational number."""
+    is_rounded = key in run.values and (key in BY_AXIS or key in ALONG_AXES)
+    for number, item in enumerate(run.carried(key) if is_rounded else ()):
+        if FINEST_UNIT < (unit := rounding_unit(item.entries)) <= COARSEST_UNIT * 1.001:
+            for position in range(len(item.entries)):
+                yield Uncertainty(Entry(key, number, (position,)), unit / 2)
 
 
 def _uncertainties_in(

@@ -96,7 +96,7 @@ class _Examiner:
 
         weights = stated.weights or _marks_for(solution)
         problem = replace(stated, weights=weights)
-        checker = Checker(problem, solution.steps)
+        checker = Checker(problem, solution.marked_steps)
         # The steps for new points come last, but do not depend on every step before them.
         marked = [key for key in weights if not key.startswith("new_")]
         if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):

@@ -45,14 +45,14 @@ class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
         self.problem = solution.problem
-        self.checker = checker or Checker(self.problem, solution.steps)
+        self.checker = checker or Checker(self.problem, solution.marked_steps)
         self.values = self.checker.values
         # With `find`, a work may show a step off the way. It is checked, but has no marks.
-        marked = solution.steps.keys() | self.problem.weights.keys()
+        marked = solution.marked_steps.keys() | self.problem.weights.keys()
         self.keys = tuple(key for key in self.checker.keys if key in marked)
         unasked = self.problem.given.keys() - self.problem.weights.keys()
         self.asked = tuple(key for key in self.keys if key not in unasked)
-        self.log = solution.steps
+        self.log = solution.marked_steps
         self._said: dict[Hashable, str] = {}
 
         weights = self.problem.weights

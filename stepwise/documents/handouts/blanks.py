@@ -45,6 +45,8 @@ def blanked(
 
     def is_safe(key: str) -> bool:
         printed = log[key].needs & _PRINTS_ONLY.get(log[key].rule, QUANTITIES.keys())
+        if "component_count" in hidden and "kept" in log[key].needs:
+            return False
         return key not in hidden and printed.isdisjoint(hidden)
 
     shown = {key: stage.steps[key] for key in takewhile(is_safe, stage.steps)}

@@ -20,6 +20,7 @@ from stepwise.methods.lda.recipe import between_convention, steps
 from stepwise.methods.shared import mistakes
 from stepwise.numbers import Matrix
 from stepwise.rules.classes import Between, Within
+from stepwise.rules.referees import Referee
 
 
 def _times_determinant(_: Run, step: Step[Any], inverse: Matrix, power: int) -> Any:
@@ -55,7 +56,16 @@ def _of_conventions(right: Run) -> Iterator[Alternative]:
             yield as_if("convention", "between_scatter", "between", between)
 
 
-def _own_routes(_: Run) -> Iterator[Alternative]:
+def _from_scores(run: Run, step: Step[Any], _: object, scores: str) -> Any:
+    """Return the classes from the scores along a given w, and not from the points."""
+    points, one = run.values[scores][0], Matrix.identity(1)
+    return step.with_inputs(points=points, direction=one, tie_break=None, referee=Referee()).value
+
+
+def _own_routes(right: Run) -> Iterator[Alternative]:
+    if "direction" in right.problem.given and not right.problem.centers:
+        yield at("other-route", "new_class", _from_scores, "new_projection")
+        yield at("other-route", "assigned", _from_scores, "projection")
     yield at("other-route", "direction", lambda run, *_: run.values["eigenvectors"][0])
     yield at("other-route", "criterion", lambda run, *_: run.values["eigenvalues"][0])
 

@@ -32,6 +32,7 @@ def steps(problem: Problem) -> Steps:
     centering = {"mean": samples.CENTERING["mean"], "centered": reduction.prepared("data")}
     return {
         "data": samples.data,
+        **({"direction": _direction} if is_directed else {}),  # the scores then rest on it
         **scatter.MEANS,
         **scatter.within_steps(problem["within"]),
         "ridged_within": lambda sheet: (

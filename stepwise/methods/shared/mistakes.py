@@ -136,9 +136,16 @@ def _error_from_eigenvalues(_: Run, step: Step[Any], value: Real) -> Real:
     return dropped * Rational(step.inputs["divisor"], step.inputs["samples"].height)
 
 
-def reduction_routes(_: Run) -> Iterator[Alternative]:
+def reduction_routes(right: Run) -> Iterator[Alternative]:
     def diagonal(run: Run, _: Matrix) -> Matrix:
         return Matrix.diagonal_of(run.values["eigenvalues"])
 
-    yield at("other-route", "variance_ratio", derived, "matrix", diagonal)
+    has_matrix = (
+        "variance_ratio" in right.worked and "matrix" in right.worked["variance_ratio"].inputs
+    )
+    if has_matrix:
+        yield at("other-route", "variance_ratio", derived, "matrix", diagonal)
+    if has_matrix and "eigenvalues" in right.problem.given and "eigenproblem" in right.values:
+        matrix = right.values["eigenproblem"].matrix
+        yield at("other-route", "variance_ratio", derived, "matrix", lambda *_: matrix)
     yield at("other-route", "mean_squared_error", _error_from_eigenvalues)

@@ -9,7 +9,7 @@ from stepwise.core.problem import Problem
 from stepwise.core.steps import Step, stated
 from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.methods.shared.eigensystem import are_true_roots, no_spread
-from stepwise.numbers import ONE, Matrix, Real
+from stepwise.numbers import ONE, Matrix, Real, total
 from stepwise.numbers.decimals import undetermined
 from stepwise.rules import components
 from stepwise.rules.classification import nearest_neighbor
@@ -51,7 +51,7 @@ def keep(sheet: Worksheet, most: int = 0, *, all_by_default: bool = False) -> ob
         is_chosen = bool(asked) or "k" in sizes
         if not count and ("m" in sizes or "a" not in sizes):
             count = components.positive_count(sheet["eigenvalues"])
-        is_chosen |= not count or 0 < most < count or has_only_leading(problem)
+        is_chosen |= not count or 0 < most < max(count, problem.order)
         count = min(filter(None, (count, most)))
         step = components.keep_first(sheet.if_told("variance_ratio"), count, is_chosen, axes)
     return fitting_the_givens(step, problem)
@@ -82,11 +82,11 @@ def require_known(eigenvalues: Sequence[Real], count: int) -> None:
         raise undetermined()
 
 
-def dropped(sheet: Worksheet) -> list[Real] | None:
+def dropped(sheet: Worksheet) -> list[Real]:
     """Return the eigenvalues of the axes that are not kept, and any that have no known axis."""
-    if has_only_leading(sheet.problem):
-        return None
     values, kept = sheet["eigenvalues"], sheet.consult("kept")
+    if has_only_leading(sheet.problem):
+        return [sheet["eigenproblem"].matrix.trace() - total(values[index] for index in kept)]
     rest = sheet.consult("gram_eigenvalues")[len(values) :] if sheet.has("gram_eigenvalues") else ()
     undecided = (value for value in rest if value.known_sign() is None)
     return [*(value for index, value in enumerate(values) if index not in kept), *undecided]

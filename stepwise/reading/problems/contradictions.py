@@ -9,7 +9,8 @@ from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS, Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.worksheet import Worksheet
-from stepwise.reading.problems.laws import entries_in, rounding_unit
+from stepwise.numbers.decimals import rounding_unit
+from stepwise.reading.problems.laws import entries_in
 
 
 def refuse_contradictions(problem: Problem) -> None:

@@ -88,6 +88,10 @@ class _Reader:
                 is_named = isinstance(written, str) and "=" in written
                 rows = self._matrix(items_of(parse_value(str(written))) if is_named else written)
                 return tuple(map(Matrix.column_of, rows.rows()))
+            case "polynomial" if isinstance(written, str):
+                from stepwise.reading.works.polynomials import UNKNOWN, parse_polynomial
+
+                written = parse_polynomial(written) if UNKNOWN.search(written) else written
         numbers = numbers_in(written)
         self.has_decimals |= any(number.has_decimals for number in numbers)
         values = tuple(number.value for number in numbers)

@@ -7,7 +7,8 @@ from typing import Any
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
-from stepwise.numbers import Matrix, Polynomial, Rational, Real, terminating
+from stepwise.numbers import Matrix, Polynomial, Rational, Real
+from stepwise.numbers.decimals import rounding_unit
 from stepwise.reading.problems.sizes import check_square_roots
 
 
@@ -15,13 +16,6 @@ def entries_in(value: Any) -> list[Real]:
     if isinstance(value, Matrix | Polynomial):
         return list(value.entries() if isinstance(value, Matrix) else value.coefficients)
     return [value] if isinstance(value, Real) else [x for item in value for x in entries_in(item)]
-
-
-def rounding_unit(entries: Iterable[Real]) -> float:
-    """Return the worth of the last digit, or next to nothing if the entries are no decimals."""
-    decimals = [terminating(entry) for entry in entries]
-    places = max((-int(d.normalize().as_tuple().exponent) for d in decimals if d), default=0)
-    return 1e-12 + (10.0**-places if places > 0 and None not in decimals else 0)
 
 
 def check_law(law: str, value: Any) -> None:
