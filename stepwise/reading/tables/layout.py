@@ -1,6 +1,7 @@
 """Gives each row and column of a grid one role, on the evidence of the values."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from itertools import groupby, takewhile
@@ -188,7 +189,7 @@ class Layout:
             if word := next(filter(statistic_named, words), None):
                 # A class may have any label, and a person any first name.
                 is_label = label is not None and row.cell(label) == word and at < len(rows) - 1
-                is_person = len(words) > 1 and statistic_named(word, ["certain"]) != "other"
+                is_person = len(words) > 1 and statistic_named(word, ("certain",)) != "other"
                 suspects[at] = Suspect(word, are_features or is_label or is_person)
             elif has_names and len(rows) - at < SURVEYED_ROWS and is_missing(row.cell(0)):
                 suspects[at] = Suspect("", True)
@@ -222,9 +223,10 @@ class Layout:
         are_periods = len(cells) > 1 and all(map(PERIOD.fullmatch, cells))
         if column in self.shape.numeric and is_number(cells[0]) and not (may_count or are_periods):
             return Role.VALUES
-        gaps = sum(map(is_missing, cells))
-        names = len(cells) if are_periods else sum(map(is_name, cells))
-        are_distinct = len(set(cells)) == len(cells) and not gaps
+        uses = Counter(cells)  # labels repeat, and each is judged once
+        gaps = sum(uses[cell] for cell in filter(is_missing, uses))
+        names = len(cells) if are_periods else sum(uses[cell] for cell in filter(is_name, uses))
+        are_distinct = len(uses) == len(cells) and not gaps
         if is_leading and are_distinct and 2 * names > len(cells):
             return Role.NAMES
         if (names + gaps == len(cells) and (names or self.headings)) or column in self.grid.nominal:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from math import fsum, isclose
 from typing import Any, NamedTuple
@@ -29,7 +30,8 @@ class Suspect(NamedTuple):
     needs_proof: bool  # whether it stands where any word may, as a feature's name or a label does
 
 
-def statistic_named(word: str, sections: Sequence[str] = ("certain", "ambiguous")) -> str | None:
+@lru_cache(maxsize=1024)  # a column of labels repeats its words
+def statistic_named(word: str, sections: tuple[str, ...] = ("certain", "ambiguous")) -> str | None:
     word = re.sub(r" ?[(（].*[)）]", "", word[:100]).rstrip(".:：")
     return next(filter(None, (meaning(section, word) for section in sections)), None)
 
@@ -40,7 +42,7 @@ def find_summaries(lines: Sequence[Line], suspects: dict[int, Suspect]) -> dict[
         return {at: False for at in (0, len(lines) - 1) if _is_plain_total(lines, at)}
     found: dict[int, bool] = {}
     uses = Counter(word for word, _ in suspects.values() if word)
-    certain = {word for word in uses if statistic_named(word, ["certain"])}
+    certain = {word for word in uses if statistic_named(word, ("certain",))}
     plain = {at: line for at, line in enumerate(lines) if at not in suspects}
     closing, start = max(plain, default=0), 0
     for at, (word, needs_proof) in sorted(suspects.items()):
