@@ -90,7 +90,7 @@ def test_a_rounded_given_may_be_read_either_way():
 
 
 def test_a_polynomial_is_given_as_it_is_written():
-    assert stepwise.eigen(None, given={"p": "λ^2 - 7λ + 10"})["eigenvalues"] == [5, 2]
+    assert stepwise.eigen(given={"p": "λ^2 - 7λ + 10"})["eigenvalues"] == [5, 2]
 
 
 def test_the_error_needs_only_the_kept_eigenvalues():

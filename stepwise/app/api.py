@@ -58,7 +58,7 @@ def kpca(data: object = None, **options: object) -> Solution:
     return solve({"method": "kpca", "data": data}, **options)
 
 
-def eigen(data: object, **options: object) -> Solution:
+def eigen(data: object = None, **options: object) -> Solution:
     """Find the eigenvalues and eigenvectors of a square matrix."""
     return solve({"method": "eigen", "data": data}, **options)
 
