@@ -3,16 +3,13 @@
 Other packages' methods join the tables only once a name is not found, or a whole list is wanted.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
-from typing import TypeVar
 
 from stepwise.core.errors import InputError, Message
 from stepwise.core.method import Method, Recipe, loaded
 from stepwise.core.options import Option
 from stepwise.core.quantities import Quantity
-
-T = TypeVar("T")
 
 METHODS: dict[str, Method] = {}
 OPTIONS: dict[str, Option] = {}
@@ -56,23 +53,12 @@ def all_methods() -> Mapping[str, Method]:
     return METHODS
 
 
-class Everywhere(Mapping[str, T]):
-    """One of the tables, which looks in other packages for a name that it lacks."""
+def find_method(name: str) -> Method | None:
+    return METHODS.get(name) or all_methods().get(name)
 
-    def __init__(self, table: Mapping[str, T]) -> None:
-        self._table = table
 
-    def __getitem__(self, name: str) -> T:
-        if name not in self._table:
-            all_methods()
-        return self._table[name]
-
-    def __iter__(self) -> Iterator[str]:
-        all_methods()
-        return iter(self._table)
-
-    def __len__(self) -> int:
-        return len(list(iter(self)))
+def is_option(name: str) -> bool:
+    return name in OPTIONS or any(name in method.options for method in all_methods().values())
 
 
 def methods_with(option: str) -> list[str]:

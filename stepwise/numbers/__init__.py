@@ -2,6 +2,7 @@
 
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.decimals import rounded, terminating, to_float
+from stepwise.numbers.entries import entries_in
 from stepwise.numbers.matrices.kinds import CONSTRUCTORS
 from stepwise.numbers.matrices.matrix import Matrix
 from stepwise.numbers.polynomial import Polynomial
@@ -39,6 +40,7 @@ __all__ = [
     "confirmed",
     "content",
     "dot",
+    "entries_in",
     "factorize",
     "from_sympy",
     "rounded",

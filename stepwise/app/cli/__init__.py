@@ -7,7 +7,7 @@ import click
 from stepwise import __version__
 from stepwise.app.cli import check, generate, handout, serve, solve
 from stepwise.core.errors import InputError, Message, speaking
-from stepwise.core.registry import METHODS, Everywhere, all_methods
+from stepwise.core.registry import METHODS, all_methods, find_method
 
 REFUSED = 2
 
@@ -40,7 +40,7 @@ class _Group(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands:
             return self.commands[cmd_name]
-        method = Everywhere(METHODS).get(cmd_name)
+        method = find_method(cmd_name)
         return method and _reporting_refusals(solve.method_command(method))
 
 

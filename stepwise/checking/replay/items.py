@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from stepwise.core.quantities import LISTS, Shape
 from stepwise.core.steps import OnDemand, for_each
 from stepwise.core.work import Claim, Written
-from stepwise.numbers import Matrix, Polynomial, Real
+from stepwise.numbers import Matrix, Polynomial, Real, entries_in
 
 Entries = tuple[Written | None, ...]
 Reading = dict[int, Entries]  # what a claim says of each item
@@ -28,14 +28,8 @@ class Item(NamedTuple):
         return [(p,) if mirror[p] == p else (p, mirror[p]) for p in places if p <= mirror[p]]
 
 
-def entries_of(value: Real | Polynomial | Matrix) -> Sequence[Real]:
-    if isinstance(value, Matrix):
-        return value.entries()
-    return [value] if isinstance(value, Real) else value.coefficients
-
-
 def _item(value: Real | Polynomial | Matrix) -> Item:
-    entries = entries_of(value)
+    entries = entries_in(value)
     shape = value.shape if isinstance(value, Matrix) else (len(entries), 1)
     return Item(shape, entries, list(map(float, entries)))
 
@@ -61,7 +55,7 @@ def with_one_at(vector: Matrix, position: int | None) -> Matrix:
 
 
 def merged(old: Real | Polynomial | Matrix, entries: Sequence[Real | None]) -> object:
-    mixed = [own if new is None else new for own, new in zip(entries_of(old), entries, strict=True)]
+    mixed = [own if new is None else new for own, new in zip(entries_in(old), entries, strict=True)]
     if isinstance(old, Matrix):
         return Matrix.of(mixed[i : i + old.width] for i in range(0, len(mixed), old.width))
     return Polynomial(mixed) if isinstance(old, Polynomial) else mixed[0]

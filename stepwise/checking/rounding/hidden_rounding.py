@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from math import copysign, floor, isinf
 from typing import Any
 
-from stepwise.checking.replay.items import entries_of, merged, with_one_at
+from stepwise.checking.replay.items import merged, with_one_at
 from stepwise.checking.replay.run import Departure, Run, Scenario
 from stepwise.core.quantities import LISTS
 from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step, for_each
-from stepwise.numbers import ZERO, Matrix, Rational, Real
+from stepwise.numbers import ZERO, Matrix, Rational, Real, entries_in
 from stepwise.rules.eigenvectors import Vectors, eigenspace
 
 MEASURED_PLACES = 12
@@ -53,7 +53,7 @@ def _to_places(number: Real, places: int) -> Real:
 
 def _rounded(_: Run, __: Step[Any], value: Any, key: str, places: int) -> Any:
     def rounded(item: Any) -> Any:
-        return merged(item, [_to_places(entry, places) for entry in entries_of(item)])
+        return merged(item, [_to_places(entry, places) for entry in entries_in(item)])
 
     return for_each(rounded, value) if QUANTITIES[key].shape in LISTS else rounded(value)
 

@@ -1,13 +1,13 @@
 """Tests whether every number in a solution is small enough to work by hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from math import prod
 from typing import Any
 
 from stepwise.classroom.generating.request import Limits
 from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step
-from stepwise.numbers import UNBOUNDED, Matrix, Polynomial, Real
+from stepwise.numbers import UNBOUNDED, Real, entries_in
 
 
 def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
@@ -19,16 +19,8 @@ def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[st
     for key, step in log.items():
         # Shares are read as percentages, so their denominators do not matter.
         if key in QUANTITIES and key not in ("variance_ratio", "new_class", "error_rate"):
-            for number in _numbers(step.value):
+            for number in entries_in(step.value):
                 yield from _exceeded_by(number, limits)
-
-
-def _numbers(value: Real | Matrix | Polynomial | Sequence[Any]) -> Sequence[Real]:
-    if isinstance(value, Matrix):
-        return value.entries()
-    if isinstance(value, Polynomial):
-        return value.coefficients
-    return [value] if isinstance(value, Real) else [x for item in value for x in _numbers(item)]
 
 
 def _exceeded_by(number: Real, limits: Limits) -> Iterator[str]:

@@ -12,7 +12,7 @@ from stepwise.documents.handouts.front_matter import FrontMatter
 from stepwise.documents.handouts.notes import Block
 from stepwise.documents.handouts.problems import Problems
 from stepwise.reading.cells import text_of
-from stepwise.reading.problems.settings import choice_of, whole_number
+from stepwise.reading.problems.settings import choice_of, listed, whole_number
 from stepwise.typesetting import Manuscript, Passage, quote
 from stepwise.writing.narration import Narrator
 from stepwise.writing.stages import Stage
@@ -93,10 +93,7 @@ class Composer:
     def _theory(self, call: Call) -> str:
         if "section" in call.own:
             with located("section"):
-                sections = [
-                    choice_of(name, all_sections())
-                    for name in selection.listed(call.own["section"])
-                ]
+                sections = [choice_of(name, all_sections()) for name in listed(call.own["section"])]
         elif call.derivation:
             sections = sections_for(call.derivation.problem)
         else:

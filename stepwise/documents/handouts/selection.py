@@ -4,23 +4,12 @@ from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
 from stepwise.core.registry import RESULTS
 from stepwise.documents.derivation import Derivation
-from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.names import Scope, meanings
-from stepwise.reading.problems.settings import choice_of
-from stepwise.reading.tables.labels import split_names
-from stepwise.reading.tables.sources import entries_of
+from stepwise.reading.problems.settings import choice_of, listed
 from stepwise.writing.stages import Stage
 
 # Finding the unit eigenvectors begins with these steps.
 _EIGENVECTORS = ("gram_eigenvectors", "raw_eigenvectors")
-
-
-def listed(written: object) -> list[str]:
-    return (
-        list(map(text_of, entries_of(written)))
-        if is_list(written)
-        else split_names(text_of(written))
-    )
 
 
 def askable(derivation: Derivation) -> list[str]:

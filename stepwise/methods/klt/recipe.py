@@ -92,12 +92,9 @@ def _new_class(sheet: Worksheet) -> object:
 
 
 def _comparison(sheet: Worksheet) -> object:
-    is_from_data = sheet.has("projection") and sheet.starts("projection") == {"data"}
-    if sheet.problem["matrix"] != "covariance" or not is_from_data:
+    if sheet.problem["matrix"] != "covariance":
         return comparison.no_counterpart()
-    count = len(sheet["kept"])
-    values, axes = sheet["eigenvalues"][:count], sheet["eigenvectors"][:count]
-    return comparison.compare_pca(values, axes, sheet["centered"], sheet["divisor"], False)
+    return reduction.compare_with_pca(sheet, "centered")
 
 
 _MATRICES: dict[str, Steps] = {

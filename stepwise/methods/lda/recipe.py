@@ -118,7 +118,7 @@ def _criterion(sheet: Worksheet) -> object:
 def _weights(sheet: Worksheet) -> list[Real]:
     if sheet.problem["threshold"] == "midpoint":
         return [Rational(1, 2)] * 2
-    return [Rational(size, sum(sheet["class_sizes"])) for size in sheet["class_sizes"]]
+    return scatter.size_shares(sheet["class_sizes"])
 
 
 def _threshold(sheet: Worksheet) -> object:

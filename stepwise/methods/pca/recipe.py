@@ -1,6 +1,6 @@
 """The steps of PCA."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from stepwise.core.errors import InputError
@@ -8,8 +8,8 @@ from stepwise.core.method import Recipe
 from stepwise.core.problem import Problem
 from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.methods.shared import eigensystem, reduction, samples
-from stepwise.numbers import Exactness, dot
-from stepwise.rules import comparison, components, routes, statistics
+from stepwise.numbers import Exactness, Real, dot
+from stepwise.rules import components, routes, statistics
 from stepwise.rules.referees import euclidean
 
 _ROUNDING = 0.03  # the share by which the sum of rounded eigenvalues may be off
@@ -112,21 +112,24 @@ def _projected_variance(sheet: Worksheet) -> object:
     return components.projected_variance(sheet["axes"], None, sheet["samples"], sheet["divisor"])
 
 
+def _variances(sheet: Worksheet) -> Sequence[Real]:
+    """Return each feature's variance, from whatever the problem has."""
+    axes, values = sheet["eigenvectors"], sheet["eigenvalues"]
+    if sheet.has("covariance"):
+        diagonal: Sequence[Real] = sheet["covariance"].diagonal()
+        return diagonal
+    if len(axes) == axes[0].height and not sheet.has("centered"):
+        rows = zip(*(axis.entries() for axis in axes), strict=True)
+        return [dot([entry * entry for entry in row], values) for row in rows]
+    features, divisor = sheet["centered"].T, sheet["divisor"]
+    return [features.row(j).sum_of_squares() / divisor for j in range(features.height)]
+
+
 def _component_correlations(sheet: Worksheet) -> object:
     problem, axes, values = sheet.problem, sheet["eigenvectors"], sheet["eigenvalues"]
-    variances = None
     if problem.image_shape and not problem.find:
         return None  # a pixel's correlation interests nobody, and there are very many
-    if problem["standardize"]:
-        pass
-    elif sheet.has("covariance"):
-        variances = sheet["covariance"].diagonal()
-    elif len(axes) == axes[0].height and not sheet.has("centered"):
-        rows = zip(*(axis.entries() for axis in axes), strict=True)
-        variances = [dot([entry * entry for entry in row], values) for row in rows]
-    else:
-        features, divisor = sheet["centered"].T, sheet["divisor"]
-        variances = [features.row(j).sum_of_squares() / divisor for j in range(features.height)]
+    variances = None if problem["standardize"] else _variances(sheet)
     return components.component_correlations(axes, values, variances, sheet.consult("kept"))
 
 
@@ -138,12 +141,7 @@ def _new_class(sheet: Worksheet) -> object:
 
 
 def _comparison(sheet: Worksheet) -> object:
-    if not sheet.has("projection") or sheet.starts("projection") != {"data"}:
-        return comparison.no_counterpart()
-    count, problem = len(sheet["kept"]), sheet.problem
-    values, axes = sheet["eigenvalues"][:count], sheet["eigenvectors"][:count]
-    divisor, is_standardized = sheet["divisor"], problem["standardize"]
-    return comparison.compare_pca(values, axes, sheet["samples"], divisor, is_standardized)
+    return reduction.compare_with_pca(sheet, "samples")
 
 
 _STANDARDIZING: Steps = {

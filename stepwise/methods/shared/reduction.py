@@ -11,7 +11,7 @@ from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.methods.shared.eigensystem import are_true_roots, no_spread
 from stepwise.numbers import ONE, Matrix, Real, total
 from stepwise.numbers.decimals import undetermined
-from stepwise.rules import components
+from stepwise.rules import comparison, components
 from stepwise.rules.classification import nearest_neighbor
 from stepwise.rules.referees import Distance, NeighborReferee
 
@@ -95,6 +95,15 @@ def dropped(sheet: Worksheet) -> list[Real]:
 def is_from_one_source(sheet: Worksheet, *keys: str) -> bool:
     """Whether the identities between these hold exactly, as they need not between two givens."""
     return all(map(sheet.has, keys)) and len(sheet.starts(*keys)) == 1
+
+
+def compare_with_pca(sheet: Worksheet, samples: str) -> object:
+    """Return the comparison with scikit-learn's PCA of the step `samples`."""
+    if not sheet.has("projection") or sheet.starts("projection") != {"data"}:
+        return comparison.no_counterpart()
+    count, is_standardized = len(sheet["kept"]), sheet.problem["standardize"]
+    values, axes = sheet["eigenvalues"][:count], sheet["eigenvectors"][:count]
+    return comparison.compare_pca(values, axes, sheet[samples], sheet["divisor"], is_standardized)
 
 
 def spans_the_samples(sheet: Worksheet) -> bool:

@@ -12,10 +12,15 @@ from stepwise.rules import classes
 from stepwise.rules.classes import Between, Within
 
 
-def size_shares(problem: Problem) -> Sequence[Real]:
-    """Return nᵢ/n, or equal shares where the sizes are not known."""
-    sizes = problem.class_sizes or (1,) * len(problem.classes)
+def size_shares(sizes: Sequence[int]) -> list[Real]:
+    """Return nᵢ/n."""
     return [Rational(size, sum(sizes)) for size in sizes]
+
+
+def priors(sheet: Worksheet) -> object:
+    """Return the stated priors, or else nᵢ/n, or equal shares where the sizes are not known."""
+    problem = sheet.problem
+    return problem["priors"] or size_shares(problem.class_sizes or (1,) * len(problem.classes))
 
 
 def members(sheet: Worksheet) -> object:
@@ -24,7 +29,7 @@ def members(sheet: Worksheet) -> object:
 
 MEANS: Steps = {
     "class_sizes": lambda sheet: sheet.problem.class_sizes or None,
-    "priors": lambda sheet: sheet.problem["priors"] or size_shares(sheet.problem),
+    "priors": priors,
     "members": members,
     "class_means": lambda sheet: classes.class_means(sheet["members"]),
 }
@@ -49,12 +54,12 @@ def between_steps(convention: Between) -> Steps:
     def overall_mean(sheet: Worksheet) -> object:
         if convention == "difference" or "between_scatter" in sheet.problem.given:
             return None
+        means = sheet["class_means"]
+        if convention == "size":
+            return classes.overall_mean(means, size_shares(sheet["class_sizes"]))
         if convention == "prior" and not sheet.problem["priors"]:
-            sheet.consult("class_means"), sheet.consult("class_sizes")
-        if convention != "size":
-            return classes.overall_mean(sheet["class_means"], sheet["priors"])
-        means, _ = sheet["class_means"], sheet["class_sizes"]
-        return classes.overall_mean(means, size_shares(sheet.problem))
+            sheet.consult("class_sizes")  # equal priors would be a guess
+        return classes.overall_mean(means, sheet["priors"])
 
     def between_scatter(sheet: Worksheet) -> object:
         means = sheet["class_means"]

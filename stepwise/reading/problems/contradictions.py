@@ -9,8 +9,8 @@ from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS, Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.worksheet import Worksheet
+from stepwise.numbers import entries_in
 from stepwise.numbers.decimals import rounding_unit
-from stepwise.reading.problems.laws import entries_in
 
 
 def refuse_contradictions(problem: Problem) -> None:
@@ -56,13 +56,13 @@ def _agrees(key: str, stated: Any, rest: Worksheet) -> bool:
     return True
 
 
-def _relative_rounding(value: object, shape: str) -> float:
+def _relative_rounding(value: Any, shape: str) -> float:
     """A polynomial's coefficients are products of entries, which carry their absolute errors."""
     size = max(map(abs, _floats(value))) or 1
     return rounding_unit(entries_in(value)) / (min(size, 1) if shape == "polynomial" else size)
 
 
-def _floats(value: object) -> list[float]:
+def _floats(value: Any) -> list[float]:
     return list(map(float, entries_in(value)))
 
 

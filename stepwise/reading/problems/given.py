@@ -9,13 +9,11 @@ from stepwise.core.places import listing, located, placed
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import Quantity
 from stepwise.numbers import Matrix, Polynomial
-from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files
 from stepwise.reading.problems.laws import check_law
-from stepwise.reading.problems.settings import numbers_in, whole_number
-from stepwise.reading.tables.labels import split_names
+from stepwise.reading.problems.settings import listed, numbers_in, whole_number
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.sources import entries_of, items_of, read_table
+from stepwise.reading.tables.sources import items_of, read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.brackets import parse_value
 
@@ -77,8 +75,7 @@ class _Reader:
     def read(self, written: object, quantity: Quantity) -> Any:
         match quantity.shape:
             case "labels":
-                names = entries_of(written) if is_list(written) else split_names(text_of(written))
-                return tuple(map(text_of, names))
+                return tuple(listed(written))
             case "matrices":
                 items = items_of(parse_value(written) if isinstance(written, str) else written)
                 return tuple(self._numbered_matrices(items, quantity))

@@ -7,15 +7,9 @@ from typing import Any
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
-from stepwise.numbers import Matrix, Polynomial, Rational, Real
+from stepwise.numbers import Matrix, Rational, entries_in
 from stepwise.numbers.decimals import rounding_unit
 from stepwise.reading.problems.sizes import check_square_roots
-
-
-def entries_in(value: Any) -> list[Real]:
-    if isinstance(value, Matrix | Polynomial):
-        return list(value.entries() if isinstance(value, Matrix) else value.coefficients)
-    return [value] if isinstance(value, Real) else [x for item in value for x in entries_in(item)]
 
 
 def check_law(law: str, value: Any) -> None:

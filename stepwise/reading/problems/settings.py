@@ -9,7 +9,7 @@ from stepwise.core.errors import InputError, Message
 from stepwise.core.method import Method
 from stepwise.core.options import Option
 from stepwise.core.places import excerpt, listing, located, unknown_key
-from stepwise.core.registry import METHODS, OPTIONS, RESULTS, Everywhere, all_methods, methods_with
+from stepwise.core.registry import METHODS, OPTIONS, RESULTS, all_methods, is_option, methods_with
 from stepwise.numbers import Real
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
@@ -115,7 +115,7 @@ def known_keys(settings: Mapping[str, object], keys: Collection[str]) -> dict[st
     known = {}
     for written, value in settings.items():
         key = key_for(str(written), keys if "class_sizes" in keys else ())
-        if key not in keys and ("method" not in keys or key not in Everywhere(OPTIONS)):
+        if key not in keys and ("method" not in keys or not is_option(key)):
             raise _misplaced(key, keys) or unknown_key(key, keys)
         if value is None:
             continue
@@ -166,7 +166,7 @@ def _value(option: Option, value: object, files: Files) -> object:
         case "names":
             if option.name == "labels":
                 return _labels(value, files)
-            return tuple(map(text_of, _names(value)))
+            return tuple(listed(value))
         case "folder":
             if not (folder := files.required(value)).is_dir():
                 raise InputError("%(path)s is a file. Name the folder that holds it.", path=folder)
@@ -217,6 +217,11 @@ def _labels(value: object, files: Files) -> tuple[str, ...]:
             with located(Message("sample %(number)s", number=number)):
                 raise
     return tuple(labels)
+
+
+def listed(value: object) -> list[str]:
+    """Return the names in a list, or in a text such as "a, b"."""
+    return list(map(text_of, _names(value)))
 
 
 def _names(value: object) -> list[Any]:
