@@ -58,6 +58,11 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
         yield f"Marking 1,000 {method} works", [*check, submissions, *gradebook], 3
         yield f"Marking 1,000 {method} works, with feedback", [*check, submissions, *marks], 3
 
+    problems, write_ups = works.write_write_ups(folder / "write-ups", 1000, generator)
+    marks = ["-o", folder / "write-ups-marks", "--force"]
+    yield "Checking one write-up", ["check", problems, write_ups / "0000.txt", *markdown], 9
+    yield "Marking 1,000 write-ups, with feedback", ["check", problems, write_ups, *marks], 3
+
     check = ["check", *works.write_returned_set(folder / "returned", 1000, generator)]
     marks = ["-o", folder / "returned-marks", "--force"]
     yield "Marking 1,000 works on 1,000 variants, with feedback", [*check, *marks], 3
@@ -92,6 +97,9 @@ def growing(folder: Path, generator: random.Random) -> Iterator[tuple[str, list[
     settings, marks = works.problems(generator)["PCA"], ["-o", folder / "marks", "--force"]
     classes = [works.write_class(folder / f"{n}", settings, n, generator) for n in (300, 3000)]
     yield "Ten times the students: 3,000", [["check", *paths, *marks] for paths in classes]
+
+    wrong = [works.write_wrong_lines(folder / f"wrong-{n}", n, generator) for n in (40, 400)]
+    yield "Ten times the wrong lines: 400", [["check", *paths] for paths in wrong]
 
     homework = ["generate", "pca", "--features", 3, "-o", folder / "set", "--force", "--count"]
     yield "Ten times the variants: 500", [[*homework, 50], [*homework, 500]]

@@ -2,12 +2,16 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import inputs
 import numpy
 
 import stepwise
+
+ROOT = Path(__file__).parents[1]
+WRITE_UPS = ROOT / "tests" / "checking" / "write_ups"
 
 TURNING = ("eigenvectors", "projection")
 NAMES = {
@@ -93,3 +97,38 @@ def _work(values: dict[str, numpy.ndarray], generator: random.Random) -> str:
 def _typed(value: numpy.ndarray, places: int) -> str:
     rows = (" ".join(f"{entry:.{places}f}" for entry in row) for row in numpy.atleast_2d(value))
     return f"[{'; '.join(rows)}]" if value.ndim else next(rows)
+
+
+def write_write_ups(folder: Path, count: int, generator: random.Random) -> tuple[Path, Path]:
+    """Whole write-ups of every method, from the tests' right ones. Half have a digit changed."""
+    problems, submissions = folder / "problems", folder / "submissions"
+    problems.mkdir(parents=True)
+    submissions.mkdir()
+    texts = []
+    for truth in sorted(WRITE_UPS.rglob("truth.json")):
+        labels = json.loads(truth.read_text(encoding="utf-8"))
+        work = truth.with_name(labels["work"])
+        if not labels["error"] and work.suffix in (".txt", ".md", ".tex"):
+            shutil.copy(truth.with_name("problem.toml"), problems / f"p{len(texts)}.toml")
+            texts.append(work.read_text(encoding="utf-8"))
+    for student in range(count):
+        index = student % len(texts)
+        text = texts[index]
+        if generator.random() < 0.5:
+            at = generator.choice([at for at, letter in enumerate(text) if letter in "2345678"])
+            text = f"{text[:at]}{int(text[at]) + 1}{text[at + 1 :]}"
+        path = submissions / f"{student:04}.txt"
+        path.write_text(f"problem: p{index}.toml\n{text}", encoding="utf-8")
+    return problems, submissions
+
+
+def write_wrong_lines(folder: Path, count: int, generator: random.Random) -> tuple[Path, Path]:
+    """One work with so many different wrong answers."""
+    folder.mkdir(parents=True)
+    names = ("λ1", "λ2", "v1", "e1", "e2", "mean")
+    lines = []
+    for name in generator.choices(names, k=count):
+        values = [f"{generator.uniform(-3, 3):.2f}" for _ in range(1 if "λ" in name else 2)]
+        lines.append(f"{name} = ({', '.join(values)})\n")
+    (folder / "work.txt").write_text("".join(lines), encoding="utf-8")
+    return ROOT / "worked_examples" / "pca-five-points.toml", folder / "work.txt"

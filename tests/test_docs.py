@@ -135,6 +135,28 @@ def test_work_file(text, desk):
 
 
 @pytest.mark.parametrize(
+    ("page", "lang"),
+    [("README.md", "en"), ("README.zh.md", "zh-Hans"), ("docs/checking.md", "en")],
+)
+def test_quoted_feedback(page, lang, desk):
+    """An ellipsis stands for lines that are left out."""
+    [quoted] = examples("console", [ROOT / page])
+    printed = stepwise.check(
+        "problem.toml", Path("worked_examples/write-up.md"), lang=lang
+    ).render()
+    for passage in re.sub(r"^\$ .*\n", "", quoted.text).split("…\n"):
+        assert passage in printed
+
+
+def test_every_mistake_is_listed():
+    names = (ROOT / "templates/check/causes.jinja").read_text(encoding="utf-8").split("endmacro")[0]
+    codes = set(re.findall(r'"([a-z-]+)": _', names)) - {"unexplained"}
+    page = (ROOT / "docs/checking.md").read_text(encoding="utf-8")
+    assert codes
+    assert not {code for code in codes if f"`{code}`" not in page}
+
+
+@pytest.mark.parametrize(
     ("number", "name", "shown"),
     [
         (0, "steps/mean.jinja", "The sample mean"),

@@ -126,7 +126,7 @@ def test_no_english_is_left_in_what_a_class_gets(lang, tmp_path):
     }
     with (tmp_path / "marks/gradebook.csv").open(encoding="utf-8-sig") as file:
         row = next(row for row in csv.DictReader(file) if "乙" in row.values())
-    assert row["得分率"] == "1"
+    assert row["得分率"] == "0.1111"  # one of the nine usual marks
 
 
 @CHINESE

@@ -74,7 +74,7 @@ def test_a_name_may_begin_with_a_tilde(home):
     (home / "elsewhere/~draft.toml").write_text(PROBLEM)
     stepwise.solve("./~draft.toml").save("~draft.md")
     assert (home / "elsewhere/~draft.md").is_file()
-    assert stepwise.check("./~draft.toml", WORK).score == 1
+    assert [each.verdict for each in stepwise.check("./~draft.toml", WORK).findings] == ["correct"]
 
 
 def run(*arguments, **options):

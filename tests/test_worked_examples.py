@@ -34,3 +34,11 @@ def test_pca_and_lda_choose_perpendicular_directions_on_the_same_data():
     pca, lda = (stepwise.solve(EXAMPLES / f"disagreement-{name}.toml") for name in ("pca", "lda"))
     assert pca.problem.data == lda.problem.data
     assert (pca["eigenvectors"][0], lda["eigenvectors"][0]) == ([1, 0], [0, 1])
+
+
+def test_the_write_up_has_one_slip_which_costs_once():
+    [work] = stepwise.check(EXAMPLES / "pca-five-points.toml", EXAMPLES / "write-up.md").works
+    assert [finding.line for finding in work.findings if finding.verdict == "wrong"] == [14]
+    assert [key for key, mark in work.marks.items() if mark.earned != mark.out_of] == [
+        "eigenvectors"
+    ]

@@ -7,18 +7,25 @@ from typing import Any
 from stepwise.checking.comparing.fits import ItemFit
 from stepwise.checking.comparing.matching import fit, fit_if_defined
 from stepwise.checking.comparing.tolerance import SOFTWARE_ERROR, is_near, sharpened
+from stepwise.checking.diagnosing.blame import Blame
 from stepwise.checking.direction_scores import (
     SCORES,
     on_own_scale,
     without_later_directions,
 )
 from stepwise.checking.examination import Examination
+from stepwise.checking.identifying.identifier import Identifier
+from stepwise.checking.identifying.rounds import Layers
+from stepwise.checking.identifying.script import Script
+from stepwise.checking.identifying.slots import Layer
+from stepwise.checking.identifying.unread import unread
+from stepwise.checking.merit import with_merit
 from stepwise.checking.replay.alternatives import Alternative, Checks, applicable
 from stepwise.checking.replay.replayer import Replayer
 from stepwise.checking.replay.run import UNWORKABLE, Run, Scenario
-from stepwise.checking.rounding.drift import MOST_DRIFT
 from stepwise.checking.rounding.sensitivity import Sensitivity
-from stepwise.checking.second_meanings import as_meant
+from stepwise.checking.working.symbols import UsualMeanings
+from stepwise.checking.working.walk import checked_chains
 from stepwise.core.method import loaded
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
@@ -26,6 +33,7 @@ from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.core.steps import Step
 from stepwise.core.work import Cause, Claim, Finding, Work, Written
 from stepwise.core.worksheet import Steps
+from stepwise.syntax.names import Scope
 
 MOST_COMPARED_ITEMS = 8
 
@@ -43,6 +51,7 @@ class Checker:
         self.problem = problem
         self._replayer = Replayer(problem, solved, steps)
         self._checks = loaded(problem.method.checks or Checks())
+        self._mistaken: dict[str, list[Layer]] = {}
         self.keys = tuple(key for key in self._replayer.order if key in RESULTS)
         self.values = {k: v for k, v in self._replayer.right.values.items() if k in RESULTS}
 
@@ -71,58 +80,92 @@ class Checker:
         }
         return Checker(self.problem, solved, self._checks.along_direction)
 
-    def check(self, work: Work) -> tuple[Finding, ...]:
-        """A finding for each claim, in the method's order, and then for each unreadable line."""
-        claims = list(map(self._at_its_word, work.claims))
-        findings = as_meant(claims, self._examine_at_either_scale, self._replayer.right)
-        unreadable = (
-            Finding(line.line, line.text, line.key, "unreadable", reason=line.reason)
-            for line in work.unreadable
-        )
-        return (*map(self._unless_in_doubt, findings), *unreadable)
+    @cached_property
+    def _scope(self) -> Scope:
+        return Scope.of(self.problem, self.keys)
 
-    def _examine_at_either_scale(self, claims: Sequence[Claim]) -> list[Finding]:
-        findings = self._examine(claims)
+    @cached_property
+    def _usual_meanings(self) -> UsualMeanings:
+        return UsualMeanings(self._replayer.right, self._scope)
+
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        layers = [Layer(self._replayer.right, with_working=True)]
+        if self._has_free_direction and "within_inverse" in self.keys:
+            layers.append(Layer(self._along_direction._replayer.right, with_working=False))
+        return layers
+
+    @property
+    def _has_free_direction(self) -> bool:
+        return bool(self._checks.along_direction) and self._replayer.right.is_worked("direction")
+
+    def check(self, work: Work) -> tuple[Finding, ...]:
+        """Return a finding for each result, each chain of working and each unread answer."""
+        chains = checked_chains(work.statements, self._usual_meanings)
+        script, layer = Script(work, chains, self._scope, self._replayer), self._layers[0]
+        identifier = Identifier(script, Layers(self._layers, self._mistaken_layers))
+        examined = identifier.findings(self._examine_at_either_scale)
+        blamed = Blame(script, identifier, layer).findings(examined)
+        findings = with_merit(blamed, self._replayer.right, self._fits_a_mistake)
+        return (*findings, *unread(script, identifier.found, findings, layer))
+
+    def _mistaken_layers(self, key: str) -> list[Layer]:
+        """Return the values of a step after each mistake that is made in it."""
+        if key not in self._mistaken:
+            replayer, others = self._replayer, frozenset(self.keys) - {key}
+            own = replayer.leading_to(key, others) - others if key in replayer.by_hand else set()
+            mistakes = (each for each in self._mistakes if each.cause.key in own)
+            runs = (replayer.run(each.departures, key) for each in mistakes)
+            self._mistaken[key] = [Layer(run, with_working=False, only=key) for run in runs]
+        return self._mistaken[key]
+
+    def _fits_a_mistake(self, claim: Claim) -> bool:
+        key, right = claim.key, self._replayer.right
+        runs = (self._replayer.run(each.departures, key) for each in self._common_mistakes)
+        return any(fit_if_defined(claim, run).holds and _is_new(key, run, [right]) for run in runs)
+
+    def shown_by(self, key: str, stops: frozenset[str] = frozenset()) -> frozenset[str]:
+        """Return the steps that a right value for `key` vouches for, as far back as the `stops`."""
+        starts = (key, self._checks.equivalents.get(key, key))
+        known = (each for each in starts if each in self._replayer.order)
+        return frozenset().union(*(self._replayer.leading_to(each, stops) for each in known))
+
+    def _examine_at_either_scale(
+        self, claims: Sequence[Claim]
+    ) -> tuple[list[Finding], Callable[[], list[Run]]]:
+        claims = list(map(self._at_its_word, claims))
+        findings, examination = self._examine(claims)
         # Without an inverse, the solution's w is the unit eigenvector.
         is_solved = "direction" in self.keys and "within_inverse" in self.keys
         has_direction = is_solved or any(claim.key == "direction" for claim in claims)
-        is_free = self._checks.along_direction and self._replayer.right.is_worked("direction")
-        if is_free and has_direction and any(map(_are_doubtful_scores, findings)):
-            return self._with_scores_along_direction(findings)
-        return findings
+        if self._has_free_direction and has_direction and any(map(_are_doubtful_scores, findings)):
+            findings = self._with_scores_along_direction(findings)
+        return findings, lambda: self._runs_of(examination.own_scenarios())
 
-    def _examine(self, claims: Iterable[Claim]) -> list[Finding]:
+    def _runs_of(self, scenarios: Iterable[Scenario]) -> list[Run]:
+        checkers = [self, *([self._along_direction] if self._has_free_direction else [])]
+        replayers = [checker._replayer for checker in checkers]
+        return [r.run(each, list(r.order)[-1]) for each in scenarios for r in replayers]
+
+    def _examine(self, claims: Iterable[Claim]) -> tuple[list[Finding], Examination]:
         order = self._replayer.order
         claims = sorted(claims, key=lambda claim: (order[claim.key], claim.number or 0, claim.line))
         examination = Examination(
             self._replayer, self._sensitivity, claims, self._mistakes, self._valid_routes
         )
-        return list(map(examination.judge, claims))
+        return list(map(examination.judge, claims)), examination
 
     def _with_scores_along_direction(self, findings: Sequence[Finding]) -> list[Finding]:
         steps = self._replayer.leading_to("direction").union(SCORES, ["mean", "centered"])
         claims = [f.claim for f in findings if f.claim and f.key in steps]
-        again = self._along_direction._examine(without_later_directions(claims))
+        again, _ = self._along_direction._examine(without_later_directions(claims))
         return on_own_scale(findings, again)
-
-    def _unless_in_doubt(self, found: Finding) -> Finding:
-        """A value that is fine goes to review if the rest of its line is false."""
-        claim = found.claim
-        if claim is None or found.verdict not in ("correct", "follows"):
-            return found
-        if claim.discord > (MOST_DRIFT if "earlier-rounding" in found.notes else 0):
-            return found._replace(verdict="unchecked", notes=("sides-differ",))
-        if claim.multiplicity and found.verdict == "correct":
-            value = found.against_right[0].expected[0]
-            eigenvalues = self._replayer.right.items(claim.key)
-            if sum(item.entries[0] == value for item in eigenvalues) > claim.multiplicity:
-                return found._replace(verdict="unchecked", notes=("multiplicity",))
-        return found
 
     def forget(self) -> None:
         """Free the memory that only further works would profit from."""
         self._replayer.forget()
-        vars(self).pop("_along_direction", None)
+        for name in ("_along_direction", "_layers", "_usual_meanings"):
+            vars(self).pop(name, None)
 
     def _at_its_word(self, claim: Claim) -> Claim:
         """A coarse vector stands as it is only if it is the solution's own, rounded."""

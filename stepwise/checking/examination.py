@@ -4,25 +4,29 @@ A claim is held against the right solution first, then against what the work's o
 then against its own rounding. Only then is it wrong, and a cause is sought that reproduces it.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from stepwise.checking.comparing.choices import Choices
 from stepwise.checking.comparing.fits import UNDEFINED, Fit
-from stepwise.checking.comparing.freedoms import VECTORS
+from stepwise.checking.comparing.freedoms import SIGNED, VECTORS
 from stepwise.checking.comparing.matching import fit, fit_if_defined
 from stepwise.checking.diagnosing.hidden_slips import has_enough_digits, hidden_slips
 from stepwise.checking.diagnosing.slips import repeats_another, slips_in
-from stepwise.checking.diagnosing.undefined_steps import why_undefined
+from stepwise.checking.diagnosing.undefined_steps import ROOT_STEPS, why_undefined
 from stepwise.checking.findings import finding, values_up_to, why_fine
-from stepwise.checking.hypotheses import Hypotheses, Match
+from stepwise.checking.hypotheses import ROUNDING_REACH, Hypotheses, Match
 from stepwise.checking.replay.alternatives import Alternative
 from stepwise.checking.replay.replayer import Replayer
-from stepwise.checking.replay.run import Run
+from stepwise.checking.replay.run import Run, Scenario
+from stepwise.checking.rounding import hidden_rounding
 from stepwise.checking.rounding.drift import MOST_DOUBT, Drift
 from stepwise.checking.rounding.sensitivity import Sensitivity
 from stepwise.checking.valid_routes import routes_for
 from stepwise.core.work import Cause, Claim, Finding, Note
+
+MOST_VERSIONS = 6  # of one item that are examined in full, which keeps a long work's time linear
 
 
 class Examination:
@@ -39,12 +43,29 @@ class Examination:
         self._valid_routes = routes_for(claims, valid_routes, replayer.right)
         self._hypotheses = Hypotheses(replayer)
         self._choices = Choices(replayer.right)
+        self._versions: Counter[tuple[str, int | None]] = Counter()
+
+    def own_scenarios(self) -> list[Scenario]:
+        """Return the scenarios in which the work's later values are to be looked for."""
+        likeliest = self._hypotheses.likeliest
+        spared = [likeliest + route.departures for route in self._from_false_eigenvalues()]
+        return [likeliest, *self._hypotheses.flawed[1:3], *spared] if likeliest else []
+
+    def _from_false_eigenvalues(self) -> list[Alternative]:
+        """Return the ways to solve (A − λI)v = 0 for a wrong λ: by all its rows but one."""
+        if self._hypotheses.faulted.isdisjoint(ROOT_STEPS):
+            return []
+        spared = hidden_rounding.spare_rows(self._replayer.right)
+        return [Alternative(Cause("other-route", each[0].key), each) for each in spared]
 
     def judge(self, claim: Claim) -> Finding:
         if claim.key == "new_class":
             return self._judge_labels(claim)
         hypotheses = self._hypotheses
         right = fit(claim, hypotheses.run(hypotheses.sound[0], claim.key))
+        self._versions[place := (claim.key, claim.number)] += not claim.positions
+        if self._versions[place] > MOST_VERSIONS:
+            return self._judge_briefly(claim, right)
         for scenarios in (hypotheses.sound, hypotheses.flawed):
             for match in hypotheses.matches(claim, scenarios):
                 return self._accept(claim, match, scenarios is hypotheses.sound, right)
@@ -74,6 +95,18 @@ class Examination:
                 return self._accept_as_rounded(claim, match, right, found)
             may_be_rounding |= explanation == "perhaps"
         return self._diagnose(claim, right, own, left_out, may_be_rounding)
+
+    def _judge_briefly(self, claim: Claim, right: Fit) -> Finding:
+        """Judge yet another version of an item, with no search for causes and nothing carried."""
+        hypotheses = self._hypotheses
+        for match in hypotheses.matches(claim, hypotheses.sound):
+            return finding(claim, "correct", match.fit, notes=why_fine(claim.key, match))
+        for match in hypotheses.matches(claim, hypotheses.flawed):
+            return finding(claim, "follows", right, match.fit, notes=("earlier-error",))
+        own = fit_if_defined(claim, hypotheses.run(hypotheses.likeliest, claim.key))
+        if any(each.items and each.is_within(ROUNDING_REACH) for each in (right, own)):
+            return finding(claim, "unchecked", right, notes=("sensitive",))
+        return finding(claim, "wrong", right, right, notes=() if right.items else ("wrong-shape",))
 
     def _diagnose(
         self, claim: Claim, right: Fit, own: Fit, left_out: Sequence[str], may_be_rounding: bool
@@ -114,8 +147,9 @@ class Examination:
     def _by_valid_route(self, claim: Claim) -> Iterator[tuple[Match, bool]]:
         """Yield each other valid route that gives the claim, and whether it is free of errors."""
         hypotheses = self._hypotheses
-        for base in dict.fromkeys([hypotheses.sound[0], hypotheses.likeliest]):
-            for match in hypotheses.reproducing(claim, base, self._valid_routes):
+        for base in dict.fromkeys([hypotheses.sound[0], *hypotheses.flawed[:2]]):
+            spared = self._from_false_eigenvalues() if base in hypotheses.flawed else []
+            for match in hypotheses.reproducing(claim, base, [*self._valid_routes, *spared]):
                 is_own = match.cause is not None and match.cause.key in VECTORS
                 yield match, base == hypotheses.sound[0] and not is_own
 
@@ -138,7 +172,7 @@ class Examination:
             return None
         number, code = conflict
         is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
-        is_continued = claim.samples and claim.key in dict(self._hypotheses.lines)
+        is_continued = claim.positions and claim.key in dict(self._hypotheses.lines)
         if code == "sign-slip" and is_as_solved and not is_continued:
             return None  # the solution's own value is right, whatever sign was chosen before
         expected = match.run.items(claim.key)
@@ -156,6 +190,7 @@ class Examination:
             return contradiction
         self._hypotheses.record(claim.key, match.fit, is_rounded=True)
         has_error = bool(self._hypotheses.flawed) and own.floats != right.floats
+        has_error |= bool(self._from_false_eigenvalues()) and claim.key in SIGNED
         notes: tuple[Note, ...] = ("earlier-error",) if has_error else ()
         return finding(claim, "follows", right, own, notes=(*notes, "earlier-rounding"))
 

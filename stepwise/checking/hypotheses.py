@@ -121,13 +121,20 @@ class Hypotheses:
             self._prefer([self.likeliest + substitutions(claim.key, match.fit, as_written=False)])
         else:
             self._accepted.append(claim)
-        if claim.key == "direction" and abs(match.fit.items[0].factor) != 1:
-            # The threshold is on the scale of the work's own w.
-            chosen = substitutions(claim.key, match.fit, as_written=False)
-            self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
-            self.sound = [scenario + chosen for scenario in self.sound] if is_sound else self.sound
+        if claim.key == "direction":
+            self._take_scale(match.fit, is_sound)
         is_inexact = match.fit.is_rounded or any(item.mixture for item in match.fit.items)
         return self.record(claim.key, match.fit, is_inexact)
+
+    def _take_scale(self, found: Fit, is_sound: bool) -> None:
+        """Put later steps on the scale of the work's own w, or of any that it gave before."""
+        is_first = "direction" not in dict(self.lines)
+        if abs(found.items[0].factor) != 1 or not is_first:
+            chosen = substitutions("direction", found, as_written=False)
+            self.flawed = [self.likeliest + chosen, *self.flawed] if self.flawed else []
+            rescaled = [self.sound[0] + chosen, *self.sound[:MOST_FLAWED]]
+            if is_sound:
+                self.sound = [each + chosen for each in self.sound] if is_first else rescaled
 
     def _rescale_given(self, factor: Real) -> None:
         """Allow a multiple of the given w too, with a given threshold on the same scale."""

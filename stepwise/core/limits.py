@@ -27,6 +27,12 @@ EIGEN_ORDER = 64
 
 WORK_BYTES = 200_000
 WORK_LINES = 2_000
+DOCUMENT_BYTES = 20_000_000  # of a Word file, a notebook or a web page, with its pictures
+MACRO_DEPTH = 20
+EXPANDED_CHARACTERS = 400_000
+WRITTEN_ORDER = 5  # of a determinant or an inverse that is checked
+WRITTEN_TERMS = 40  # of a polynomial
+WRITTEN_PRODUCTS = 2_000  # in one product of matrices
 WORKS = 20_000
 FOLDER_ENTRIES = 50_000
 

@@ -40,11 +40,12 @@ class Quantity(NamedTuple):
     # A letter for each dimension: n samples, d features, c classes, p new points, k kept axes,
     # a any number of leading axes, and m the order of the eigenproblem.
     sizes: str = ""
-    # What people call it besides its key, as `reading.names.spelled` spells them.
+    # What people call it besides its key, as `syntax.names.spelled` spells them.
     names: str = ""
     class_names: str = ""  # these need a class beside them
     whole_names: str = ""  # these take no number
     rare_names: str = ""  # other quantities' names, tried before a line is called wrong
+    cues: str = ""  # parts of words that are no name, but hint at it where they stand near a value
     freedom: Freedom = Freedom.NONE
     law: str = ""  # what a given value must satisfy; see `reading.problems.laws`
     marks: int = 0  # in a generated question, which leaves out a quantity that has none

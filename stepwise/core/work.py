@@ -9,6 +9,7 @@ from stepwise.core.errors import Message
 
 if TYPE_CHECKING:
     from stepwise.numbers import Real
+    from stepwise.syntax.trees.nodes import Node
 
 Verdict = Literal["correct", "follows", "wrong", "unreadable", "unchecked"]
 
@@ -29,21 +30,44 @@ class Written(NamedTuple):
         return self.form in ("decimal", "computed")
 
 
+class Side(NamedTuple):
+    node: Node
+    relation: str  # the sign before it
+    line: int
+
+
+class Statement(NamedTuple):
+    """A chain of relations, or a lone expression, with what the text around it says."""
+
+    sides: tuple[Side, ...]
+    row: int  # consecutive rows of text or of a table have consecutive numbers
+    lead: tuple[str, ...] = ()  # the words and labels just before it
+    hints: tuple[str, ...] = ()  # the quantities that its sentence speaks of, the nearest first
+    topics: tuple[str, ...] = ()  # those of the last earlier sentence that speaks of any
+    is_listed: bool = False  # only a comma, a space or "and" parts it from the one before
+    is_comment: bool = False
+    has_loose_start: bool = False  # its first side may be the tail of something unread
+    has_loose_end: bool = False
+    is_doubted: bool = False  # its sentence asks, supposes or denies
+    multiplicity: int = 1  # as the words after it say
+
+    @property
+    def line(self) -> int:
+        return self.sides[0].line
+
+
 class Claim(NamedTuple):
-    """One value on one line. Its shape is as written, which may be the wrong one."""
+    """A value that a work gives for a quantity. Its shape is as written, which may be wrong."""
 
     line: int
     text: str
     key: str
     rows: tuple[tuple[Written, ...], ...] = ()
     number: int | None = None  # from 0: which item of a list, as in λ2 or S1
-    entry: tuple[int, int] | None = None  # from 0: which entry of a matrix, as in C12
-    samples: tuple[int, ...] = ()  # from 0: whose scores these are, if they are one class's
+    positions: tuple[int, ...] = ()  # of its entries in the item, if they are only some of them
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
+    origin: int | None = None  # which of the work's values it is, unless it is said in words
     is_vague: bool = False  # too coarsely written to tell one cause from another
-    other_key: str | None = None  # what a short name may stand for instead
-    multiplicity: int | None = None  # as stated, of an eigenvalue
-    discord: float = 0.0  # the share of its size by which an earlier side of the line differs
 
     @property
     def entries(self) -> list[Written]:
@@ -59,8 +83,31 @@ class Unreadable(NamedTuple):
 
 class Work(NamedTuple):
     name: str
-    claims: tuple[Claim, ...] = ()
+    lines: Mapping[int, str] = {}  # as they are quoted, by number
+    statements: tuple[Statement, ...] = ()
+    conclusions: tuple[Claim, ...] = ()  # about classes, which are said in words
     unreadable: tuple[Unreadable, ...] = ()
+
+    def quotation(self, first: int, last: int) -> str:
+        return "\n".join(self.lines.get(at, "") for at in range(first, last + 1)).strip()
+
+
+class Excerpt(NamedTuple):
+    """Some sides of a chain, to be shown to its author."""
+
+    sides: tuple[Side, ...]
+    side: int | None = None  # the one that is at fault
+    entries: tuple[int, ...] = ()  # those at fault in it: positions, or powers of the unknown
+
+
+class Slip(NamedTuple):
+    """A place in the working that is false, or that a wrong result goes back to."""
+
+    kind: Literal["link", "order", "rows", "operation", "equation", "value", "formula"]
+    line: int
+    shown: tuple[Side, ...]  # the two sides of a link, or one value
+    entries: tuple[int, ...] = ()  # those at fault in the last side: positions, or powers
+    mended: tuple[float, ...] = ()  # what they should be
 
 
 # Why a line is fine although it differs from the solution, or why it is not judged.
@@ -80,8 +127,12 @@ Note = Literal[
     "undefined",
     "open-basis",
     "sensitive",
-    "sides-differ",
-    "multiplicity",
+    "own-slip",
+    "restated",
+    "running-total",
+    "unidentified",
+    "vague",
+    "trivial",
 ]
 
 
@@ -112,6 +163,18 @@ class Finding(NamedTuple):
     against_right: tuple[Comparison, ...] = ()  # with the right value; none if the shape is wrong
     against_own: tuple[Comparison, ...] = ()  # with what the work's earlier lines lead to
     values: Mapping[str, Any] = {}  # for a wrong line: each step's value so far, as the work has it
+    slip: Slip | None = None
+    is_working: bool = False
+    excerpts: tuple[Excerpt, ...] = ()
+
+    @property
+    def item(self) -> int | None:
+        return self.claim.number if self.claim else None
+
+    @property
+    def kind(self) -> Literal["result", "working"]:
+        is_link = self.slip and not self.claim
+        return "working" if self.is_working or is_link or not self.key else "result"
 
     @property
     def mistakes(self) -> list[str]:

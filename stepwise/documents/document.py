@@ -21,6 +21,10 @@ class Document:
         """The content, for the typesetter."""
         raise NotImplementedError
 
+    def _manuscript_for(self, format: str) -> Manuscript:
+        """The same, for a document that says more in some formats than in others."""
+        return self._manuscript()
+
     def _writers(self) -> Writers:
         """The formats that the document writes by itself, such as JSON."""
         raise NotImplementedError
@@ -42,14 +46,14 @@ class Document:
                     format=format,
                     formats=", ".join(dict.fromkeys((*TEXT_FORMATS, *writers))),
                 )
-            return typeset(self._manuscript(), format, fragment=fragment)
+            return typeset(self._manuscript_for(format), format, fragment=fragment)
 
     @rarely_collected()
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
         """The content of a file in any format."""
         with self._speaking():
             if format in FORMATS and format not in self._writers():
-                return typeset_files(self._manuscript(), format, fragment=fragment)[0]
+                return typeset_files(self._manuscript_for(format), format, fragment=fragment)[0]
             return self.render(format, fragment=fragment).encode(errors="replace")
 
     @rarely_collected()
@@ -58,7 +62,7 @@ class Document:
         with self._speaking():
             if format != "markdown" or output.is_stream(path):
                 return {path: self.to_bytes(format, fragment=fragment)}
-            content, images = typeset_files(self._manuscript(), format, stem=path.stem)
+            content, images = typeset_files(self._manuscript_for(format), format, stem=path.stem)
         beside = {path.with_name(name): side_files.signed(image) for name, image in images.items()}
         return beside | {path: content}
 

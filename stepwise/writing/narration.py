@@ -10,6 +10,7 @@ import jinja2
 
 from stepwise.core.errors import Message
 from stepwise.core.language import catalog
+from stepwise.core.method import loaded
 from stepwise.core.notation import Notation
 from stepwise.core.problem import Problem
 from stepwise.core.registry import QUANTITIES, RESULTS
@@ -124,6 +125,11 @@ def _worded(message: Message) -> str:
     return quote(message.worded(_narrator.get().catalog.gettext))
 
 
+def _of_trees(name: str) -> Callable[..., Any]:
+    """Only feedback prints trees, so their module is loaded late."""
+    return lambda excerpt: loaded(f"stepwise.writing.printing.trees:{name}")(excerpt)
+
+
 def _of_printer(method: Callable[..., object]) -> Callable[..., object]:
     return lambda *arguments, **named: method(_narrator.get().printer, *arguments, **named)
 
@@ -139,6 +145,8 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "ordinal": lambda index: str(index + 1),
     }
     steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
+    for name in ("excerpt_latex", "fits_a_page", "side_by_side"):
+        steps.filters[name] = _of_trees(name)
     steps.filters["symbol"] = lambda value: _narrator.get().symbol(value)
     steps.globals = steps.globals | {
         "_": _gettext,

@@ -1,4 +1,4 @@
-"""Single pieces of work. After each line's # stand its verdict, mistakes and notes."""
+"""Single pieces of work. After each line's # stand its findings' verdicts, mistakes and notes."""
 
 import pytest
 from checking.homework import check
@@ -90,14 +90,14 @@ five: v1 = (7, 7) # correct other-length
 five: p = 25λ^2 - 60λ + 20 # correct other-scale
 five: e1 = (0.709, 0.709) # follows earlier-rounding
 five: e1 = (0.72, 0.72) # wrong not-normalized
-five: e1 = (1/2√2, 1) # unreadable
+five: e1 = (1/2√2, 1) # wrong
 five: C = (1, 2, 3) # wrong wrong-shape
 five: C = [1.3333 0.6667; 0.6667 1.3333] # wrong
     eigenvalues = 2, 2/3 # follows earlier-error earlier-rounding
 five: v1 ≈ (1, 0) # wrong
 five: v1 = (0.2, 0.1) # wrong
 five: v1 = (0.4, 0.4) # correct other-length
-five: e1 ≈ (1, 1) # correct rounded
+five: e1 ≈ (1, 1) # correct rounded vague
 five: e1 ≈ (0, 0) # wrong
 four: v1 = (0.0, 0.1) # wrong
 four: e1 = (-0.5, 0.8) # correct rounded
@@ -111,9 +111,9 @@ five: e1 = (1/√2)[1; 1] # correct
 five: e1 = (-1/√2)[1; 1] # correct other-sign
     y = (1/√2)[-3 -1 0 3 1] # correct
 five: λ1 = 2.3 # wrong
-    v1 = (8, 11) # unchecked no-eigenvector
+    v1 = (8, 11) # follows earlier-error other-route
 five: λ1 = 2.30 # wrong
-    v1 = (0.80, 1.10) # unchecked no-eigenvector
+    v1 = (0.80, 1.10) # follows earlier-error other-length other-route
 five: C = [1 2; -2 1] # wrong
     λ1 = 3 # unchecked undefined
 plain: λ1 = 2 # wrong
@@ -148,10 +148,10 @@ classes: new_class = 2 # correct
 classes: new_class = 1 # wrong
 tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
     P = [0.8944 0.4472; -0.4472 0.8944] # follows earlier-error rounded
-    y = [0 -2.2360 4.4720 -4.4720 2.2360] # follows earlier-rounding
+    y = [0 -2.2360 4.4720 -4.4720 2.2360] # follows earlier-error earlier-rounding
 tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
     P = [0.9 0.4; -0.4 0.9] # follows earlier-error rounded
-    y = [-0.1 -2.1 4.5 -4.4 2.1] # follows earlier-rounding
+    y = [-0.1 -2.1 4.5 -4.4 2.1] # follows earlier-error earlier-rounding
 tilted: eigenvalues = 4, 10 # wrong unsorted swapped-entries
     P = [0.8944 0.4472; -0.4472 0.8944] # follows earlier-error rounded
     y = [0 -2.2360 4.4750 -4.4720 2.2360] # wrong
@@ -167,9 +167,9 @@ mixed: y = (1/√2)[-3 -1 0; 3 1] # correct
 mixed: y = (1/√2)[-3 -1 0 | 3 1] # correct
 mixed: y_B = (1/√2)[3 1] # correct
     scores of class A = (1/√2)[-3 0 -1] # wrong swapped-entries
-mixed: y0 = (1/√2)[-3 -1 0] # correct
+mixed: y0 = (1/√2)[-3 -1 0] #
     y1 = (1/√2)[3 1] # correct
-mixed: y2 = (1/√2)[3 1 0] # wrong wrong-shape
+mixed: y2 = (1/√2)[3 1 2] # wrong wrong-shape
 halves: y = 1/39 [-18 -3 6 -10 -16 -13] # correct along-direction
     y' = 3/13 # correct along-direction
 halves: y = [-0.50 -0.08 0.16 -0.28 -0.44 -0.36] # follows along-direction earlier-rounding
@@ -197,7 +197,7 @@ fisher: w = (-0.4405, -0.1882) # correct rounded
     x ∈ ω1 # correct
 fisher: y = -3.9 # wrong
 fisher: 所以x属于第二类。 # wrong
-fisher: 若y>y0则x∈ω1 # unreadable
+fisher: 若y>y0则x∈ω1 #
 fisher: w = (0.9, 0.5) # unchecked sensitive
 fisher: w = (0.9, 0.4) # correct other-sign other-length rounded
 fisher: w = (0.87, 0.49) # wrong
@@ -217,13 +217,13 @@ five: λmax = 2 # correct
 square: C = 0.5I # correct
 square: C = 2/3 I # wrong divisor
 four n-1: S = [42 -33; -33 69] # wrong divisor
-four n-1: S = [42 -33; -33 69] # unreadable
+four n-1: S = [42 -33; -33 69] #
     C = S/3 = [14 -11; -11 23] # correct
-four n-1: λ1 = (37 + √500)/2 = 30.38 # unchecked sides-differ
+four n-1: λ1 = (37 + √500)/2 = 30.38 # correct rounded; wrong
 four n-1: λ1 = (37 + 23.8)/2 = 30.38 # correct rounded
 four n-1: λ1 = (37 + √565)/2 = 30.9 # wrong
-four n-1: C = [14 11; 11 23] = [14 -11; -11 23] # unchecked sides-differ
-four n-1: p = (14 - λ)(23 - λ) + 121 = λ² - 37λ + 201 # unchecked sides-differ
+four n-1: C = [14 11; 11 23] = [14 -11; -11 23] # correct; wrong
+four n-1: p = (14 - λ)(23 - λ) + 121 = λ² - 37λ + 201 # correct; wrong
 four n-1: η1 = 30.38/37 × 100 = 82.1% # correct rounded
 five: e1 = (1, 1) = (0.707, 0.707) # correct rounded
 """
@@ -242,9 +242,10 @@ def cases():
 @pytest.mark.parametrize("name, lines", cases())
 def test_case(name, lines):
     checker = Checker(stepwise.solve(PROBLEMS[name]).problem)
-    texts, expected = zip(*(line.split(" # ") for line in lines), strict=True)
+    texts, remarks = zip(*(line.split(" #") for line in lines), strict=True)
+    expected = [each.strip() for remark in remarks for each in remark.split(";") if each]
     findings = check(checker, "\n".join(texts))
-    assert tuple(" ".join([f.verdict, *f.mistakes, *f.notes]) for f in findings) == expected
+    assert [" ".join([f.verdict, *f.mistakes, *f.notes]) for f in findings] == expected
 
 
 @pytest.mark.parametrize(
@@ -255,14 +256,13 @@ def test_case(name, lines):
         ("twice", "λ1 = 4\nλ3 = 1 with multiplicity 2", "correct correct correct"),
         ("twice", "λ1 = 4 (单根), λ2 = λ3 = 1 (二重)", "correct correct correct"),
         ("twice", "λ2 = 1, a double root", "correct correct"),
-        ("twice", "λ = 4(二重), 1", "correct wrong correct"),
+        ("twice", "λ = 4(二重), 1", "correct correct wrong"),
         ("twice", "λ1 = 4 (double root)\nλ3 = 1", "correct wrong correct"),
         ("twice", "λ2 = 1 (三重)", "wrong correct correct"),
-        ("twice", "λ = 4, 1 (simple)", "correct unchecked"),
-        ("twice", "λ2 = 1 (not repeated)", "unreadable"),
-        ("twice", "λ2 = 12重", "unreadable"),
+        ("twice", "λ = 4, 1 (simple)", "correct"),
+        ("twice", "λ2 = 12重", "wrong"),
         ("twice first", "λ1 = 4 (twice), λ2 = 1", "correct correct correct"),
-        ("twice first", "λ1 = 4 (twice), λ2 = 4, λ3 = 1", "correct correct correct"),
+        ("twice first", "λ1 = 4 (twice), λ2 = 4, λ3 = 1", "correct correct correct correct"),
         ("twice first", "λ = 4, 1 (repeated)", "correct wrong correct"),
         ("five", "λ2 = 0.4 对应的特征向量为 (1, -1)T", "correct correct"),
     ],

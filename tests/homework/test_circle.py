@@ -96,7 +96,7 @@ def test_the_whole_circle(week, tmp_path, inner):
     review = [
         row["reason"] for row in rows_of(tmp_path / "marks" / "review.csv") if not row["line"]
     ]
-    causes = ("own, 004.toml", "no answers", "names nobody", "No work was found")
+    causes = ("own, 004.toml", "No result or working", "names nobody", "No work was found")
     assert all(cause in reason for cause, reason in zip(causes, review, strict=True))
 
 
@@ -251,15 +251,28 @@ def test_a_sets_key_has_every_variant(week):
         ("(c) 16, 4", ["correct"]),
         ("a) (5, -1)\n（c）16，5", ["correct", "wrong"]),
         ("(b) = [6.4 -4.8; -4.8 13.6]", ["correct"]),
-        ("(c) 20 * 20 - 4 * 64\nλ1 = 16", ["unreadable", "correct"]),
-        ("(b) [6.4 -4.8]\n[-4.8 13.6]", ["unreadable"] * 2),
-        ("(z) 16, 4", ["unreadable"]),
     ],
 )
 def test_an_answer_under_its_letter(week, lines, verdicts):
     findings = stepwise.check(week, f"ID: 41001\n{lines}").findings
     assert [finding.verdict for finding in findings] == verdicts
     assert [finding.text for finding in findings] == lines.splitlines()
+
+
+def test_working_under_a_letter_is_not_taken_for_the_answer_that_follows(week):
+    report = stepwise.check(week, "ID: 41001\n(c) 20 * 20 - 4 * 64\nλ1 = 16")
+    assert [(f.line, f.verdict) for f in report.findings if f.claim] == [(3, "correct")]
+    assert not report.has_errors
+
+
+def test_a_matrix_under_its_letter_may_take_several_lines(week):
+    (finding,) = stepwise.check(week, "ID: 41001\n(b) [6.4 -4.8]\n    [-4.8 13.6]").findings
+    assert (finding.quantity, finding.verdict) == ("covariance", "correct")
+
+
+def test_a_letter_that_the_question_lacks_names_nothing(week):
+    with pytest.raises(stepwise.InputError, match="No result or working"):
+        stepwise.check(week, "ID: 41001\n(z) 17, 5")
 
 
 def test_a_caution_is_not_counted_as_an_unread_line(week):

@@ -18,7 +18,7 @@ def course(tmp_path, monkeypatch):
     (tmp_path / "problem.toml").write_text(PROBLEM)
     (tmp_path / "works").mkdir()
     works = {
-        "right": "C = [1.2 .8; .8 1.2]\nlambda1 = 2",
+        "right": "C = [1.2 .8; .8 1.2]\nlambda = 2, 0.4\ny = [-3 -1 0 3 1; -1 1 0 -1 1]/sqrt(2)",
         "wrong": "C = [3/2 1; 1 3/2]",
         "mute": "",
     }
@@ -118,9 +118,12 @@ def test_file_names_are_unique_everywhere():
 
 def test_each_student_may_have_a_problem_of_the_folder(tmp_path):
     (tmp_path / "problems").mkdir()
-    (tmp_path / "problems" / "one.toml").write_text(PROBLEM)
-    (tmp_path / "problems" / "two.toml").write_text(PROBLEM + 'divisor = "1"')
-    rows = ["student,problem,lambda1", "a,one.toml,2", "b,two,10", "c,../problem.toml,2", "d,,2"]
+    (tmp_path / "problems" / "one.toml").write_text(
+        problem := PROBLEM + "weights.eigenvalues = 1\n"
+    )
+    (tmp_path / "problems" / "two.toml").write_text(problem + 'divisor = "1"')
+    rows = ["student,problem,lambda1,lambda2", "a,one.toml,2,0.4", "b,two,10,2"]
+    rows += ["c,../problem.toml,2,0.4", "d,,2,0.4"]
     (tmp_path / "class.csv").write_text("\n".join(rows))
     check("problems", "class.csv", "-o", "gradebook.csv")
     assert scores(tmp_path / "gradebook.csv") == {"a": "1", "b": "1", "c": "", "d": ""}
@@ -132,7 +135,8 @@ def test_the_blank_header_is_a_spreadsheet_that_can_be_checked(tmp_path):
     row = ({"student": "a", "eigenvalues": '"2, 0.4"'}.get(name, "") for name in header)
     (tmp_path / "class.csv").write_text(",".join(header) + "\n" + ",".join(row))
     check("problem.toml", "class.csv", "-o", "gradebook.csv")
-    assert scores(tmp_path / "gradebook.csv") == {"a": "1"}
+    (marked,) = table(tmp_path / "gradebook.csv")
+    assert (marked["student"], marked["eigenvalues"], marked["to_review"]) == ("a", "2", "0")
 
 
 @pytest.mark.parametrize("asked", ["works/wrong.txt", "works", "--key", "--blank"])

@@ -27,19 +27,29 @@ def findings(report):
     return json.loads(report.render("json"))["works"][0]["findings"]
 
 
-def test_the_first_error_is_in_the_methods_order_and_findings_are_by_line():
+def verdicts_in(report):
+    return [finding.verdict for finding in report.findings]
+
+
+def test_the_first_error_and_the_findings_are_by_line():
     report = stepwise.check(PCA, "λ1 = 7\nmean = (1, 0)\n")
-    assert report.first_error == 2
+    assert report.first_error == 1
     assert [finding.line for finding in report.findings] == [1, 2]
-    assert "The first error is on line 2, at the step “Mean”." in prose(report)
+    assert "Begin with the first. Line 1. Eigenvalues: wrong" in re.sub("[─═]+ ", "", prose(report))
+
+
+def test_the_first_error_is_the_cause_of_a_line_above_it():
+    report = stepwise.check(PCA, "λ1 = 5/2\nC = [3/2 1; 1 3/2]\n")
+    assert [finding.verdict for finding in report.findings] == ["follows", "wrong"]
+    assert report.first_error == 2
 
 
 def test_a_problem_is_a_file_a_mapping_or_a_solution(tmp_path):
     path = tmp_path / "problem.toml"
     path.write_text("".join(f"{name} = {json.dumps(value)}\n" for name, value in PCA.items()))
     for problem in (path, str(path), PCA, stepwise.solve(PCA)):
-        assert stepwise.check(problem, "λ1 = 2").score == 1
-    assert stepwise.check(path, "λ1 = 5/2", divisor="n-1").score == 1
+        assert verdicts_in(stepwise.check(problem, "λ1 = 2")) == ["correct"]
+    assert verdicts_in(stepwise.check(path, "λ1 = 5/2", divisor="n-1")) == ["correct"]
     with pytest.raises(stepwise.InputError, match="no options"):
         stepwise.check(stepwise.solve(PCA), "λ1 = 2", divisor="n-1")
 
@@ -49,8 +59,10 @@ def test_a_missing_file_is_not_taken_for_a_work():
         stepwise.check(PCA, "wrok.txt")
 
 
-def test_a_flipped_sign_is_explained():
-    assert "which is fine" in prose(stepwise.check(PCA, "e1 = (-0.707, -0.707)"))
+def test_a_flipped_sign_is_right_and_noted():
+    report = stepwise.check(PCA, "e1 = (-0.707, -0.707)")
+    assert verdicts_in(report) == ["correct"]
+    assert "other-sign" in findings(report)[0]["notes"]
 
 
 def test_a_mistake_in_a_step_left_out_names_that_step():
@@ -59,9 +71,12 @@ def test_a_mistake_in_a_step_left_out_names_that_step():
     assert "at the step “Covariance matrix”" in text
 
 
-def test_a_students_value_never_stands_in_an_equation():
+def test_a_students_value_stands_in_an_equation_only_as_a_quotation():
     work = "mean = (123, 0)\nC = [123 1; 1 123]\np = λ^2 - 123λ + 1\nλ1 = 123\nmse = 123"
-    for formula in re.findall(r"\$+([^$]+)\$+", stepwise.check(PCA, work).render("markdown")):
+    text = stepwise.check(PCA, work).render("markdown")
+    ours, quotations = re.subn(r"You wrote\s*\$\$[^$]+\$\$", "", text)
+    assert quotations
+    for formula in re.findall(r"\$+([^$]+)\$+", ours):
         assert not re.search(r"(=|approx).*123", formula, re.DOTALL)
 
 
@@ -115,11 +130,6 @@ def test_a_self_check_that_the_student_passes_is_not_offered(work):
     assert check is None or check["law"] == "stretch"
 
 
-def test_without_weights_the_written_steps_count_equally():
-    assert stepwise.check(PCA, "λ1 = 2").score == 1
-    assert stepwise.check(PCA, "mean = (0, 0)\neigenvalues = 2, 1").score == 0.75
-
-
 def test_with_weights_what_is_missing_earns_nothing():
     problem = PCA | {"weights": {"covariance": 3, "eigenvalues": 2, "eigenvectors": 5}}
     assert stepwise.check(problem, "mean = (9, 9)\nC = [1.2 .8; .8 1.2]").score == 0.3
@@ -128,13 +138,14 @@ def test_with_weights_what_is_missing_earns_nothing():
     assert stepwise.check(problem, "C12 = 0.8").score == 0.15
 
 
-def test_what_cannot_be_read_costs_nothing():
+def test_what_cannot_be_read_is_left_to_a_person():
     problem = PCA | {"weights": {"covariance": 3, "eigenvalues": 2}}
     for unread in ("C = [1 2; 3", "covarianze = [1 2; 3 4]"):
         work = stepwise.check(problem, f"{unread}\n\neigenvalues = 2, 0.4").works[0]
-        assert (work.marks["covariance"].earned, work.score, len(work.doubts)) == (None, 1, 1)
+        assert (work.marks["covariance"].earned, len(work.doubts)) == (None, 1)
+        assert (work.score, work.open_marks) == (0.4, 3)
     assert stepwise.check(problem, "My answer\neigenvalues = 2, 0.4").score == 0.4
-    assert stepwise.check(problem, "λ1 = 1/2√2").score is None
+    assert stepwise.check(problem, "C = [1 2; 3").score is None
 
 
 def test_a_weight_needs_its_step():
@@ -145,7 +156,7 @@ def test_a_weight_needs_its_step():
 @pytest.mark.parametrize("problem", [PCA, LDA])
 def test_a_blank_sheet_can_be_filled_in(problem):
     sheet = stepwise.answer_sheet(problem).render()
-    with pytest.raises(stepwise.InputError, match="no answers"):
+    with pytest.raises(stepwise.InputError, match="No result or working"):
         stepwise.check(problem, sheet)
     filled = stepwise.check(problem, sheet.replace("\neigenvectors =", "\neigenvectors = .71, .71"))
     assert [finding.verdict for finding in filled.findings] == ["correct"]
@@ -184,8 +195,8 @@ def test_documents_compile(tmp_path):
 @pytest.mark.parametrize(
     ("work", "verdicts"),
     [
-        ("λ1 = inf", ["wrong"]),
-        ("λ = ∞, 0.4\ne1 = (1, 0)", ["wrong", "unchecked"]),
+        ("λ1 = inf", ["unreadable"]),
+        ("λ1 = ∞\nλ2 = 0.4\ne2 = (3, 4)", ["unreadable", "correct", "wrong"]),
         ("mean = (inf, 0)\nC = [1 oo; oo 1]", ["unreadable", "unreadable"]),
     ],
 )

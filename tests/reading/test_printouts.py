@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from findings import claims_in, findings_in, unread_in, values_in
 
 import stepwise
 from stepwise.core.errors import InputError
 from stepwise.numbers import Matrix, Rational
 from stepwise.reading import read_problem
 from stepwise.reading.rosters import Student, read_roster
-from stepwise.reading.works.reader import read_work
 from stepwise.reading.works.submissions import read_submissions
 
 PCA = stepwise.pca("(-1, -2), (-1, 0), (0, 0), (2, 1), (0, 1)")
@@ -22,15 +22,8 @@ def exact(rows):
     return Matrix.of([[Rational(round(100 * x), 100) for x in row] for row in rows])
 
 
-def stated(work):
-    return [
-        (each.key, each.number, [[round(float(x.value), 3) for x in row] for row in each.rows])
-        for each in work.claims
-    ]
-
-
 def work(text):
-    return read_work(text, "work", list(PCA), PCA.problem)
+    return findings_in(text, PCA)
 
 
 PRINTED = [
@@ -53,16 +46,16 @@ def test_printed_matrices(text):
     for data in (text, f">> X\nX =\n{text}"):
         assert read(data, samples="rows").data == Matrix.of(rows)
     found = work(f"Xc =\n{text}\nλ1 = 2")
-    assert stated(found) == [("centered", None, rows), ("eigenvalues", 0, [[2]])]
-    assert found.claims[1].line == text.count("\n") + 3
+    assert values_in(found) == [("centered", None, rows), ("eigenvalues", 0, [[2]])]
+    assert claims_in(found)[1].line == text.count("\n") + 3
 
 
 def test_tall_brackets_side_by_side():
     text = (
         "          ⎡1⎤   ⎡0.7071⎤              ⎡-1⎤\ne₁ = 1/√2 ⎣1⎦ ≈ ⎣0.7071⎦    e₂ = 1/√2 ⎣ 1⎦\n"
     )
-    assert stated(work(text)) == [
-        *[("eigenvectors", 0, [[0.707], [0.707]])] * 2,
+    assert values_in(work(text)) == [
+        ("eigenvectors", 0, [[0.707], [0.707]]),
         ("eigenvectors", 1, [[-0.707], [0.707]]),
     ]
 
@@ -73,7 +66,7 @@ def test_tall_brackets_with_a_row_missing():
 
 
 def test_a_vector_from_r():
-    assert stated(work("λ = [1] 2.0\n[2] 0.4")) == [("eigenvalues", None, [[2, 0.4]])]
+    assert values_in(work("λ = [1] 2.0\n[2] 0.4")) == [("eigenvalues", None, [[2, 0.4]])]
 
 
 @pytest.mark.parametrize("names", [None, [f"length {i} (cm)" for i in range(25)]])
@@ -113,7 +106,7 @@ def test_abridged_output_is_refused(text):
 
 
 def test_abridged_output_in_a_work():
-    (line,) = work(f"Xc = {np.ones((2000, 2))}").unreadable
+    (line,) = unread_in(work(f"Xc = {np.ones((2000, 2))}"))
     assert "abridged" in str(line.reason)
 
 
@@ -143,24 +136,36 @@ def test_one_heading_over_pairs_is_ambiguous():
 
 
 def test_statements_with_no_space_between():
-    assert stated(work("λ1=8.73λ2=6.6")) == [
+    assert values_in(work("λ1=8.73λ2=6.6")) == [
         ("eigenvalues", 0, [[8.73]]),
         ("eigenvalues", 1, [[6.6]]),
     ]
 
 
 @pytest.mark.parametrize(
-    "side", ["2 trace", "2trace", "2λ2", "2 n", "2 det(C)", "2/5 total variance", "2 迹", "2 C"]
+    "rest",
+    [
+        *(" trace = 2.4", "trace = 2.4", " n = 5", " det(C) = 0.8"),
+        *(" total variance = 2.4", " 迹 = 2.4", " C = [1.2 0.8; 0.8 1.2]"),
+    ],
 )
-def test_a_side_that_is_no_formula(side):
-    found = work(f"λ1 = {side} = 2.4")
-    assert found.unreadable or len(found.claims) == 2
-    assert ("eigenvalues", 0, [[2.4]]) not in stated(found)
+def test_a_name_after_a_value_begins_another_statement(rest):
+    found = work(f"λ1 = 2{rest}")
+    assert [each for each in values_in(found) if each[0] == "eigenvalues"] == [
+        ("eigenvalues", 0, [[2]])
+    ]
+    assert {each.verdict for each in found} == {"correct"}
+
+
+def test_a_multiple_of_another_eigenvalue_is_one_chain():
+    assert values_in(work("λ1 = 5λ2 = 2")) == [("eigenvalues", 0, [[2]])]
 
 
 @pytest.mark.parametrize("formula", ["0.2 Xc Xcᵀ", "1/5 XXT", "2I", "1/5 sum"])
 def test_a_formula_with_a_factor(formula):
-    assert stated(work(f"C = {formula} = [2 0; 0 2]")) == [("covariance", None, [[2, 0], [0, 2]])]
+    assert values_in(work(f"C = {formula} = [2 0; 0 2]")) == [
+        ("covariance", None, [[2, 0], [0, 2]])
+    ]
 
 
 @pytest.mark.parametrize("delimiter", ";\t")
@@ -169,7 +174,7 @@ def test_answers_with_decimal_commas(tmp_path, delimiter):
     row = ["A", "2,5", "83,3%", "(1,2)", '"(0,6; 0,8)"', '"[1,2 0,8; 0,8 1,2]"']
     (tmp_path / "a.csv").write_text("\n".join(map(delimiter.join, [header, row])), "utf-8")
     (student,) = read_submissions([tmp_path / "a.csv"])
-    assert [rows for *_, rows in stated(student.read(list(PCA), PCA.problem))] == [
+    assert [rows for *_, rows in values_in(work(student.read(list(PCA), PCA.problem)))] == [
         [[2.5]],
         [[0.833]],
         [[1, 2]],
@@ -203,8 +208,8 @@ def test_an_indented_title_does_not_make_the_first_column_an_index():
 def test_answers_with_the_index_that_pandas_writes(tmp_path):
     pd.DataFrame({"name": ["A"], "λ1": [2]}).to_csv(tmp_path / "a.csv")
     (student,) = read_submissions([tmp_path / "a.csv"])
-    found = student.read(list(PCA), PCA.problem)
-    assert (stated(found), found.unreadable) == ([("eigenvalues", 0, [[2]])], ())
+    found = work(student.read(list(PCA), PCA.problem))
+    assert (values_in(found), unread_in(found)) == ([("eigenvalues", 0, [[2]])], [])
 
 
 ROWS = "   1  -2   3\n   4   5  -6\n"
@@ -222,11 +227,11 @@ SCALED = "  0.01  -0.02  0.03\n  0.04  0.05  -0.06\n"
 )
 def test_a_size_line_or_colours_beside_a_name(text):
     assert read(f"X = {text}", samples="rows").data == Matrix.of([[1, -2, 3], [4, 5, -6]])
-    assert stated(work(f"Xc = {text}")) == [("centered", None, [[1, -2, 3], [4, 5, -6]])]
+    assert values_in(work(f"Xc = {text}")) == [("centered", None, [[1, -2, 3], [4, 5, -6]])]
 
 
 def test_a_product_is_no_size_line():
-    assert stated(work("λ1 = 2×1\n3")) == [("eigenvalues", 0, [[2]])]
+    assert values_in(work("λ1 = 2×1\n3")) == [("eigenvalues", 0, [[2]])]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from findings import claims_in, findings_in, unread_in
 
 import stepwise
 from stepwise.core import limits
@@ -15,12 +16,12 @@ PCA = stepwise.pca(POINTS)
 
 
 def stated(submission, solution=PCA):
-    work = submission.read(list(solution), solution.problem)
+    found = findings_in(submission.read(list(solution), solution.problem), solution)
     claims = [
         (each.line, each.key, each.number, [float(x.value) for row in each.rows for x in row])
-        for each in work.claims
+        for each in claims_in(found)
     ]
-    return claims, [(each.line, str(each.reason)) for each in work.unreadable]
+    return claims, [(each.line, str(each.reason)) for each in unread_in(found)]
 
 
 def table(tmp_path, rows, delimiter=","):
@@ -49,11 +50,11 @@ def test_a_work_says_whose_it_is(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("a.txt", b"%PDF-1.4 text", "plain text"),
-        ("a.docx", b"PK\x03\x04", "plain text"),
-        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "plain text"),
-        ("a.txt", b"", "no answers"),
-        ("a.txt", b"Name: A\nC =\n", "no answers"),
+        ("a.txt", b"%PDF-1.4 text", "A PDF or a photograph"),
+        ("a.docx", b"PK\x03\x04", "no Word file"),
+        ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "A PDF or a photograph"),
+        ("a.txt", b"", "No result or working"),
+        ("a.txt", b"Name: A\nC =\n", "No result or working"),
         ("a.txt", b"#" * (limits.WORK_BYTES + 1), "at most"),
         ("a.csv", b"name,C\nA,1", "name it itself"),
     ],
@@ -62,15 +63,16 @@ def test_a_work_says_whose_it_is(tmp_path, encoding):
 def test_a_bad_file_fails_alone(tmp_path, name, content, reason):
     (tmp_path / name).write_bytes(content)
     (tmp_path / "b.txt").write_text("lambda1 = 2")
-    bad, good = read_submissions([tmp_path])
-    with pytest.raises(InputError, match=reason):
-        stated(bad)
-    assert stated(good)[0] == [(1, "eigenvalues", 0, [2])]
+    bad, good = stepwise.check(PCA, tmp_path).works
+    assert reason in str(bad.failure)
+    assert [(each.quantity, each.verdict) for each in good.findings] == [("eigenvalues", "correct")]
 
 
 def test_an_unreadable_line_names_an_encoding_that_was_guessed(tmp_path):
-    (tmp_path / "a.txt").write_bytes("成对的特征 = 2\n协方差矩阵 = 1".encode("gbk"))
-    assert "save it as UTF-8" in stated(*read_submissions([tmp_path]))[1][0][1]
+    (tmp_path / "a.txt").write_bytes("样本均值 = (0, 0)\n协方差矩阵 = [1 2; 3".encode("gbk"))
+    (doubt,) = stepwise.check(PCA, tmp_path).works[0].doubts
+    assert doubt.line == 2
+    assert "save it as UTF-8" in str(doubt.reason)
 
 
 def test_no_work_at_all_is_refused(tmp_path):
@@ -181,8 +183,10 @@ def test_the_language_settles_the_encoding_of_a_few_signs(tmp_path, text, lang, 
     saved, clean = read_submissions([tmp_path], lang)
     solution = stepwise.pca(POINTS, lang=lang)
     assert stated(saved, solution) == stated(clean, solution)
-    # In English the guess may be wrong, but then each line is either read or reported.
-    claims, unreadable = stated(read_submissions([tmp_path])[0])
-    assert all(claim in stated(clean)[0] for claim in claims)
-    assert len(claims) + len(unreadable) == len(stated(clean)[0])
-    assert all("was read as" in reason for _, reason in unreadable)
+    # In English the guess may be wrong, but then the work is either read in full or reported.
+    guessed, known = stepwise.check(PCA, tmp_path).works
+    is_read = [f.claim and f.claim.rows for f in guessed.findings] == [
+        f.claim.rows for f in known.findings
+    ]
+    assert not guessed.errors
+    assert is_read or any("was read as" in str(doubt.reason) for doubt in guessed.doubts)

@@ -16,6 +16,15 @@ import stepwise
 FOLDER = Path(__file__).parent / "version-1"
 RECORDS = json.loads((FOLDER / "records.json").read_bytes())
 LINKS = json.loads((FOLDER / "links.json").read_bytes())
+# Its problems have no weights, and version 0.1.0 marked only the steps that a row had.
+PARTLY_FILLED = "returned/problems/class.csv"
+
+
+def with_missing_steps(recorded, found):
+    """The record, with the marks that are given today for the steps that its row leaves out."""
+    marks = found["marks"] | recorded["marks"]
+    earned, out_of = map(sum, zip(*marks.values(), strict=True))
+    return recorded | {"marks": marks, "score": pytest.approx(earned / out_of)}
 
 
 def assert_holds(found, recorded):
@@ -31,7 +40,10 @@ def test_a_problem_file_keeps_its_results(name):
 @pytest.mark.parametrize("name", RECORDS["works"])
 def test_a_filled_sheet_keeps_its_marks(name):
     problems = observing.problems_of(FOLDER, name)
-    assert observing.marked(problems, FOLDER / name) == RECORDS["works"][name]
+    found, recorded = observing.marked(problems, FOLDER / name), RECORDS["works"][name]
+    if name == PARTLY_FILLED:
+        recorded = list(map(with_missing_steps, recorded, found))
+    assert found == recorded
 
 
 def test_a_sheet_of_another_set_is_told_apart_by_its_code():

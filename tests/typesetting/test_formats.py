@@ -78,7 +78,7 @@ def everything(lang):
     ]
     markups, attachments = [HANDOUT], dict(ATTACHMENTS)
     for index, document in enumerate(documents):
-        markup, _, attached, _ = document._manuscript()
+        markup, _, attached, _ = document._manuscript_for("html")
         markups.append(markup.replace("!figure ", f"!figure {index}-"))
         attachments |= {f"{index}-{name}": picture for name, picture in attached.items()}
     return "\n\n".join(markups), attachments
@@ -237,7 +237,7 @@ def test_a_pdf_is_not_written_to_a_terminal():
 
 
 def test_a_class_folder_holds_its_images_and_replaces_them_when_forced(monkeypatch, tmp_path):
-    monkeypatch.setattr(Feedback, "_manuscript", Handout._manuscript)
+    monkeypatch.setattr(Feedback, "_manuscript_for", lambda *_: Handout()._manuscript())
     report = stepwise.check(LABELLED, "m1 = (1, 2)")
     for force in (False, True):
         report.save_folder(tmp_path, force=force)

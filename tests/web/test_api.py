@@ -184,12 +184,18 @@ def test_an_error_is_carried_forward_and_hints_come_in_stages(server):
         ("covariance", "[1.2 0.8; 0.8 1.2]", []),
         ("centered", "[-1 -1 0 0 0; -2 0 0 1 1]", [3]),
         ("centered", "[-1 -2; -1 0; 0 0; 0 1; 0 1]", [6]),
-        ("eigenvalues", "2, 0.7", [1]),
     ],
 )
 def test_only_the_wrong_entry_is_marked(server, key, text, cells):
     (finding,) = post(server, "check", problem=EXAMPLE, answers={key: text})["findings"]
     assert marked(finding["html"]) == cells
+
+
+def test_only_the_wrong_item_of_a_list_is_marked(server):
+    answers = {"eigenvalues": "2, 0.7"}
+    (finding,) = post(server, "check", problem=EXAMPLE, answers=answers)["findings"]
+    assert re.findall(r'"wrong-entry"><mn>(.*?)<', finding["html"]) == ["0.7"]
+    assert finding["html"].count("wrong-entry") == 1
 
 
 @pytest.mark.parametrize(

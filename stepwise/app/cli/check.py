@@ -55,9 +55,9 @@ def command(
 ) -> None:
     """Check hand calculations, and mark a class.
 
-    PROBLEM is a problem file, a folder of them, or a generated set. WORK is a file of
-    "name = value" lines, a folder of such files, a spreadsheet with a row for each student, or
-    - for standard input.
+    PROBLEM is a problem file, a folder of them, or a generated set. WORK is a write-up (plain
+    text, Markdown, LaTeX, Word, a notebook or HTML), a folder of write-ups, a spreadsheet with a
+    row for each student, or - for standard input.
 
     \b
     stepwise check problem.toml work.txt --hint where

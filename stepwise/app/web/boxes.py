@@ -1,37 +1,36 @@
-"""Reads the page's answer boxes, one per step, as a work."""
+"""Checks the page's answer boxes, one per step, as a work."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Mapping
+from operator import attrgetter
 
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.core import limits
-from stepwise.core.work import Claim, Work, Written
-from stepwise.reading.names import Scope
-from stepwise.reading.works.equations import statements_of
-from stepwise.reading.works.lines import RELATION, Line, content_of, lines_of, too_long
-from stepwise.reading.works.reader import work_of
+from stepwise.core.errors import Message
+from stepwise.core.work import Finding
+from stepwise.reading.works.reader import read_answers
+from stepwise.reading.works.text import too_long
+from stepwise.syntax.names import Scope, meanings
+
+_NO_VALUE = Message("There is no value here. Write one such as 2/5, (1, 2) or [1 2; 3 4].")
 
 
-def read_boxes(boxes: Mapping[str, str], exercise: Exercise) -> tuple[Work, dict[int, str]]:
-    """Return the work, and for each line number the key of the box that it came from."""
+def checked_boxes(boxes: Mapping[str, str], exercise: Exercise) -> list[Finding]:
+    """Return the findings, box by box. The line of each is the number of its box, from 1."""
     if sum(map(len, boxes.values())) > limits.WORK_BYTES:
         raise too_long()
-    scope = Scope.of(exercise.problem, exercise.checker.keys)
-    found = [(key, line) for key, text in boxes.items() for line in _lines(key, text, scope)]
-    lines = [line._replace(number=number) for number, (_, line) in enumerate(found, start=1)]
-    work = work_of(lines, "work", scope)
-    box_of = {number: key for number, (key, _) in enumerate(found, start=1)}
-    return work._replace(claims=tuple(map(_with_copied_entries, work.claims))), box_of
+    keys, problem = exercise.checker.keys, exercise.problem
+    scope = Scope.of(problem, keys)
+    filled = {at: box for at, box in enumerate(boxes.items(), start=1) if box[1].strip()}
+    answers = [(at, _named(key, text.strip(), scope)) for at, (key, text) in filled.items()]
+    findings = list(exercise.checker.check(read_answers(answers, "work", keys, problem)))
+    for at in filled.keys() - {finding.line for finding in findings}:
+        findings.append(Finding(at, filled[at][1], filled[at][0], "unreadable", reason=_NO_VALUE))
+    return sorted(findings, key=attrgetter("line"))
 
 
-def _lines(key: str, text: str, scope: Scope) -> Iterator[Line]:
-    """Yield the box's lines if they name their steps, or else one line for the box's own step."""
-    lines = list(lines_of(text))
-    if any(each.targets for line in lines for each in statements_of(line.content, scope)):
-        yield from lines
-    elif value := "\n".join(map(content_of, text.splitlines())).strip():
-        yield Line(1, text.strip(), f"{key}{'' if RELATION.match(value) else ' ='} {value}")
-
-
-def _with_copied_entries(claim: Claim) -> Claim:
-    """Return the claim with each entry copied, so that `id` tells equal entries apart."""
-    return claim._replace(rows=tuple(tuple(Written(*each) for each in row) for row in claim.rows))
+def _named(key: str, text: str, scope: Scope) -> str:
+    name, *rest = re.split("[=≈:]", text, maxsplit=1)
+    if rest and name and meanings(name, scope):
+        return text
+    return f"{key} {'' if rest and not name else '= '}{text}"

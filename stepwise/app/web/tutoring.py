@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from stepwise.app.web.boxes import read_boxes
+from stepwise.app.web.boxes import checked_boxes
 from stepwise.app.web.fragments import as_html, as_text, template
 from stepwise.app.web.replies import Refusal, Reply, as_json
 from stepwise.app.web.requests import Request, choice, member, problem_in
 from stepwise.classroom.marking.exercise import Exercise
-from stepwise.classroom.marking.remarks import Fault, Remark
+from stepwise.classroom.marking.remarks import Remark
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
 from stepwise.documents.solution import Solution
@@ -38,10 +38,11 @@ def steps(request: Request) -> Reply:
 def read(request: Request) -> Reply:
     exercise = _exercise(request)
     boxes = {choice(request, "key", _box_keys(exercise)): member(request, "text", str)}
-    work, _ = read_boxes(boxes, exercise)
-    if work.unreadable:
-        raise Refusal(work.unreadable[0].reason)
-    return as_json({"html": as_html(exercise.narrate(template("as_read"), claims=work.claims))})
+    findings = checked_boxes(boxes, exercise)
+    if reason := next((finding.reason for finding in findings if finding.reason), None):
+        raise Refusal(reason)
+    claims = [finding.claim for finding in findings if finding.claim]
+    return as_json({"html": as_html(exercise.narrate(template("as_read"), claims=claims))})
 
 
 def check(request: Request) -> Reply:
@@ -49,8 +50,8 @@ def check(request: Request) -> Reply:
     exercise = _exercise(request)
     keys = _box_keys(exercise)
     boxes = {choice({"key": key}, "key", keys): member(answers, key, str) for key in answers}
-    work, box_of = read_boxes(boxes, exercise)
-    findings = exercise.checker.check(work)
+    boxes = {key: boxes[key] for key in dict.fromkeys((*exercise.keys, *keys)) if key in boxes}
+    findings, box_of = checked_boxes(boxes, exercise), dict(enumerate(boxes, start=1))
     errors = (box_of[finding.line] for finding in findings if finding.verdict == "wrong")
     results = [
         {"key": box_of[finding.line], **_finding_json(exercise, finding, findings, hint)}
@@ -80,23 +81,8 @@ def _finding_json(
     exercise: Exercise, finding: Finding, work: Sequence[Finding], hint: str
 ) -> dict[str, str]:
     remark = Remark(exercise.problem, finding, work, hint)
-    wrong = _wrong_places(finding, remark.faults)
     return {
         "verdict": remark.verdict,
         "label": as_text(exercise.narrate(template("verdict"), remark=remark)),
-        "html": as_html(exercise.narrate(template("finding"), remark=remark, wrong=wrong)),
+        "html": as_html(exercise.narrate(template("finding"), remark=remark)),
     }
-
-
-def _wrong_places(finding: Finding, faults: Sequence[Fault]) -> list[tuple[int, int]]:
-    """Return the row and column of each wrong entry, in the layout that the student used."""
-    wrong = {
-        id(each.written[at])
-        for each in (*finding.against_own, *finding.against_right)
-        for at in each.wrong
-        for fault in faults
-        if fault.item == each.number
-        and fault.entries == [divmod(place, each.shape[1]) for place in each.wrong]
-    }
-    rows = finding.claim.rows if finding.claim else ()
-    return [(i, j) for i, row in enumerate(rows) for j, each in enumerate(row) if id(each) in wrong]

@@ -37,7 +37,7 @@ def fit_if_defined(claim: Claim, run: Run) -> Fit:
 
 def fit(claim: Claim, run: Run) -> Fit:
     """Return the fit of the reading of the claim that agrees best with the run."""
-    known_as = claim.key, claim.number, claim.entry, claim.samples, claim.text
+    known_as = claim.key, claim.number, claim.positions, claim.text
     found: Fit
     rows, found = run.fits.get(known_as, (None, NO_FIT))
     if rows != claim.rows:
@@ -93,7 +93,7 @@ def _readings(claim: Claim, run: Run) -> Iterator[Reading]:
 def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) -> ItemFit:
     items = run.items(key)
     item = items[min(index, len(items) - 1)]
-    factors = _factors(key, run, index)
+    factors = factors_of(key, run, index)
     is_free, leading = key in ANY_LENGTH, written[0]
     if key == "characteristic_polynomial" and leading and leading.value and not leading.is_rounded:
         factors, is_free = (leading.value,), False
@@ -111,7 +111,8 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
     return best
 
 
-def _factors(key: str, run: Run, index: int) -> Sequence[Real]:
+def factors_of(key: str, run: Run, index: int) -> Sequence[Real]:
+    """Return the multiples of an item that are right too, apart from any free length."""
     problem = run.problem
     if key in SIGNED or key == "threshold":
         return (ONE,) if run.has_given_axes(key) else EITHER_SIGN

@@ -90,7 +90,7 @@ def length_of(written: Iterable[Written | None]) -> float:
 def sharpened(claim: Claim) -> Claim:
     """Narrow the tolerance of a direction so coarsely rounded that it could point anywhere."""
     entries = claim.entries
-    if claim.key not in DIRECTIONS or claim.entry is not None or len(entries) < 2:
+    if claim.key not in DIRECTIONS or claim.positions or len(entries) < 2:
         return claim
     vectors = min(len(claim.rows), len(claim.rows[0]))
     coarsest = COARSEST_DIRECTION * length_of(entries) / sqrt(vectors)

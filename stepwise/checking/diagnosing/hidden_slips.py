@@ -37,7 +37,7 @@ def hidden_slips(
 def has_enough_digits(claim: Claim) -> bool:
     """Return whether the claim has enough digits, besides any free length, to name a guess."""
     counts = sorted(map(_digit_count, claim.entries), reverse=True)
-    is_direction = claim.key in DIRECTIONS and claim.entry is None
+    is_direction = claim.key in DIRECTIONS and not claim.positions
     vectors = min(len(claim.rows), len(claim.rows[0])) if is_direction else 0
     return sum(counts[vectors:]) >= FEWEST_DIGITS
 

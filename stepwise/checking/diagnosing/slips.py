@@ -5,7 +5,7 @@ from math import hypot, isfinite
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED, VECTORS
-from stepwise.checking.comparing.matching import fit
+from stepwise.checking.comparing.matching import fit_if_defined
 from stepwise.checking.comparing.tolerance import (
     coarseness,
     common_scale,
@@ -84,4 +84,4 @@ def repeats_another(claim: Claim, run: Run) -> list[str]:
     if claim.key not in VECTORS or not claim.number:
         return []
     earlier = (claim._replace(number=index) for index in range(claim.number))
-    return ["parallel"] if any(fit(other, run).holds for other in earlier) else []
+    return ["parallel"] if any(fit_if_defined(other, run).holds for other in earlier) else []

@@ -3,7 +3,7 @@
 A change gives a rule of the solver other inputs, or alters its result. None works a step itself.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from stepwise.checking.replay.run import PROBLEM, Departure, Run, Scenario
@@ -29,6 +29,7 @@ class Checks(NamedTuple):
     mistakes: Catalogue = ()
     routes: Catalogue = ()  # other valid ways to a step, which differ only after an error
     along_direction: Callable[[Problem], Steps] | None = None  # the steps if scores are wᵀx
+    equivalents: Mapping[str, str] = {}  # the steps that are another route to a second one
 
 
 def applicable(catalogue: Catalogue, right: Run) -> list[Alternative]:

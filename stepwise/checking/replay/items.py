@@ -70,15 +70,9 @@ def readings(
     flat = rows[0] if len(rows) == 1 else columns[0] if len(columns) == 1 else None
     index = claim.number or 0
 
-    if claim.samples:
-        whole = claim._replace(samples=())
-        for reading in readings(whole, shape, (len(claim.samples), 1), samples_in_rows):
-            yield {i: _placed(entries, claim.samples, length) for i, entries in reading.items()}
-    elif claim.entry is not None:
-        i, j = claim.entry
-        i, j = (j, i) if shape == "samples" and not samples_in_rows else (i, j)
-        if flat and len(flat) == 1 and i < size[0] and j < size[1]:
-            yield {index: _placed(flat, [i * size[1] + j], length)}
+    if claim.positions:
+        if max(claim.positions) < length:
+            yield {index: _placed(claim.entries, claim.positions, length)}
     elif shape in ("matrix", "matrices", "samples"):
         layouts = (
             (rows,) if shape != "samples" else (rows, columns)[:: 1 if samples_in_rows else -1]
@@ -89,8 +83,6 @@ def readings(
     elif shape not in LISTS or claim.number is not None:
         if flat and len(flat) == length:
             yield {index: flat}
-        elif flat and len(flat) == 1 and shape == "scores" and index < length:
-            yield {0: _placed(flat, [index], length)}  # y3 = 1.5 is the third sample's score
     elif shape == "numbers":
         if flat:
             yield {i: (entry,) for i, entry in enumerate(flat)}
@@ -100,5 +92,5 @@ def readings(
                 yield dict(enumerate(layout))
 
 
-def _placed(entries: Entries, positions: Sequence[int], length: int) -> Entries:
+def _placed(entries: Sequence[Written], positions: Sequence[int], length: int) -> Entries:
     return tuple(map(dict(zip(positions, entries, strict=True)).get, range(length)))

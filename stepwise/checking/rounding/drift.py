@@ -8,7 +8,7 @@ it. Where half a digit moves it far, a claim that only might have come about so 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, repeat
-from math import hypot, inf, log10
+from math import hypot, inf, log10, remainder
 from typing import Literal
 
 from stepwise.checking.comparing.fits import Fit
@@ -84,7 +84,7 @@ class Drift:
         return self._unit > MOST_DRIFT * length_of(self._claim.entries)
 
     def _explanation(self, valid_routes: Sequence[Alternative]) -> Explanation:
-        if not self._unit or not self._own.items or self._is_a_plain_slip():
+        if not self._unit or not self._own.items or self._is_a_plain_slip() or self._is_all_exact():
             return "none"
         key, written = self._claim.key, self._as_written()
         base = self._replayer.bearing_on(key, written)
@@ -129,6 +129,13 @@ class Drift:
         # With no sign that the work rounds, only a step that magnifies gets this benefit.
         is_doubtful = bool(self._habit) or max(moves) > min(MOST_UNITS * self._unit, most)
         return is_doubtful and self._is_near(fits, moves, limit * MOST_DOUBT / MOST_DRIFT)
+
+    def _is_all_exact(self) -> bool:
+        """Return whether no line is rounded, and the value itself has just one decimal place."""
+        if self._habit or self._unit <= COARSEST_UNIT:
+            return False
+        values = [value for _, value in self._pairs(self._own)]
+        return all(abs(remainder(value, self._unit)) <= noise_in(values) for value in values)
 
     def _is_a_plain_slip(self) -> bool:
         """Return whether a large entry has a slip, such as its sign, that rounding cannot make."""
@@ -196,8 +203,7 @@ class Drift:
             if key not in VECTORS or any(item.number in own for item in found.items)
         }
         is_open = all(step in left_out or step not in shown for step in steps.intersection(VECTORS))
-        has_sound_roots = self._hypotheses.faulted.isdisjoint(ROOT_STEPS)
-        applies = "raw_eigenvectors" in steps and is_open and has_sound_roots
+        applies = "raw_eigenvectors" in steps and is_open
         return list(hidden_rounding.spare_rows(self._replayer.right)) if applies else []
 
     def _hidden_roundings(self, spares: Sequence[Scenario]) -> Iterator[Scenario]:

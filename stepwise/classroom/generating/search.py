@@ -13,9 +13,9 @@ from stepwise.classroom.generating.lattice import DeadEndError
 from stepwise.classroom.generating.proposer import Proposal, proposer_of
 from stepwise.classroom.generating.request import Limits, Request
 from stepwise.classroom.generating.tidiness import exceeded_limits
+from stepwise.classroom.marking.exercise import usual_marks
 from stepwise.core.errors import InputError, Message
 from stepwise.core.problem import Problem
-from stepwise.core.registry import RESULTS
 from stepwise.core.worksheet import Worksheet
 from stepwise.documents.solution import Solution
 from stepwise.numbers import Matrix
@@ -94,7 +94,7 @@ class _Examiner:
             self._seen |= signatures
             raise _RejectedError("seen")
 
-        weights = stated.weights or _marks_for(solution)
+        weights = stated.weights or usual_marks(solution)
         problem = replace(stated, weights=weights)
         checker = Checker(problem, solution.marked_steps)
         # The steps for new points come last, but do not depend on every step before them.
@@ -163,12 +163,6 @@ def _early_steps(sheet: Worksheet) -> worth.Log:
     for key in log:
         sheet.consult(key)
     return log
-
-
-def _marks_for(solution: Solution) -> dict[str, float]:
-    """Return the parts that a question asks for, with their marks."""
-    find, told = solution.problem.find, (key for key in solution.shown_steps if key in RESULTS)
-    return {key: RESULTS[key].marks or 1 for key in told if RESULTS[key].marks or key in find}
 
 
 def _advice(obstacles: Counter[str], request: Request) -> Message:

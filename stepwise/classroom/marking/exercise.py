@@ -1,6 +1,6 @@
 """A problem prepared for marking, and the parts that a class's documents are made of."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -41,6 +41,12 @@ def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript
     return parts[0]._replace(markup=f"\n\n{between}\n\n".join(part.markup for part in parts))
 
 
+def usual_marks(solution: Solution) -> dict[str, float]:
+    """Return the parts that a question asks for, with their marks."""
+    find, told = solution.problem.find, (key for key in solution.shown_steps if key in RESULTS)
+    return {key: RESULTS[key].marks or 1 for key in told if RESULTS[key].marks or key in find}
+
+
 class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
@@ -53,7 +59,6 @@ class Exercise:
         unasked = self.problem.given.keys() - self.problem.weights.keys()
         self.asked = tuple(key for key in self.keys if key not in unasked)
         self.log = solution.marked_steps
-        self._said: dict[Hashable, str] = {}
 
         weights = self.problem.weights
         for key in weights:
@@ -70,6 +75,8 @@ class Exercise:
             if weights
             else dict.fromkeys(self.keys, 1.0)
         )
+        usual = {key: marks for key, marks in usual_marks(solution).items() if key in self.asked}
+        self.parts = self.weights if weights else usual or dict.fromkeys(self.asked, 1.0)
 
     @cached_property
     def asked_steps(self) -> tuple[str, ...]:
@@ -94,14 +101,6 @@ class Exercise:
 
     def narrate(self, template: str, **values: object) -> Manuscript:
         return self.narrator.manuscript(template, exercise=self, **values)
-
-    def said_once(self, wording: Hashable, say: Callable[..., str], *arguments: object) -> str:
-        """Return `say(*arguments)`, cached under `wording` unless that is None."""
-        if wording is None:
-            return say(*arguments)
-        if (said := self._said.get(wording)) is None:
-            said = self._said[wording] = say(*arguments)
-        return said
 
     @cached_property
     def narrator(self) -> Narrator:

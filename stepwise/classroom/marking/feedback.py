@@ -1,21 +1,26 @@
 """One student's marked work."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise, narrate_for_class
 from stepwise.classroom.marking.json_output import works_json
-from stepwise.classroom.marking.marks import UNJUDGED, marks_for
+from stepwise.classroom.marking.marks import UNJUDGED, Mark, marks_for
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.core.errors import Message
-from stepwise.core.work import Finding
+from stepwise.core.work import Excerpt, Finding, Statement
 from stepwise.documents.document import Document, Writers
 from stepwise.typesetting import Manuscript
 
 
 def without_ending(name: str) -> str:
-    return re.sub(r"(?i)\.(txt|text|md|tex|pdf|docx?|jpe?g|png)$", "", name)
+    return re.sub(r"(?i)\.(txt|text|md|tex|pdf|docx?|ipynb|html?|jpe?g|png)$", "", name)
+
+
+def _weight(remark: Remark) -> tuple[int, bool]:
+    return ("correct", "follows", *UNJUDGED, "wrong").index(remark.verdict), remark.is_carried
 
 
 class Doubt(NamedTuple):
@@ -25,6 +30,15 @@ class Doubt(NamedTuple):
     quantity: str | None
     text: str
     reason: Message
+
+
+class Passage(NamedTuple):
+    """Statements that stand together on one line, and have the same verdict."""
+
+    line: int
+    quantity: str | None  # if they are all results of one step
+    remark: Remark
+    excerpts: list[Excerpt]
 
 
 class Feedback(Document):
@@ -41,26 +55,29 @@ class Feedback(Document):
         *,
         lang: str,
         in_columns: bool = False,
+        parts: Mapping[str, float] = {},
+        statements: Sequence[Statement] = (),
     ) -> None:
         self.name, self.student, self.exercise = name, student or without_ending(name), exercise
         self.hint, self.failure, self.lang = hint, failure, lang
         self.in_columns = in_columns  # a spreadsheet's row, whose "lines" are its columns
         self.cautions: list[Message] = []  # reasons to look at a work although it is marked
-        remarks = (
-            [Remark(exercise.problem, f, findings, hint) for f in findings] if exercise else []
-        )
-        self.errors = [remark for remark in remarks if remark.verdict == "wrong"]
+        self._statements = statements
+        remarks = []
+        if exercise:
+            remarks = [Remark(exercise.problem, finding, findings, hint) for finding in findings]
         self.findings = sorted(remarks, key=lambda remark: remark.line)
-        self.marks = marks_for(exercise, findings) if exercise else {}
+        self.errors = [remark for remark in self.findings if remark.verdict == "wrong"]
+        self.marks = marks_for(exercise, parts or exercise.parts, findings) if exercise else {}
 
-        given = [(earned, out_of) for earned, out_of in self.marks.values() if earned is not None]
-        self.out_of = sum(out_of for _, out_of in given)
+        self.out_of = sum(mark.out_of for mark in self.marks.values())
+        self.open_marks = sum(mark.open for mark in self.marks.values())
         is_judged = self.out_of and any(remark.verdict not in UNJUDGED for remark in remarks)
-        self.earned = sum(earned for earned, _ in given) if is_judged else None
+        self.earned = sum(mark.earned or 0 for mark in self.marks.values()) if is_judged else None
 
     @property
     def first_error(self) -> int | None:
-        """The line of the earliest wrong step, in the method's order."""
+        """The line of the earliest error that no other error caused."""
         return self.errors[0].line if self.errors else None
 
     @property
@@ -70,7 +87,43 @@ class Feedback(Document):
 
     @property
     def steps_written(self) -> int:
-        return len({remark.quantity for remark in self.findings} - {None})
+        return len({remark.quantity for remark in self.findings if remark.kind == "result"})
+
+    @property
+    def steps(self) -> list[tuple[str, Remark | None, Mark | None]]:
+        """Each step that is written or has marks, with the remark that says most about it."""
+        telling: dict[str | None, Remark] = {}
+        for remark in sorted(self.findings, key=_weight, reverse=True):
+            if remark.kind == "result" or remark.verdict == "wrong":
+                telling.setdefault(remark.quantity, remark)
+        keys = self.exercise.checker.keys if self.exercise else ()
+        return [
+            (k, telling.get(k), self.marks.get(k)) for k in keys if k in {*telling, *self.marks}
+        ]
+
+    @property
+    def passages(self) -> list[Passage]:
+        """The work's statements in the order written, each once, under the gravest remark on it."""
+        gravest: dict[int, tuple[Remark, Excerpt]] = {}
+        for remark in sorted(self.findings, key=_weight, reverse=True):
+            for excerpt in remark.excerpts:
+                gravest.setdefault(id(excerpt.sides), (remark, excerpt))
+        places = {side: at for at, each in enumerate(self._statements) for side in each.sides}
+
+        def place(pair: tuple[Remark, Excerpt]) -> tuple[int, int]:
+            first = pair[1].sides[0]
+            return first.line, places.get(first, len(places))
+
+        def label(pair: tuple[Remark, Excerpt]) -> tuple[int, tuple[int, bool]]:
+            return pair[1].sides[0].line, _weight(pair[0])
+
+        passages = []
+        for (line, _), pairs in groupby(sorted(gravest.values(), key=place), key=label):
+            remarks, excerpts = zip(*pairs, strict=True)
+            steps = {remark.quantity if remark.kind == "result" else None for remark in remarks}
+            quantity = steps.pop() if len(steps) == 1 else None
+            passages.append(Passage(line, quantity, remarks[0], list(excerpts)))
+        return passages
 
     @property
     def doubts(self) -> list[Doubt]:
@@ -78,10 +131,11 @@ class Feedback(Document):
         of_lines = [Doubt(r.line, r.quantity, r.text, r.reason) for r in self.findings if r.reason]
         return of_work + of_lines
 
-    def _manuscript(self) -> Manuscript:
+    def _manuscript_for(self, format: str) -> Manuscript:
         if self.exercise is None:
             return narrate_for_class("unmarked", self.lang, work=self)
-        return self.exercise.narrate("check/feedback.jinja", work=self)
+        shows_work = format not in ("text", "markdown")
+        return self.exercise.narrate("check/feedback.jinja", work=self, shows_work=shows_work)
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json([self])}

@@ -27,6 +27,7 @@ def _work(work: "Feedback") -> dict[str, object]:
         "failure": work.failure and work.failure.in_language(work.lang),
         "first_error": work.first_error,
         "score": work.score,
+        "open_marks": work.open_marks,
         "steps_written": work.steps_written,
         "marks": {key: mark._asdict() for key, mark in work.marks.items()},
         "findings": findings,
@@ -45,6 +46,7 @@ def _finding(remark: Remark, writer: Writer, lang: str) -> dict[str, object]:
 
     finding: dict[str, object] = {
         "line": remark.line,
+        "kind": remark.kind,
         "quantity": remark.quantity,
         "verdict": remark.verdict,
         "mistakes": remark.mistakes,
@@ -56,6 +58,8 @@ def _finding(remark: Remark, writer: Writer, lang: str) -> dict[str, object]:
         finding["read"] = claim.labels or rows
     if remark.reason:
         finding["reason"] = remark.reason.in_language(lang)
+    if remark.slip:
+        finding["slip"] = remark.slip.kind
     if remark.verdict == "wrong":
         finding["entries"] = [
             [fault.item + 1, *_from_one(entry)]

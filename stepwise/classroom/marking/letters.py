@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from operator import attrgetter
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -11,30 +9,39 @@ from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.roster import ANSWERS, set_around
 from stepwise.core.work import Work
 from stepwise.reading.files import read_text
-from stepwise.reading.names import Scope
-from stepwise.reading.works.lines import Line, content_of, is_value
-from stepwise.reading.works.reader import work_of
+from stepwise.reading.works.reader import read_work
+from stepwise.syntax.names import Scope, targets_of
+from stepwise.syntax.trees.nodes import spelling
 
-_LETTERED = r"(?is)\(?([a-z])[).]\s*[:=]?\s*(.*\d.*)"
+_LETTERED = re.compile(r"(?i)\s*[(（]?([a-z])[)）.]\s*[:=]?\s*((?:sqrt|[^a-z=]|\\[a-z]+|\^T)*+)")
 
 
 def with_lettered_answers(work: Work, exercise: Exercise, problem_file: Path) -> Work:
-    """Return the work with its lettered lines read, where each is the only answer to its part."""
-    if not work.unreadable:
+    """Return the work with its lettered values named, where each is the only answer to its part."""
+    found = {at: _LETTERED.fullmatch(line) for at, line in work.lines.items()}
+    lettered = {at: each for at, each in found.items() if each and re.search(r"\d", each[2])}
+    parts = _parts(problem_file) if lettered else {}
+    counts = Counter(each[1].lower() for each in lettered.values())
+    answered = _named_results(work, exercise) if parts else set()
+    named = {
+        at: f"{parts[letter]} = {each[2]}"
+        for at, each in lettered.items()
+        if (letter := each[1].lower()) in parts
+        and counts[letter] == 1
+        and parts[letter] not in answered
+    }
+    if not named:
         return work
-    found = list(_lettered_lines(work, _parts(problem_file)))
-    answers = Counter(key for key, _ in found) + Counter(claim.key for claim in work.claims)
-    # A bare value beside another answer to the same part may be working, so it stays unread.
-    lines = {line.number: line for key, line in found if answers[key] == 1}
-    if not lines:
-        return work
-    more = work_of(lines.values(), work.name, Scope.of(exercise.problem, exercise.checker.keys))
-    unread = (each for each in work.unreadable if each.line not in lines)
-    return Work(
-        work.name,
-        tuple(sorted([*work.claims, *more.claims], key=attrgetter("line"))),
-        tuple(sorted([*unread, *more.unreadable], key=attrgetter("line"))),
-    )
+    text = "\n".join({**work.lines, **named}.values())
+    again = read_work(text, work.name, exercise.checker.keys, exercise.problem)
+    return again._replace(lines=work.lines)
+
+
+def _named_results(work: Work, exercise: Exercise) -> set[str]:
+    """Return the results that the work gives by name. A bare value beside one may be working."""
+    scope = Scope.of(exercise.problem, exercise.checker.keys)
+    names = (spelling(each.sides[0].node) for each in work.statements if each.sides[1:])
+    return {target.key for name in names for target in targets_of(name, scope)}
 
 
 def _parts(problem_file: Path) -> dict[str, str]:
@@ -44,13 +51,3 @@ def _parts(problem_file: Path) -> dict[str, str]:
         with read_text(sheet) as text:
             return dict(zip(ascii_lowercase, re.findall(r"(?m)^(\w+) =", text), strict=False))
     return {}
-
-
-def _lettered_lines(work: Work, parts: Mapping[str, str]) -> Iterator[tuple[str, Line]]:
-    unread = {each.line: content_of(each.text) for each in work.unreadable}
-    for number, text, *_ in work.unreadable:
-        lettered = re.fullmatch(_LETTERED, unread[number])
-        continues = number + 1 in unread and is_value(unread[number + 1])
-        key = lettered and parts.get(lettered[1].lower())
-        if lettered and key and is_value(lettered[2]) and not continues:
-            yield key, Line(number, text, f"{key} = {lettered[2]}")

@@ -12,7 +12,7 @@ from stepwise.classroom.marking.report import Progress, Report, failure_message
 from stepwise.classroom.marking.roster import Roster, names_own_problem
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.places import excerpt, located
-from stepwise.reading.files import Files
+from stepwise.reading.files import Files, naming
 from stepwise.reading.rosters import Student
 from stepwise.reading.works.answer_tables import ENDINGS
 from stepwise.reading.works.submissions import Submission, of_text, read_submissions
@@ -76,9 +76,16 @@ def _feedback(
     work = submission.read(exercise.checker.keys, exercise.problem)
     if assignment.folder:
         work = with_lettered_answers(work, exercise, assignment.folder / exercise.name)
-    findings = exercise.checker.check(work)
+    findings = list(map(submission.with_encoding_named, exercise.checker.check(work)))
     if assignment.is_a_set:
         exercise.checker.forget()  # no other student has this variant
+    if not findings:
+        with naming(submission.guessed_encoding):
+            raise InputError("No result or working was found in this work.")
+    # An answer sheet asks for every step.
+    is_sheet = submission.fingerprint and not exercise.is_weighted
+    written = {*exercise.asked, *(finding.key for finding in findings)}
+    steps = (key for key in exercise.keys if key in written)
     feedback = Feedback(
         submission.name,
         str(author) if author else submission.student,
@@ -87,7 +94,10 @@ def _feedback(
         hint,
         lang=exercise.problem.lang,
         in_columns=submission.in_columns,
+        parts=dict.fromkeys(steps, 1.0) if is_sheet else {},
+        statements=work.statements,
     )
+    feedback.cautions += submission.encoding_cautions(work, findings)
     if author and submission.problem_file and not names_own_problem(submission, author):
         feedback.cautions.append(
             Message(

@@ -1,6 +1,6 @@
-"""The marks that a work earns at each step."""
+"""The marks that a work earns for each part of its exercise."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise
@@ -8,55 +8,110 @@ from stepwise.core.work import Comparison, Finding
 from stepwise.numbers import Matrix
 
 UNJUDGED = ("unreadable", "unchecked")
+_WORTHLESS = {"vague", "trivial", "own-slip", "restated"}
+_AFTER_A_FALSE_LINE = 0.5  # the share that a right result keeps
 
 
 class Mark(NamedTuple):
-    earned: float | None  # None if a person must decide
+    earned: float | None  # None if nothing is earned until a person decides
     out_of: float
+    open: float = 0.0  # what a person may still award
 
 
-def marks_for(exercise: Exercise, findings: Sequence[Finding]) -> dict[str, Mark]:
-    """Return the mark of each weighted step or, without weights, of each step in the work."""
-    # A number with no known name may be any step that seems to be missing.
-    all_read = not any(f.key is None and any(map(str.isdigit, f.text)) for f in findings)
+def marks_for(
+    exercise: Exercise, parts: Mapping[str, float], findings: Sequence[Finding]
+) -> dict[str, Mark]:
+    results: dict[str | None, list[Finding]] = {}
+    for finding in findings:
+        results.setdefault(finding.key if finding.kind == "result" else None, []).append(finding)
+    implied = set() if exercise.is_weighted else _implied(exercise, results)
+    charged = _charged_parts(exercise, parts, findings)
+    is_anywhere = any(f.verdict in UNJUDGED and f.key is None for f in findings)
     marks = {}
-    for key, weight in exercise.weights.items():
-        lines = [finding for finding in findings if finding.key == key]
-        if lines or exercise.is_weighted:
-            share = _share(exercise, key, lines, all_read)
-            marks[key] = Mark(None if share is None else share * weight, weight)
+    for key, weight in parts.items():
+        lines = results.get(key, [])
+        judged = [line for line in lines if line.verdict not in UNJUDGED]
+        share = _share(exercise, key, judged, key in charged) if judged else float(key in implied)
+        is_open = len(judged) < len(lines) or (is_anywhere and not judged)
+        if is_open and all(line.verdict != "wrong" for line in judged) and share < 1:
+            marks[key] = Mark(share * weight or None, weight, (1 - share) * weight)
+        else:
+            marks[key] = Mark(share * weight, weight)
     return marks
 
 
-def _share(exercise: Exercise, key: str, lines: Sequence[Finding], all_read: bool) -> float | None:
-    """Return the fraction of the step's marks that is earned, or None if a person must decide."""
-    if any(line.verdict in UNJUDGED for line in lines):
-        return None
+def _implied(exercise: Exercise, results: Mapping[str | None, Sequence[Finding]]) -> set[str]:
+    """Return the steps that are left out, but that a later result shows to have been done."""
+    written = frozenset(key for key in results if key)
+    implied: set[str] = set()
+    for key in written:
+        for line in filter(_is_telling, results[key]):
+            sources = exercise.checker.shown_by(key, written - {key})
+            implied |= sources - {cause.key for cause in line.causes}
+    return implied - written
+
+
+def _is_telling(line: Finding) -> bool:
+    """Return whether a result could not have been guessed."""
+    has_earlier_cause = any(cause.key != line.key for cause in line.causes)
+    is_worked = line.verdict in ("correct", "follows") or has_earlier_cause
+    entries = line.claim.entries if line.claim else ()
+    has_digits = sum(_digits_to_guess(abs(float(entry.value))) for entry in entries) >= 2
+    return is_worked and has_digits and {"vague", "trivial"}.isdisjoint(line.notes)
+
+
+def _digits_to_guess(size: float) -> int:
+    """Return how many digits of a number would have to be guessed, counting up to two."""
+    if size in (0, 1):
+        return 0
+    return 1 if size < 10 and size.is_integer() else 2
+
+
+def _charged_parts(
+    exercise: Exercise, parts: Mapping[str, float], findings: Sequence[Finding]
+) -> set[str]:
+    """Return the parts that pay for an error on the way to them, which has no marks of its own."""
+    charged: set[str] = set()
+    for error in findings:
+        if error.verdict != "wrong" or not error.key:
+            continue
+        if error.key in parts:
+            if error.kind == "working":
+                charged.add(error.key)
+        elif not exercise.is_weighted:
+            later = (key for key in parts if error.key in exercise.checker.shown_by(key))
+            charged.add(next(later, ""))
+    return charged
+
+
+def _share(exercise: Exercise, key: str, lines: Sequence[Finding], is_charged: bool) -> float:
+    """Return the fraction of the part's marks that its lines earn."""
     needed = exercise.needed_items(key)
     right: dict[int, bool] = {}
     for line in lines:
-        for index, is_right in _item_verdicts(line, needed).items():
+        for index, is_right in _item_verdicts(line, needed, is_charged).items():
             right[index] = right.get(index, True) and is_right
-    if not exercise.is_weighted:
-        return sum(right.values()) / len(right)
-
-    written = {index: _written_share(exercise, key, index, lines) for index in right}
-    if not all_read and any(written.get(index, 0) < 1 for index in needed):
-        return None
     # An item that was not asked for cannot make up for one that was.
     counted = {*needed, *(index for index in right if not right[index])}
-    return sum(written[index] for index in counted if right.get(index)) / len(counted)
+    earning = filter(right.get, counted)
+    earned = sum(_written_share(exercise, key, index, lines) for index in earning)
+    is_unpaid = is_charged and all(right.values())
+    return earned / len(counted) * (_AFTER_A_FALSE_LINE if is_unpaid else 1)
 
 
-def _item_verdicts(line: Finding, needed: Sequence[int]) -> dict[int, bool]:
-    """Return for each item on the line whether it is correct or follows from an earlier error."""
+def _item_verdicts(line: Finding, needed: Sequence[int], is_charged: bool) -> dict[int, bool]:
+    """Return for each item on the line whether it earns its marks."""
     comparisons = (*line.against_right, *line.against_own)
     index = line.claim.number if line.claim else None
     indices = {c.number for c in comparisons} or (needed if index is None else [index])
+    if {"vague", "trivial"}.intersection(line.notes):
+        return dict.fromkeys(indices, False)
+    if is_charged and "earlier-error" in line.notes:
+        comparisons = line.against_right
+    elif line.verdict != "wrong" and _WORTHLESS.isdisjoint(line.notes):
+        return dict.fromkeys(indices, True)
     fitting = {c.number for c in comparisons if not c.wrong}
-    if line.verdict == "wrong" and fitting < set(indices):
-        return {index: index in fitting for index in indices}
-    return dict.fromkeys(indices, line.verdict != "wrong")
+    return {index: index in fitting and fitting < set(indices) for index in indices}
 
 
 def _written_share(exercise: Exercise, key: str, index: int, lines: Sequence[Finding]) -> float:

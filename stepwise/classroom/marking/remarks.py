@@ -1,6 +1,7 @@
 """The feedback on one line of a work, limited to what the hint level allows."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ from stepwise.checking.diagnosing.self_checks import SelfCheck, failed_check
 from stepwise.core.errors import Message
 from stepwise.core.problem import Problem
 from stepwise.core.registry import RESULTS
-from stepwise.core.work import Comparison, Finding
-from stepwise.numbers import Matrix, Polynomial, Real
+from stepwise.core.work import Comparison, Excerpt, Finding
+from stepwise.numbers import Ball, Matrix, Polynomial, Rational, Real
+from stepwise.syntax.trees.nodes import numbers_in
 
 _UNCHECKED = {
     "no-eigenvector": Message(
@@ -24,10 +26,7 @@ _UNCHECKED = {
         "The rounding of earlier values can move this step so far that an error cannot be told "
         "from it."
     ),
-    "sides-differ": Message("The last value is fine, but an earlier side of the line differs."),
-    "multiplicity": Message(
-        "The value is right, but it is repeated more often than the line says."
-    ),
+    "unidentified": Message("It is not clear which result this value is meant to be."),
 }
 
 
@@ -45,6 +44,13 @@ class Fault(NamedTuple):
     out_of: int
 
 
+def _as_real(value: float) -> Real:
+    fraction = Fraction(value).limit_denominator(1000)
+    if abs(fraction - value) <= 1e-12 * abs(value):
+        return Rational(fraction.numerator, fraction.denominator)
+    return Ball.around(value, 1e-9 * abs(value))
+
+
 class Remark:
     def __init__(self, problem: Problem, finding: Finding, work: Sequence[Finding], hint: str):
         self._problem, self._finding, self._work = problem, finding, work
@@ -59,6 +65,8 @@ class Remark:
             self.reason = next(
                 filter(None, map(_UNCHECKED.get, self.notes)), _UNCHECKED["undefined"]
             )
+        self.kind, self.slip, self.excerpts = finding.kind, finding.slip, finding.excerpts
+        self.is_carried = "earlier-error" in self.notes
         self.is_compared = bool(finding.against_right)
         self.explains = self.verdict == "wrong" and hint != "where"
         self.corrects = self.verdict in ("wrong", "follows") and hint == "value"
@@ -66,18 +74,22 @@ class Remark:
         self.mistakes = finding.mistakes if self.explains else []
 
     @property
-    def wording(self) -> Hashable:
-        """A cache key that is equal for correct lines with the same feedback, or else None."""
-        claim = self.claim
-        if self.verdict != "correct" or claim is None:
-            return None
-        place = claim.key, claim.number, claim.entry, claim.samples
-        return place, claim.rows, claim.labels, self.notes
+    def false_part(self) -> Excerpt | None:
+        """The link or the value that is false, in the student's own symbols."""
+        if self.slip:
+            return Excerpt(self.slip.shown, len(self.slip.shown) - 1, self.slip.entries)
+        return next((each for each in self.excerpts if each.side is not None), None)
+
+    @property
+    def mended(self) -> list[Real]:
+        """What the entries at fault in a slip should be."""
+        return list(map(_as_real, self.slip.mended)) if self.slip and self.corrects else []
 
     @property
     def in_decimals(self) -> bool:
         """Whether the student wrote decimals, in which case the feedback uses decimals too."""
-        return self.claim is not None and any(x.is_rounded for x in self.claim.entries)
+        shown = (side.node for excerpt in self.excerpts for side in excerpt.sides[-1:])
+        return any("." in number.text for node in shown for number in numbers_in(node))
 
     @property
     def faults(self) -> list[Fault]:
@@ -94,7 +106,11 @@ class Remark:
 
     @cached_property
     def self_check(self) -> SelfCheck | None:
-        return failed_check(self._problem, self._finding, self._work) if self.explains else None
+        return (
+            failed_check(self._problem, self._finding, self._work)
+            if self.explains and self.claim
+            else None
+        )
 
     @property
     def right_values(self) -> list[Expected]:
@@ -117,7 +133,7 @@ class Remark:
     def _expected(self, comparison: Comparison) -> Expected:
         index, (_, width), written, numbers, _ = comparison
         shape = RESULTS[self.quantity or ""].shape
-        if not all(written) and not (self.claim and self.claim.samples):
+        if sum(map(bool, written)) == 1 < len(written):
             at = next(at for at, entry in enumerate(written) if entry)
             return Expected(index, divmod(at, width), numbers[at])
         if shape in ("number", "numbers"):

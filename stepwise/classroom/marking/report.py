@@ -112,8 +112,8 @@ class Report(tables.ExcelDocument):
             yield {Path(name): table(self.works, self.lang).encode(tables.EXCEL_ENCODING)}
         yield files(LazyDocument(self.lang, self._summary, self._writers()["json"]), "summary")
 
-    def _manuscript(self) -> Manuscript:
-        return self.works[0]._manuscript() if len(self.works) == 1 else self._summary()
+    def _manuscript_for(self, format: str) -> Manuscript:
+        return self.works[0]._manuscript_for(format) if len(self.works) == 1 else self._summary()
 
     def _summary(self) -> Manuscript:
         mistakes = tables.count_mistakes(self.works)

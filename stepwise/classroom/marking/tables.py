@@ -66,14 +66,20 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
         lang,
         *(Message("student"), Message("work"), Message("problem")),
         *(Message("score"), Message("marks"), Message("out_of"), Message("steps_written")),
-        *(Message("errors"), Message("first_error"), Message("to_review")),
+        *(Message("errors"), Message("first_error"), Message("to_review"), Message("open_marks")),
     )
 
     def row(work: Feedback) -> list[Cell]:
         return [
             *(work.student, work.name, work.exercise.name if work.exercise else None),
             *(work.score, work.earned, None if work.earned is None else work.out_of),
-            *(work.steps_written, len(work.errors), work.first_error, len(work.doubts)),
+            *(
+                work.steps_written,
+                len(work.errors),
+                work.first_error,
+                len(work.doubts),
+                float(work.open_marks),
+            ),
             *(work.marks[key].earned if key in work.marks else None for key in keys),
         ]
 

@@ -4,8 +4,8 @@ from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
 from stepwise.core.registry import RESULTS
 from stepwise.documents.derivation import Derivation
-from stepwise.reading.names import Scope, meanings
 from stepwise.reading.problems.settings import choice_of, listed
+from stepwise.syntax.names import Scope, meanings
 from stepwise.writing.stages import Stage
 
 # Finding the unit eigenvectors begins with these steps.

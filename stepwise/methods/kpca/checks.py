@@ -27,6 +27,7 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("not-centered", "centered_kernel", skipped, "matrix", is_common=True)
     yield at("not-centered", "new_centered_kernel", skipped, "matrix")
     yield mistakes.TRANSPOSED_AXES
+    yield from mistakes.of_kept_axes(right)
     for power in (1, -1):
         yield at("not-normalized", "coefficients", each, _times_root(power), is_common=True)
     if right.problem.data and right.problem["center_kernel"]:

@@ -18,6 +18,7 @@ _QUANTITIES = {
         sizes="dd",
         names="Sw^-1 Sw-1 Swinv invSw inv(Sw) Sr^-1 inverseofsw swinverse "
         "inversewithinscatter 类内散度矩阵的逆 sw的逆",
+        cues="invers invert 逆",
         law="semidefinite",
         marks=1,
         is_minor=True,
@@ -50,6 +51,7 @@ _QUANTITIES = {
         Message("Threshold"),
         Message("Find the threshold $@cut$ on $@w^T x$."),
         names="w0 y0 b cut cutoff bias 阈值 门槛值 临界值",
+        cues="cutting midpoint 分界 门限 中点",
         marks=1,
     ),
     "eigenvectors": quantities.EIGENSYSTEM["eigenvectors"]._replace(law="unit"),

@@ -95,4 +95,5 @@ CHECKS = Checks(
     ),
     (mistakes.reduction_routes, _own_routes),
     _with_scores_along_direction,
+    {"direction": "eigenvectors"},
 )

@@ -40,6 +40,7 @@ _QUANTITIES = {
         Message("Find the correlation matrix $@R$."),
         sizes="dd",
         names="R rho corr corr(X) correlationmatrix 相关矩阵 相关系数矩阵",
+        cues="相关",
         law="correlation",
         marks=2,
     ),

@@ -26,6 +26,11 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     for key in ("correlation", "gram"):
         yield at("not-centered", key, derived, "samples", mistakes.raw_data)
     yield at("no-square-root", "deviations", each, lambda _, __, s: s * s, is_common=True)
+    yield at(
+        "software-scale",
+        "loadings",
+        lambda _, step, __: [step.inputs["axes"][i] for i in step.inputs["kept"]],
+    )
     yield at("not-standardized", "standardized", skipped, "samples")
     yield at("not-standardized", "correlation", value_of, "covariance")
     if "direction_axis" in right.worked:

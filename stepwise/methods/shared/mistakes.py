@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from stepwise.checking.comparing.orders import mispairing, other_orders, reordering
+from stepwise.checking.comparing.orders import MOST_REORDERED, mispairing, other_orders, reordering
 from stepwise.checking.replay.alternatives import (
     Alternative,
     as_if,
@@ -24,7 +24,7 @@ from stepwise.checking.replay.run import PROBLEM, Departure, Run
 from stepwise.core.problem import Problem
 from stepwise.core.steps import Step, for_each
 from stepwise.core.work import Cause
-from stepwise.numbers import Matrix, Rational, Real
+from stepwise.numbers import UNBOUNDED, Matrix, Rational, Real
 from stepwise.rules import components, statistics
 from stepwise.rules.eigenvectors import Vectors
 
@@ -101,10 +101,18 @@ def _over_squared_length(_: Run, step: Step[Any], __: object) -> Vectors:
     return for_each(lambda vector: vector / vector.sum_of_squares(), step.inputs["vectors"])
 
 
+def _root_of(value: Real) -> Real:
+    if value is UNBOUNDED:
+        raise OverflowError
+    return value.sqrt()
+
+
 def of_eigensystem(right: Run) -> Iterator[Alternative]:
     for position in (None, -1, 0):
         yield at("not-normalized", "eigenvectors", _unnormalized, position, is_common=True)
     yield at("not-normalized", "eigenvectors", _over_squared_length)
+    if right.problem.method.takes_samples:
+        yield at("square-root", "eigenvalues", each, lambda _, __, value: _root_of(value))
     for order in other_orders(right):
         yield reordering(right, order)._replace(is_common=True)
         yield mispairing(right, order)
@@ -118,8 +126,32 @@ def _across(_: Run, axes: Vectors) -> Vectors:
 TRANSPOSED_AXES = at("transposed", "projection", derived, "axes", _across)
 
 
+def of_kept_axes(right: Run) -> Iterator[Alternative]:
+    """Yield each choice of axes that differs from the right one in its last, or is its opposite."""
+    kept = list(right.values.get("kept", ()))
+    others = [axis for axis in range(min(right.problem.order, MOST_REORDERED)) if axis not in kept]
+    choices = [(*kept[:-1], other) for other in others] + [
+        tuple(others[::-1] + kept[::-1])[: len(kept)]
+    ]
+    for choice in dict.fromkeys(choices) if kept and others else ():
+        yield Alternative(
+            Cause("wrong-axis", "projection"), (Departure("kept", _chosen, (choice,)),)
+        )
+
+
+def _chosen(_: Run, __: Step[Any], ___: object, axes: tuple[int, ...]) -> tuple[int, ...]:
+    return axes
+
+
+def _over_deviation(run: Run, index: int, vector: Matrix) -> Matrix:
+    deviation: Real = _root_of(run.values["eigenvalues"][run.values["kept"][index]])
+    return vector / deviation
+
+
 def of_projection(right: Run) -> Iterator[Alternative]:
     yield TRANSPOSED_AXES
+    yield from of_kept_axes(right)
+    yield at("software-scale", "projection", each, _over_deviation)
     yield at("not-centered", "new_prepared", derived, "mean", lambda *_: None)
     if right.problem.centers:
         for key in ("reconstruction", "new_reconstruction"):
@@ -136,6 +168,13 @@ def _error_from_eigenvalues(_: Run, step: Step[Any], value: Real) -> Real:
     return dropped * Rational(step.inputs["divisor"], step.inputs["samples"].height)
 
 
+def _from_raw_moments(run: Run, step: Step[Any], _: object) -> Matrix:
+    """Return the covariance as Σxy/n − x̄ȳ, which magnifies the rounding of the mean."""
+    data, mean = run.values["data"], run.values["mean"]
+    covariance: Matrix = (data.T @ data - mean @ mean.T * data.height) / step.inputs["divisor"]
+    return covariance
+
+
 def reduction_routes(right: Run) -> Iterator[Alternative]:
     def diagonal(run: Run, _: Matrix) -> Matrix:
         return Matrix.diagonal_of(run.values["eigenvalues"])
@@ -148,4 +187,6 @@ def reduction_routes(right: Run) -> Iterator[Alternative]:
     if has_matrix and "eigenvalues" in right.problem.given and "eigenproblem" in right.values:
         matrix = right.values["eigenproblem"].matrix
         yield at("other-route", "variance_ratio", derived, "matrix", lambda *_: matrix)
+    if right.is_worked("mean") and right.problem.data:
+        yield at("other-route", "covariance", _from_raw_moments)
     yield at("other-route", "mean_squared_error", _error_from_eigenvalues)

@@ -17,6 +17,7 @@ CENTERING = {
         sizes="d",
         names="mu m xbar Xbar mux mx mubar muhat E(x) E[x] E(X) E[X] meanvector samplemean "
         "average 均值 均值向量 样本均值 平均值 平均数 平均向量",
+        cues="centroid 平均",
         marks=1,
     ),
     "centered": Quantity(
@@ -29,6 +30,7 @@ CENTERING = {
         names="Xc Xmu Xxbar Xcentered Xcentred centred centereddata centreddata "
         "centeredmatrix centredmatrix meancentereddata 中心化 中心化数据 中心化矩阵 "
         "去均值 零均值化 中心化资料",
+        cues="subtract centering centring deviation zeromean 减去 去中心 离差 扣掉 置中",
         law="centered",
         is_minor=True,
     ),
@@ -43,6 +45,7 @@ COVARIANCE = {
         sizes="dd",
         names="C S Sigma Cx Sx Sigmax Sigmahat cov cov(X) covariancematrix samplecovariance "
         "协方差 协方差矩阵 协方差阵 共变异数 共变异数矩阵 共变异矩阵 共变数矩阵",
+        cues="variance 方差 变异数",
         law="semidefinite",
         marks=2,
     ),
@@ -55,6 +58,7 @@ EIGENSYSTEM = {
         Message("Characteristic polynomial"),
         Message("Find the characteristic polynomial $@p(@lambda)$, with leading coefficient 1."),
         names="p charpoly characteristicequation polynomial 特征多项式 特征方程 特征方程式",
+        cues="characteristic",
         freedom=Freedom.LENGTH,
         law="monic",
         is_minor=True,
@@ -66,6 +70,7 @@ EIGENSYSTEM = {
         Message("Eigenvalues"),
         Message("Find the eigenvalues $@lambda_i$, from the largest to the smallest."),
         names="lambda Lambda lamda lam eigenvalue eigvals 特征值 特征根 本征值 固有值",
+        cues="root latent eigval evals explainedvariance",
         whole_names="D",
         rare_names="l",
         law="descending",
@@ -79,6 +84,7 @@ EIGENSYSTEM = {
         Message("Find the eigenvectors $@v_i$, of any length."),
         sizes="am",
         names="v V xi eigenvector raweigenvector 特征向量 本征向量 固有向量",
+        cues="eigvec evecs nullspace 基础解系",
         rare_names="u w phi",
         freedom=Freedom.AXIS | Freedom.LENGTH,
         law="nonzero",
@@ -95,6 +101,8 @@ EIGENSYSTEM = {
         "normalizedeigenvectors normalisedeigenvector normalisedeigenvectors "
         "principalaxis principalaxes projectionmatrix pc principalcomponent 主成分 "
         "单位特征向量 单位化特征向量 投影矩阵 变换矩阵",
+        cues="normaliz normalis unit orthonormal coeff rotation components "
+        "单位 归一 正规化 规范化 正交矩阵",
         whole_names="P Q",
         rare_names="eta",
         freedom=Freedom.AXIS,
@@ -112,6 +120,8 @@ COMPONENTS = {
         sizes="a",
         names="eta varianceratios explainedvarianceratio varianceexplained "
         "proportionofvariance 贡献率 方差贡献率 解释变异比例",
+        cues="explain proportion share percent ofthevariance ofvariance totalvariance energy "
+        "解释 占 比例",
         law="shares",
     ),
     "component_count": Quantity(
@@ -132,6 +142,7 @@ COMPONENTS = {
         sizes="kn",
         names="y Y projections projecteddata scores pc principalcomponent 主成分 投影 投影值 "
         "投影结果 主成分得分 降维结果",
+        cues="project score transformed reduced compress 得分 降维 变换后 压缩",
         rare_names="Z z",
         freedom=Freedom.AXIS,
         marks=2,
@@ -148,6 +159,7 @@ COMPONENTS = {
         Message("Find the scores $@ynew$ of the new points."),
         sizes="kp",
         names="y' Y' ynew newprojections newscores 新样本投影",
+        cues="new test unknown 新 待",
         rare_names="y Y y0",
         freedom=Freedom.AXIS,
         marks=1,
@@ -172,6 +184,7 @@ RECONSTRUCTION = {
         Message("Reconstruct the samples from their kept scores, as $@Xhat$."),
         sizes="nd",
         names="Xhat Xrec reconstructeddata 重构 重建 重构数据",
+        cues="reconstruct 还原",
         marks=1,
     ),
     "mean_squared_error": Quantity(
@@ -181,6 +194,7 @@ RECONSTRUCTION = {
         Message("Mean squared error"),
         Message("Find the mean squared error of the reconstruction."),
         names="mse MSE meansquareerror 均方误差",
+        cues="mse reconstructionerror squarederror 重构误差 均方",
         marks=1,
     ),
     "new_reconstruction": Quantity(
@@ -215,6 +229,7 @@ CLASSES = {
         sizes="cd",
         names="classmean means 类均值 类均值向量 各类均值 类别均值 类别平均",
         class_names="m mu u xbar mean meanvector 均值 均值向量 平均值 平均向量",
+        cues="centroid 平均",
         marks=1,
     ),
     "class_scatter": Quantity(
@@ -227,6 +242,7 @@ CLASSES = {
         names="classscatters classscattermatrices 各类散度矩阵 各类离散度矩阵 各类散布矩阵",
         class_names="S Sw scatter scattermatrix 散度矩阵 离散度矩阵 散布矩阵 "
         "类内散度矩阵 类内离散度矩阵",
+        cues="离差阵",
         law="semidefinite",
         is_minor=True,
     ),
@@ -239,6 +255,7 @@ CLASSES = {
         sizes="dd",
         names="Sw SW withinclassscatter withinclassscattermatrix withinscattermatrix 类内散度 "
         "类内散度矩阵 类内离散度矩阵 类内散布矩阵 总类内离散度矩阵 组内散布矩阵",
+        cues="within pooled 类内 组内",
         law="semidefinite",
         marks=2,
     ),
@@ -251,6 +268,7 @@ CLASSES = {
         sizes="dd",
         names="Sb SB betweenclassscatter betweenclassscattermatrix betweenscattermatrix "
         "类间散度 类间散度矩阵 类间离散度矩阵 类间散布矩阵 组间散布矩阵",
+        cues="between 类间 组间",
         law="semidefinite",
         marks=1,
     ),
@@ -268,6 +286,7 @@ DIRECTION = {
         sizes="d",
         names="w wopt projectiondirection fisherdirection 投影方向 最佳投影方向 "
         "最优投影方向 判别方向",
+        cues="weight discriminantcoefficient 方向 权向量 判别系数",
         freedom=Freedom.SIGN | Freedom.LENGTH,
         law="nonzero",
         marks=1,

@@ -8,7 +8,7 @@ from stepwise.core.errors import InputError
 from stepwise.core.method import Method
 from stepwise.core.places import excerpt, located, unknown_key
 from stepwise.core.registry import QUANTITIES
-from stepwise.reading.names import Scope, meanings, spelled
+from stepwise.syntax.names import Scope, meanings, spelled
 from stepwise.typesetting.formulas.glyphs import GREEK
 
 _LONGEST = 60

@@ -86,7 +86,7 @@ class _Reader:
                 rows = self._matrix(items_of(parse_value(str(written))) if is_named else written)
                 return tuple(map(Matrix.column_of, rows.rows()))
             case "polynomial" if isinstance(written, str):
-                from stepwise.reading.works.polynomials import UNKNOWN, parse_polynomial
+                from stepwise.reading.problems.polynomials import UNKNOWN, parse_polynomial
 
                 written = parse_polynomial(written) if UNKNOWN.search(written) else written
         numbers = numbers_in(written)

@@ -104,7 +104,7 @@ def key_for(written: str, results: Collection[str]) -> str:
     key = name_key(written.replace("-", " ")).replace(" ", "_")
     if not results or key in results:
         return key
-    from stepwise.reading.names import Scope, meanings  # it loads the table of names
+    from stepwise.syntax.names import Scope, meanings  # it loads the table of names
 
     found = {t for meaning in meanings(written, Scope(frozenset(results))) for t in meaning}
     whole = [target.key for target in found if target == type(target)(target.key)]

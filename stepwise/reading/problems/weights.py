@@ -8,7 +8,7 @@ from stepwise.core.method import Method
 from stepwise.core.places import excerpt, located, unknown_key
 from stepwise.core.registry import RESULTS
 from stepwise.reading.cells import number_of
-from stepwise.reading.names import Scope, meanings
+from stepwise.syntax.names import Scope, meanings
 
 
 def read_weights(stated: object, method: Method) -> dict[str, float]:

@@ -15,21 +15,13 @@ from stepwise.core.work import Unreadable, Work
 from stepwise.reading.cells import is_missing
 from stepwise.reading.details import id_in, name_in, role_of
 from stepwise.reading.files import naming
-from stepwise.reading.names import Scope, meanings, targets_of
-from stepwise.reading.printouts import retyped
 from stepwise.reading.tables.class_tables import read_class_table
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row
 from stepwise.reading.tables.layout import Layout
-from stepwise.reading.works.answers import without_decimal_commas
-from stepwise.reading.works.lines import (
-    RELATION,
-    Line,
-    content_of,
-    is_value,
-    too_long,
-    without_bullet,
-)
-from stepwise.reading.works.reader import work_of
+from stepwise.reading.works.reader import read_answers
+from stepwise.reading.works.text import too_long, with_decimal_points
+from stepwise.syntax.names import Scope, cues_in, meanings, name_refusal, targets_of
+from stepwise.syntax.tokens import plain
 
 ENDINGS = (".csv", ".tsv", *SPREADSHEET_ENDINGS)
 
@@ -40,7 +32,11 @@ _DATE = re.compile(
 )
 _ERROR_OR_DEBIT = re.compile(r"#[A-Z/0]+[!?]|#+|\([\d.]+%?\)")
 _DECIMAL = re.compile(r"-?(?![1-9]\d*,\d{3}$)\d+([.,])\d+%?")  # 1,500 may have thousands
-_MARKS = re.compile(r"(?i)[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$")
+_PAIR = re.compile(r"\(-?\d+,-?\d+\)|\[-?\d+,-?\d+(?:; *-?\d+,-?\d+)*\]")
+_AROUND_A_NAME = re.compile(
+    r"(?i)^(?:(?:q(?:uestion)?|part|step) ?\d+[.:)]?|\(?(?:\d{1,2}[a-z]?|[a-z])[.)]) +"
+    r"|[(\[][\d./ ]+(?:marks?|points?|pts?|分)[)\]]$"
+)
 # The scope for recognizing headings before the problem is known.
 _ANY_SCOPE = Scope.of_any(next(iter(METHODS.values())))
 
@@ -62,34 +58,29 @@ class AnswerRow(NamedTuple):
         if sum(map(len, cells)) > limits.WORK_BYTES:
             raise too_long()
         scope = Scope.of(problem, keys)
-        lines, damaged = [], []
+        answers, refused = [], []
         for number, (heading, cell) in enumerate(zip(self.header, cells, strict=True), 1):
-            value = "\n".join(map(content_of, retyped(cell).split("\n"))).strip()
-            value = "" if is_missing(value) or value == "-" else value.removeprefix("'")
-            text = f"{heading} = {cell}"
+            value = "" if is_missing(cell) or cell == "-" else cell.strip().removeprefix("'")
             if not meanings(heading, scope) and not _may_be_answer(heading, value):
                 continue
             targets = targets_of(heading, scope)
-            if targets and self.has_decimal_commas:
-                value = without_decimal_commas(value, targets[0])
+            key = targets[0].key if targets else None
+            if self.has_decimal_commas and key != "new_class" and not _PAIR.fullmatch(value):
+                value = with_decimal_points(value)
             if damage := _damage(cell):
-                key = targets[0].key if targets else None
-                damaged.append(Unreadable(number, text, key, damage))
-                value = ""
-            # An empty cell still shows how the classes are numbered.
-            sign = "" if RELATION.match(value) else ":"
-            lines.append(Line(number, text, f"{heading}{sign} {value}"))
-        work = work_of(lines, name, scope)
-        unreadable = sorted([*work.unreadable, *damaged], key=lambda each: each.line)
-        return work._replace(unreadable=tuple(unreadable))
+                refused.append(Unreadable(number, f"{heading} = {cell}", key, damage))
+            elif not meanings(heading, scope) and not cues_in(heading, scope):
+                reason = name_refusal(heading, scope).message
+                refused.append(Unreadable(number, f"{heading} = {cell}", None, reason))
+            else:
+                answers.append((number, f"{heading} {'' if value[:1] in '=≈' else '= '}{value}"))
+        work = read_answers(answers, name, keys, problem)
+        return work._replace(unreadable=(*work.unreadable, *refused))
 
 
 def _may_be_answer(heading: str, value: str) -> bool:
     """Return whether a cell may hold an answer, although its heading names no step."""
-    if not value or role_of(heading) or _DATE.fullmatch(value):
-        return False
-    has_numbers = is_value(value) and any(map(str.isdigit, value))
-    return has_numbers or "=" in value or bool(meanings(heading, Scope.of_any()))
+    return not role_of(heading) and any(map(str.isdigit, value)) and not _DATE.fullmatch(value)
 
 
 def _damage(cell: str) -> Message | None:
@@ -131,7 +122,7 @@ def _has_decimal_commas(grid: Grid) -> bool:
 def _heading(cell: str) -> str:
     if cell.startswith("#") or role_of(cell):
         return cell
-    return _MARKS.sub("", without_bullet(content_of(" ".join(cell.split())))).rstrip(" =:?")
+    return _AROUND_A_NAME.sub("", plain(" ".join(cell.split()))).strip(" =:?$")
 
 
 def _known_headings(row: Row) -> int:

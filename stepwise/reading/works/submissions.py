@@ -8,17 +8,15 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from stepwise.core import limits
-from stepwise.core.errors import InputError
+from stepwise.core.errors import InputError, Message
 from stepwise.core.problem import Problem
-from stepwise.core.work import Work
+from stepwise.core.work import Finding, Work
 from stepwise.reading.details import details_in, problem_in, student_in
-from stepwise.reading.files import Files, decode, read_bytes, visible_files, with_encoding
+from stepwise.reading.files import Files, encoding_notes, visible_files, with_encoding
 from stepwise.reading.works import answer_tables
-from stepwise.reading.works.lines import too_long
+from stepwise.reading.works.documents import text_of
 from stepwise.reading.works.reader import read_work
 
-_DOCUMENT_ENDINGS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".htm", ".ipynb")
-_DOCUMENT_STARTS = (b"%PDF", b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 _HEADING_LINES = 20
 
 
@@ -45,15 +43,20 @@ class Submission(NamedTuple):
         return problem_in(self.details)[1]
 
     def read(self, keys: Collection[str], problem: Problem) -> Work:
-        """Return the work, or raise `InputError` if nothing of it can be read."""
-        work = self.reader(self.name, keys, problem)
-        if not work.claims and not work.unreadable:
-            raise InputError("This work has no answers. Write one name = value a line.")
-        unreadable = (
-            each._replace(reason=with_encoding(each.reason, self.guessed_encoding))
-            for each in work.unreadable
-        )
-        return work._replace(unreadable=tuple(unreadable))
+        """Return the work, or raise `InputError` if its file cannot be read."""
+        return self.reader(self.name, keys, problem)
+
+    def with_encoding_named(self, finding: Finding) -> Finding:
+        """Return the finding. If its line is unread, it names an encoding that was guessed."""
+        reason = finding.reason and with_encoding(finding.reason, self.guessed_encoding)
+        return finding._replace(reason=reason)
+
+    def encoding_cautions(self, work: Work, findings: Sequence[Finding]) -> list[Message]:
+        """Return a caution if a wrong guess at the encoding may have hidden a result."""
+        read = {finding.line for finding in findings if finding.claim or finding.reason}
+        others = (line for at, line in work.lines.items() if at not in read)
+        may_hide = any("=" in line and not line.isascii() for line in others)
+        return encoding_notes(self.guessed_encoding) if may_hide else []
 
 
 def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
@@ -117,17 +120,7 @@ def _text_of(path: Path, lang: str) -> tuple[str, str | None]:
         raise InputError(
             "A spreadsheet in a folder is not read. If it has answers, name it itself."
         )
-    content = read_bytes(path, limits.WORK_BYTES)
-    not_text = InputError("This is not plain text. Save the work as a .txt file.")
-    if path.suffix.lower() in _DOCUMENT_ENDINGS or content.startswith(_DOCUMENT_STARTS):
-        raise not_text
-    try:
-        decoded = decode(content, lang)
-    except InputError:
-        raise not_text from None
-    if len(content) > limits.WORK_BYTES:
-        raise too_long()
-    return decoded
+    return text_of(path, lang)
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

@@ -139,13 +139,19 @@ def _pages(pieces: list[Piece], begun: list[Piece] | None = None) -> list[list[P
                 pages.append(chunk)
             sizes.append(len(chunk))
     # A last few lines are not left alone on their slide.
-    if len(pages) > 1 and _height(pages[-2] + pages[-1]) <= _SQUEEZED:
+    if len(pages) > 1 and _can_be_squeezed(pages[-2] + pages[-1]):
         pages[-2:] = [pages[-2] + pages[-1]]
     elif len(pages) > 1 and len(pages[-1]) == sizes[-1] and _height(pages[-1]) < HEIGHT / 3:
         kept, moved = pages[-2][: -sizes[-2]], pages[-2][-sizes[-2] :] + pages[-1]
         if kept and _height(moved) <= HEIGHT:
             pages[-2:] = [kept, moved]
     return pages
+
+
+def _can_be_squeezed(pieces: list[Piece]) -> bool:
+    """Whether the pieces may share a slide. A table's estimate, unlike others, leaves no slack."""
+    has_table = any(piece.block.kind == "table" for piece in pieces)
+    return _height(pieces) <= (HEIGHT if has_table else _SQUEEZED)
 
 
 def _kept_together(pieces: list[Piece], wholes: bool = True) -> list[list[Piece]]:

@@ -29,6 +29,7 @@ _ATOMS = {
 _STYLES = {
     "": "{}", r"\mathrm": "upright({})", r"\mathbf": "upright(bold({}))", r"\hat": "hat({})",
     r"\bar": "macron({})", r"\tilde": "tilde({})",
+    r"\underline": 'text(fill: #rgb("#b3261e"), underline({}))',
 }  # fmt: skip
 _BRACKETS = {r"\lVert": "‖", r"\rVert": "‖", ".": ""}
 

@@ -21,6 +21,7 @@ from stepwise.typesetting.formulas.nodes import (
     Text,
     spell,
 )
+from stepwise.typesetting.markers import WRONG
 
 # A bracket on one line, then the top, middle and bottom of a tall one.
 _BRACKETS = {
@@ -125,6 +126,8 @@ def _drawn(node: Node) -> Box:
         return beside([base, scripts._replace(baseline=base.baseline if node.upper else 0)])
     if isinstance(node, Styled):
         body = draw(node.body)
+        if node.command == WRONG:  # a terminal's underline would be lost in a file
+            return beside([box("»"), body, box("«")])
         return body._replace(lines=[line + _ACCENTS.get(node.command, "") for line in body.lines])
     if isinstance(node, Group):
         return _bracketed(node.opener, draw(node.body), node.closer)

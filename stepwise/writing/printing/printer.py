@@ -8,7 +8,7 @@ from stepwise.core.work import Written
 from stepwise.numbers import ONE, Factor, Matrix, Polynomial, Real
 from stepwise.numbers.matrices.elimination import Elimination, RowOperation
 from stepwise.rules import LARGEST_HAND_ORDER
-from stepwise.typesetting import ROUNDED, marked_wrong
+from stepwise.typesetting import ROUNDED
 from stepwise.writing.printing import matrices, polynomials
 from stepwise.writing.printing.matrices import (
     LONGEST_SIDE,
@@ -37,7 +37,6 @@ LINE_IN_DIGITS, GAP_IN_DIGITS = 64, 3
 MOST_DIGITS_BY_HAND = 8  # on either side of the point
 
 Cell = Real | Polynomial
-Places = Sequence[tuple[int, int]]
 
 
 class _Form(NamedTuple):
@@ -313,20 +312,18 @@ class Printer:
 
     # A student's values
 
-    def as_written(self, rows: Sequence[Sequence[Written]], wrong: Places = ()) -> str:
+    def as_written(self, rows: Sequence[Sequence[Written]]) -> str:
         """Write a student's numbers with the decimals that they wrote, trailing zeros included."""
 
         def entry_at(i: int, j: int) -> str:
-            text = self._style.written(rows[i][j])
-            return marked_wrong(text) if (i, j) in wrong else text
+            return self._style.written(rows[i][j])
 
         if len(rows) == len(rows[0]) == 1:
             return entry_at(0, 0)
-        if not wrong and not any(entry.unit % 1 for row in rows for entry in row):
+        if not any(entry.unit % 1 for row in rows for entry in row):
             return self.latex(Matrix.of([entry.value for entry in row] for row in rows))
         return matrices.abridged((len(rows), len(rows[0])), entry_at)
 
-    def as_written_polynomial(self, coefficients: Sequence[Written], wrong: Places = ()) -> str:
+    def as_written_polynomial(self, coefficients: Sequence[Written]) -> str:
         texts = (self._style.written(c) if c.value else integer(0) for c in coefficients)
-        text = combination(texts, polynomials.powers(len(coefficients) - 1))
-        return marked_wrong(text) if wrong else text
+        return combination(texts, polynomials.powers(len(coefficients) - 1))

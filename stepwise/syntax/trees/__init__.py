@@ -1,0 +1,1 @@
+"""Mathematics as people write it among words: text to tokens, to trees, to intervals."""

@@ -1,0 +1,40 @@
+"""Stepwise reads its own solutions, and finds a number that is changed in one."""
+
+from itertools import cycle, product
+
+import pytest
+from checking.homework import KINDS
+from checking.own_solutions import misplaced_changes, solution_of
+
+import stepwise
+from stepwise.core.language import LANGUAGES
+
+FILES = {"markdown": "a.md", "latex": "a.tex", "docx": "a.docx", "text": "a.txt", "html": "a.html"}
+CASES = list(zip(KINDS, cycle(LANGUAGES)))
+CHANGES = 6  # in each kind of problem
+# A floor under today's rate on this sample. It is not the goal, which is 95%.
+LOCATED_FLOOR = 0.85
+
+
+def test_the_cases_have_every_method_in_every_language():
+    pairs = {(kind.split("-")[0], lang) for kind, lang in CASES}
+    assert pairs == set(product(("pca", "lda", "klt", "kpca", "eigen"), LANGUAGES))
+
+
+@pytest.mark.parametrize(("kind", "lang"), CASES)
+def test_a_solution_has_nothing_wrong_or_unread_in_any_format(kind, lang, tmp_path):
+    solution = solution_of(kind, 0, lang)
+    for format, name in FILES.items():
+        (tmp_path / name).write_bytes(solution.to_bytes(format))
+    works = stepwise.check(solution, tmp_path).works
+    assert {work.name: work.failure for work in works} == dict.fromkeys(FILES.values())
+    for work in works:
+        doubted = [each for each in work.findings if each.verdict not in ("correct", "follows")]
+        assert not doubted, (work.name, doubted[0].text)
+        assert work.score == 1, work.name
+
+
+def test_the_share_of_changed_numbers_that_are_located_stays_above_its_floor():
+    misplaced = [each for kind in KINDS for each in misplaced_changes(kind, 0, CHANGES)]
+    located = 1 - len(misplaced) / (len(KINDS) * CHANGES)
+    assert located >= LOCATED_FLOOR, "\n".join(misplaced)
