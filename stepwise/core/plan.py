@@ -59,8 +59,8 @@ def unused_settings(sheet: Worksheet, told: set[str]) -> Iterator[tuple[str, Mes
         if option.if_unused or not problem.find:
             yield name, option.if_unused or _not_used(name)
     needed = {key for each in worked for key in sheet.node(each).needs}
-    for name in () if problem.find else problem.given.keys() & RESULTS.keys():
-        if name not in needed:
+    for name in () if problem.find else problem.given:
+        if name in RESULTS and name not in needed:
             yield name, _not_used(name)
 
 
