@@ -183,3 +183,44 @@ def test_rounding_is_not_blamed_where_nothing_was_rounded(problem, text, lines):
     work = marked(problem, text)
     assert [error.line for error in work.errors] == lines
     assert not re.search(r"(?i)\bround", work.render("text"))
+
+
+@pytest.mark.parametrize(
+    ("problem", "work", "wrong"),
+    [
+        pytest.param(
+            {"method": "eigen", "data": [[2, 3, 1], [3, 10, 3], [1, 3, 2]]},
+            "For λ = 1 we get\ne2 = 1/√10 [-3; 1; 1] ≈ [-0.9487; 0.3162; 0]",
+            [2],
+            id="a zero among decimals is precise",
+        ),
+        pytest.param(
+            EIGEN,
+            "So λ1 = 6 and λ2 = 1.\nThe axes are e1 ≈ (2.894, 0.447) and e2 ≈ (-0.447, 0.894).",
+            [2],
+            id="a named vector of any length is judged",
+        ),
+        pytest.param(
+            EIGEN,
+            "The roots are λ1 = 6, λ2 = 6, as 6 · 6 = 36.",
+            [1],
+            id="a simple root given twice",
+        ),
+        pytest.param(
+            {"method": "eigen", "data": [[7, 1], [1, 2]]},
+            "λ1 = 7.193\nTake p1 = (1, 0.193), of length 1.018. Its unit vector is (0.982, 0.189).",
+            [],
+            id="an entry set to 1 is no attempt at a unit vector",
+        ),
+        pytest.param(
+            {"method": "eigen", "data": [[10, 4], [4, 4]]},
+            "Let t = λ/2.\n|5-t 2; 2 2-t| = t² - 7t + 6 = 0\nSo λ1 = 12 and λ2 = 2.",
+            [],
+            id="a substituted unknown",
+        ),
+    ],
+)
+def test_the_lines_that_are_wrong(problem, work, wrong):
+    findings = stepwise.check(problem, work).findings
+    assert sorted({each.line for each in findings if each.verdict == "wrong"}) == wrong
+    assert any(each.verdict == "correct" for each in findings)

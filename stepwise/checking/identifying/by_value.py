@@ -89,7 +89,7 @@ class Matcher:
             yield from self._of_array(mention)
             if diagonal := mention.diagonal():
                 yield from (match for match in self._of_array(diagonal) if match.slot.item is None)
-            elif mention.width > 1:
+            elif mention.width > 1 and not chain.is_system:
                 yield from self._of_lines(mention)
         if chain.slip and chain.slip.kind == "link":
             yield from self._through_earlier_side(chain)
@@ -157,6 +157,7 @@ class Matcher:
         hints = chain.statement.hints
         is_spoken_for = bool(hints) and QUANTITIES[hints[0]].shape == "number"
         is_percentage = chain.worked_sides[-1].node.kind == "percent"
+        is_length = chain.sides[0].node.kind == "bars"
         # A round result of a formula that holds has as many digits as the formula gives.
         unrounded = flat(chain.earlier[0])[:1] if chain.earlier and chain.is_verified else []
         weight = max(map(digits, (entry, *unrounded)))
@@ -165,6 +166,8 @@ class Matcher:
             if is_spoken_for and not bonus and slot.key not in hints:
                 continue
             if is_percentage and not slot.is_working and QUANTITIES[slot.key].law != "shares":
+                continue
+            if is_length and not (slot.is_working or bonus):
                 continue
             if misses([entry], [value]) if bonus else misses([entry], [value], _UNHINTED_DRIFT):
                 continue
@@ -230,7 +233,8 @@ def _with_one_slip(
     least = 1 if bonus and may_differ else SELF_EVIDENT - 0.5 * is_working
     if len(places) > max(1, size // 5) or agreed < least:
         return
-    is_whole = may_differ and (is_one_chain or size > 2 or bonus >= HINT)
+    is_spoken = bonus >= HINT and all(chain.is_asserted for chain in match.mention.chains)
+    is_whole = may_differ and (is_one_chain or size > 2 or is_spoken)
     if is_whole or agreed >= STRONG or (is_working and size > 3):
         pin = Pin.SYMBOL if agreed >= STRONG and may_differ else Pin.WORDS
         yield match._replace(evidence=agreed + min(bonus, TOPIC) - MISS + 0.1 * may_differ, pin=pin)

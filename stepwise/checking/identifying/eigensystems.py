@@ -17,6 +17,8 @@ _LENGTH_DRIFT = 0.02
 
 def is_unit(entries: Sequence[Interval]) -> bool:
     length, radius = hypot(*(x.middle for x in entries)), hypot(*(x.radius for x in entries))
+    if any(abs(x.middle) == 1 and not x.is_rounded for x in entries):
+        return length == 1  # an entry that was set to 1 leaves no room for others
     return abs(length - 1) <= _LENGTH_DRIFT + radius / 2
 
 

@@ -39,7 +39,10 @@ def _item(found: Found, earlier: Sequence[Found], systems: Eigensystems) -> int 
         return free[0]
     last = in_row[-1] if in_row else None
     is_listed = last and (last.chain is chain or not (last.label or chain.heads))
-    return family[0] if family and not is_listed else None
+    is_renumbered = (
+        last and found.label and last.label not in ("", found.label) and last.item in family
+    )
+    return family[0] if family and not (is_listed or is_renumbered) else None
 
 
 def _with_wrong_ones(found: Sequence[Found], systems: Eigensystems) -> Iterator[Found]:

@@ -54,7 +54,7 @@ class Round:
         for chain, proposal in self._named.items():
             if self._is_settled(proposal):
                 self._take(*proposal.found)
-            elif (chain, proposal.first.key) not in self._refuted:
+            elif any((chain, key) not in self._refuted for key in self._keys_of(proposal)):
                 self._doubtful[chain] = proposal
         for chain in script.names.errors if script.is_answer_list else ():
             if chain not in self._named:
@@ -87,6 +87,12 @@ class Round:
         is_weak = first.pin <= Pin.WORDS and first.chain.is_number
         return proposal.holds and not first.positions and not is_weak
 
+    def _keys_of(self, proposal: Proposal) -> Sequence[str]:
+        """Return what a name may be. In a write-up, a vector's name does not settle its length."""
+        key, first = proposal.first.key, proposal.first
+        is_vector = key in VECTORS and first.label and not self._script.is_answer_list
+        return VECTORS if is_vector else [key]
+
     def _is_refuted(self, match: Match) -> bool:
         return any((chain, match.slot.key) in self._refuted for chain in match.mention.chains)
 
@@ -112,7 +118,8 @@ class Round:
         chains = match.mention.chains
         for chain in chains if match.is_evident or not chains[1:] else ():
             chain.step = match.slot.key
-            chain.is_explained = match.is_evident or bool(match.mention.entries[1:])
+            is_telling = match.is_evident or bool(match.mention.entries[1:])
+            chain.is_explained = is_telling and not chain.siblings
             is_unspoken = chain.is_number and not chain.heads and not chain.statement.hints
             if match.is_evident or is_unspoken:
                 self._open.pop(chain, None)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from stepwise.core.work import Side, Slip, Statement
 from stepwise.syntax.trees.grids import Grid, Value, as_grid
 from stepwise.syntax.trees.intervals import Interval
-from stepwise.syntax.trees.nodes import Node, is_constant, is_plain_number, names_in, spelling
+from stepwise.syntax.trees.nodes import Node, is_constant, is_plain_number, spelling
 
 if TYPE_CHECKING:
     from stepwise.checking.identifying.mentions import Mention
@@ -38,6 +38,7 @@ class Chain:
     line: int = 0  # where its numbers begin
     polynomial: tuple[Interval, ...] = ()  # in one unknown, the highest power first
     unknown: str = ""
+    is_substituted: bool = False  # whether that stands for a multiple of λ, as after t = λ/8
     equations: list[list[Interval]] = field(default_factory=list)  # the rows of a linear system
     is_system: bool = False  # whether it is a matrix or a row of an elimination
     is_verified: bool = False  # whether a link of it was found to hold
@@ -115,12 +116,6 @@ class Chain:
     def is_open_ended(self) -> bool:
         """Whether something unread may belong to its value, as "divided by √2" does."""
         return self.statement.has_loose_end and self.sides[self.last] is self.statement.sides[-1]
-
-    @property
-    def is_substituted(self) -> bool:
-        """Whether its unknown stands in for a multiple of λ, as t does for λ/8."""
-        has_eigenvalue = any("lambda" in names_in(side.node) for side in self.sides)
-        return has_eigenvalue and self.unknown != "lambda"
 
     @property
     def is_rough(self) -> bool:

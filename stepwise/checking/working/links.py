@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from stepwise.syntax.trees.grids import Grid, Value, as_grid
@@ -102,9 +103,11 @@ def _compared(pairs: Pairs, link: Link) -> Mismatch:
 def _at_scale(pairs: Pairs, link: Link, scale: Interval) -> Mismatch:
     wrong: dict[int, float] = {}
     is_near = True
+    # A whole number among decimals is as precise as they are.
+    finest = min((x.radius for _, _, x in pairs if x.radius), default=inf)
     for at, left, right in pairs:
         left = left if scale is ONE else left * scale
-        if (gap := _gap(left, right)) > 0 and (gap := gap - _slack(left, right, link)) > 0:
+        if (gap := _gap(left, right)) > 0 and (gap := gap - _slack(left, right, link, finest)) > 0:
             wrong[at] = left.middle
             reach = left.size if link.is_rough else MOST_RADII * (left.radius + right.radius)
             is_near &= gap < min(reach, NEAR_MISS * max(left.size, right.size))
@@ -120,14 +123,14 @@ def _gap(left: Interval, right: Interval) -> float:
     return left.gap(right)
 
 
-def _slack(left: Interval, right: Interval, link: Link) -> float:
+def _slack(left: Interval, right: Interval, link: Link, finest: float) -> float:
     """Return the rounding that the intervals leave out: that of whole numbers, and hidden steps."""
     slack = min(HIDDEN_ROUNDING * left.size, right.radius * max(left.size, 1))
     for whole, other in ((left, right), (right, left)):
         if not whole.radius and whole.exact and (other.middle % 1 or link.is_rough):
-            written = whole.written()
-            if written.form == "integer" and (
-                link.is_rough or abs(whole.middle) >= 9.5 * written.unit
-            ):
-                slack += written.unit / 2
+            _, form, unit = whole.written()
+            if form == "integer" and abs(whole.middle) >= 9.5 * unit:
+                slack += unit / 2
+            elif form == "integer" and link.is_rough:
+                slack += min(unit / 2, MOST_RADII * finest)
     return slack

@@ -53,6 +53,7 @@ class _Walk:
         self._usual = usual
         self._symbols, self._order = Symbols(usual), usual.order
         self._polynomials: dict[Node, tuple[Interval, ...]] = {}
+        self._substitutes: set[str] = set()  # the letters that are defined by λ
         self._elimination = Elimination(usual.order)
 
     def take(self, statement: Statement) -> None:
@@ -135,6 +136,10 @@ class _Walk:
                 read_rows(chain, plain_readings(nodes[0])[:1], self._order)
             return False
         is_equation = read_equation(chain, list(map(self._with_unknowns, nodes)), self._order)
+        if len(nodes) == 2 and "lambda" in names_in(nodes[0]) ^ names_in(nodes[1]):
+            letters = (names_in(nodes[0]) | names_in(nodes[1])) - {"lambda"}
+            self._substitutes |= letters if len(letters) == 1 and not chain.polynomial else set()
+        chain.is_substituted = chain.unknown in self._substitutes
         calls = (head for head in chain.heads if chain.polynomial and head.kind == "product")
         self._polynomials.update((call.parts[0], chain.polynomial) for call in calls)
         return is_equation
@@ -249,7 +254,7 @@ def _link(chain: Chain, left: Side, right: Side, rights: Sequence[Value]) -> Lin
     is_vector = isinstance(value, Grid) and value.is_vector
     is_copy = len(names) == 1 and bool(chain.heads)  # as e₁ = v₁/‖v₁‖ is, which fixes the length
     is_direction = is_vector and ((bool(names) and not is_copy) or all(map(_is_bare_vector, nodes)))
-    is_system = any(name[-1] in IDENTITY for name in names)
+    is_system = not chain.heads and any(name[-1] in IDENTITY for name in names)
     may_be_scaled = is_direction or is_system or right.relation == "∝"
     return Link(right.relation == "≈", may_be_scaled, is_system or (is_vector and bool(names)))
 
