@@ -209,3 +209,10 @@ def test_infinity_where_the_solution_has_none(work, verdicts):
 @pytest.mark.parametrize("work", ["y2 = [1 2 3 4 5]", "λ = 1, 1\ne1 = (0, 0)", "p = (0, 1, 0)"])
 def test_feedback_goes_without_a_self_check_that_does_not_fit(work):
     assert "wrong" in prose(stepwise.check(PCA, work))
+
+
+def test_the_work_is_shown_in_its_own_order_with_each_statement_once():
+    text = "So λ1 = 2 and λ2 = 0.4.\nThe mean is (0, 0).\nNow ‖v‖ = √(1² + 1²) = 2.\n"
+    (work,) = stepwise.check(PCA, text).works
+    shown = [(line, len(excerpts), remark.verdict) for line, _, remark, excerpts in work.passages]
+    assert shown == [(1, 2, "correct"), (2, 1, "correct"), (3, 1, "wrong")]
