@@ -164,6 +164,7 @@ class Checker:
     def forget(self) -> None:
         """Free the memory that only further works would profit from."""
         self._replayer.forget()
+        self._mistaken.clear()
         for name in ("_along_direction", "_layers", "_usual_meanings"):
             vars(self).pop(name, None)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from stepwise.checking.replay.run import Run
 from stepwise.checking.working.symbols import MOST_ENTRIES
 from stepwise.core.registry import RESULTS
-from stepwise.core.work import Claim, Comparison, Finding
+from stepwise.core.work import FINE, Claim, Comparison, Finding
 from stepwise.numbers import Real, entries_in
 
 # A last digit that is worth these shares of the largest entry hides everything, or a mistake.
@@ -21,7 +21,7 @@ def with_merit(
     trivial = set(_trivial_steps(carried, findings, right)) if carried else set()
 
     def noted(finding: Finding) -> Finding:
-        if finding.verdict in ("correct", "follows") and _is_vague(finding, fits_a_mistake):
+        if finding.verdict in FINE and _is_vague(finding, fits_a_mistake):
             return finding._replace(notes=(*finding.notes, "vague"))
         if finding.key in trivial and "earlier-error" in finding.notes:
             return finding._replace(notes=(*finding.notes, "trivial"))

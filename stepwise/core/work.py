@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from stepwise.syntax.trees.nodes import Node
 
 Verdict = Literal["correct", "follows", "wrong", "unreadable", "unchecked"]
+FINE, UNJUDGED = ("correct", "follows"), ("unreadable", "unchecked")
 
 
 class Written(NamedTuple):

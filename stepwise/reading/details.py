@@ -23,6 +23,7 @@ _LABEL = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _LABE
 _FIELD = re.compile(r"(?:^|[,;，；]\s?|\s\s|\t)([^\W\d][\w .'’]{0,24}?)\**\s?[:：=＝]")
 _FINGERPRINT = r"(?i)\s*[(（]([0-9a-f]{6})[)）]$"
 _LONGEST_LINE = 500
+HEADING_LINES = 20  # in which a work may say these things
 
 
 def role_of(label: str) -> str | None:

@@ -28,7 +28,8 @@ _SIMPLIFIED = str.maketrans(
 
 _GREEK = {"λ": "lambda", "μ": "mu", "σ": "sigma", "α": "alpha", "η": "eta", "ρ": "rho"}
 _GREEK |= {"ξ": "xi", "φ": "phi", "Λ": "Lambda", "Σ": "Sigma", "∑": "Sigma", "Φ": "Phi"}
-_ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde", "\u20d7": ""}
+COMBINING_ACCENTS = {"\u0304": "bar", "\u0305": "bar", "\u0302": "hat", "\u0303": "tilde"}
+_ACCENTS = COMBINING_ACCENTS | {"\u20d7": ""}
 _LETTERS = str.maketrans(_GREEK | _ACCENTS | {"\u2212": "-"}) | _SIMPLIFIED
 _REWRITES = [
     (re.compile(pattern), replacement)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from stepwise.checking.identifying.by_name import named_values
-from stepwise.checking.identifying.innocence import FINE, Appeal
+from stepwise.checking.identifying.innocence import Appeal
 from stepwise.checking.identifying.mentions import Found
 from stepwise.checking.identifying.rounds import Layers, Round
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer
 from stepwise.checking.replay.run import Run
 from stepwise.checking.working.chains import Certainty, Chain
-from stepwise.core.work import Claim, Finding, Slip
+from stepwise.core.work import FINE, Claim, Finding, Slip
 
 _MOST_ROUNDS = 6
 

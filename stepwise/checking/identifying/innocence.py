@@ -10,9 +10,8 @@ from stepwise.checking.identifying.eigensystems import UNIT
 from stepwise.checking.identifying.mentions import Found, Pin
 from stepwise.checking.identifying.script import Script
 from stepwise.core.registry import RESULTS
-from stepwise.core.work import Finding
+from stepwise.core.work import FINE, Finding
 
-FINE = ("correct", "follows")
 _PEN_SLIPS = {"sign-slip", "reciprocal", "swapped-entries", "decimal-point"}
 _ALIKE = 0.02
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED
 from stepwise.checking.comparing.matching import factors_of
-from stepwise.checking.identifying.working_values import STATED, Rows, working_of
+from stepwise.checking.identifying.working_values import STATED, Rows, rows_of, working_of
 from stepwise.checking.replay.items import Item
 from stepwise.checking.replay.run import UNWORKABLE, Run
 from stepwise.checking.working.symbols import MOST_ENTRIES
@@ -156,9 +156,7 @@ class Layer:
     def _other_slots(self) -> Iterator[Slot]:
         stated = (key for key in STATED if key in self.run.computed and self._with_working)
         for key in (key for key in stated if self.run.has_at_most(MOST_ENTRIES, key)):
-            yield from _working_slots(
-                key, [list(map(float, row)) for row in self.run.values[key].rows()]
-            )
+            yield from _working_slots(key, rows_of(self.run.values[key]))
         for key, rows in self._working:
             yield from _working_slots(key, rows)
         for key, numbers in self.working_numbers.items():
@@ -209,16 +207,12 @@ def _parts(key: str, shape: str, item: Item, run: Run) -> Iterable[Sequence[int]
 def _matrix_slots(key: str, index: int, item: Item, with_lines: bool) -> Iterator[Slot]:
     height, width = item.shape
     yield Slot(key, tuple(item.floats), width if height > 1 else 1, index)
-    if 1 not in item.shape:
-        across = [i * width + j for j in range(width) for i in range(height)]
-        if with_lines:
-            yield _slot(key, index, item, across)._replace(width=height)
-            yield from (
-                _slot(key, index, item, range(j, height * width, width)) for j in range(width)
-            )
-            yield from (
-                _slot(key, index, item, range(i * width, (i + 1) * width)) for i in range(height)
-            )
+    if with_lines and 1 not in item.shape:
+        columns = [range(j, height * width, width) for j in range(width)]
+        rows = [range(i * width, (i + 1) * width) for i in range(height)]
+        across = [at for column in columns for at in column]
+        yield _slot(key, index, item, across)._replace(width=height)
+        yield from (_slot(key, index, item, line) for line in (*columns, *rows))
 
 
 def _slot(key: str, index: int, item: Item, positions: Sequence[int]) -> Slot:

@@ -29,7 +29,7 @@ def working_of(run: Run) -> Iterator[tuple[str, Rows]]:
                 for name, value in step.inputs.items():
                     yield from ((key, rows) for rows in _from_input(run, key, name, value))
         elif key not in STATED and key not in RESULTS and _is_small(run.values.get(key)):
-            yield key, _rows(run.values[key])
+            yield key, rows_of(run.values[key])
     if "eigenvalues" in run.computed and run.has_at_most(MOST_ENTRIES, "eigenvalues"):
         sums = accumulate(item.floats[0] for item in run.items("eigenvalues"))
         yield "eigenvalues", _column(list(sums))
@@ -46,17 +46,17 @@ def _from_input(run: Run, key: str, name: str, value: Any) -> Iterator[Rows]:
         yield from ([[x]] for d in (b * b - 4 * c, b * b / 4 - c) for x in (d, sqrt(d)))
     elif _is_small(value):
         if value.width == 1 and name == "mean":
-            yield _rows(value)
+            yield rows_of(value)
             means = run.worked[key].inputs.get("means", ())
-            yield from (_rows(each - value) for each in means)
+            yield from (rows_of(each - value) for each in means)
         elif name == "samples":
-            yield from _of_samples(_rows(value), QUANTITIES[key].shape == "matrix")
+            yield from _of_samples(rows_of(value), QUANTITIES[key].shape == "matrix")
         elif 1 < value.height == value.width <= limits.WRITTEN_ORDER:
             yield from _of_matrix(as_grid(grid_of(value)))
     elif name == "problem":
         yield from _of_eigenproblem(run, value.matrix)
     elif isinstance(value, Sequence) and 0 < len(value) <= limits.WRITTEN_ORDER:
-        small = [_rows(each) for each in value if _is_small(each)]
+        small = [rows_of(each) for each in value if _is_small(each)]
         yield from _of_several(key, name, small) if len(small) == len(value) else ()
 
 
@@ -88,7 +88,7 @@ def _of_matrix(grid: Grid) -> Iterator[Rows]:
 
 def _of_eigenproblem(run: Run, matrix: Matrix) -> Iterator[Rows]:
     if matrix.height <= limits.WRITTEN_ORDER:
-        rows = _rows(matrix)
+        rows = rows_of(matrix)
         for value in dict.fromkeys(map(float, run.spectrum)):
             shifted = [[x - value * (i == j) for j, x in enumerate(r)] for i, r in enumerate(rows)]
             yield from (shifted, [[-x for x in row] for row in shifted])
@@ -123,7 +123,7 @@ def along(vector: Sequence[float], run: Run) -> Iterator[tuple[str, float]]:
             yield from ((key, value) for value in (a, b, a + b, a - b))
         elif "between" in inputs and "inverse" not in inputs:
             for name in {"between", "within"}.intersection(inputs):
-                rows = _rows(inputs[name])
+                rows = rows_of(inputs[name])
                 yield (
                     key,
                     sum(
@@ -132,7 +132,7 @@ def along(vector: Sequence[float], run: Run) -> Iterator[tuple[str, float]]:
                 )
 
 
-def _rows(matrix: Matrix) -> Rows:
+def rows_of(matrix: Matrix) -> Rows:
     return [list(map(float, row)) for row in matrix.rows()]
 
 

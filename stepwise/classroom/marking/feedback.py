@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise, narrate_for_class
 from stepwise.classroom.marking.json_output import works_json
-from stepwise.classroom.marking.marks import UNJUDGED, Mark, marks_for
+from stepwise.classroom.marking.marks import Mark, marks_for
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.core.errors import Message
-from stepwise.core.work import Excerpt, Finding, Statement
+from stepwise.core.work import FINE, UNJUDGED, Excerpt, Finding, Statement
 from stepwise.documents.document import Document, Writers
 from stepwise.typesetting import Manuscript
 
@@ -20,7 +20,7 @@ def without_ending(name: str) -> str:
 
 
 def _weight(remark: Remark) -> tuple[int, bool]:
-    return ("correct", "follows", *UNJUDGED, "wrong").index(remark.verdict), remark.is_carried
+    return (*FINE, *UNJUDGED, "wrong").index(remark.verdict), remark.is_carried
 
 
 class Doubt(NamedTuple):

@@ -6,12 +6,14 @@ from os import PathLike
 from pathlib import Path
 
 from stepwise.classroom.marking.assignment import Assignment
+from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.feedback import Feedback
 from stepwise.classroom.marking.letters import with_lettered_answers
 from stepwise.classroom.marking.report import Progress, Report, failure_message
 from stepwise.classroom.marking.roster import Roster, names_own_problem
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.places import excerpt, located
+from stepwise.core.work import Finding
 from stepwise.reading.files import Files, naming
 from stepwise.reading.rosters import Student
 from stepwise.reading.works.answer_tables import ENDINGS
@@ -82,10 +84,7 @@ def _feedback(
     if not findings:
         with naming(submission.guessed_encoding):
             raise InputError("No result or working was found in this work.")
-    # An answer sheet asks for every step.
     is_sheet = submission.fingerprint and not exercise.is_weighted
-    written = {*exercise.asked, *(finding.key for finding in findings)}
-    steps = (key for key in exercise.keys if key in written)
     feedback = Feedback(
         submission.name,
         str(author) if author else submission.student,
@@ -94,7 +93,7 @@ def _feedback(
         hint,
         lang=exercise.problem.lang,
         in_columns=submission.in_columns,
-        parts=dict.fromkeys(steps, 1.0) if is_sheet else {},
+        parts=_parts_of_sheet(exercise, findings) if is_sheet else {},
         statements=work.statements,
     )
     feedback.cautions += submission.encoding_cautions(work, findings)
@@ -121,3 +120,9 @@ def _with_attendance(
     absent = (str(student) for student in roster.students if not counts[student])
     failure = Message("No work was found for this student.")
     return [*works, *(Feedback(name, name, failure=failure, lang=lang) for name in absent)]
+
+
+def _parts_of_sheet(exercise: Exercise, findings: Sequence[Finding]) -> dict[str, float]:
+    """Return one mark for each step, since an answer sheet asks for them all."""
+    steps = {*exercise.asked, *(finding.key for finding in findings)}
+    return {key: 1.0 for key in exercise.keys if key in steps}

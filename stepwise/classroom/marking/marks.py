@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise
-from stepwise.core.work import Comparison, Finding
+from stepwise.core.work import FINE, UNJUDGED, Comparison, Finding
 from stepwise.numbers import Matrix
 
-UNJUDGED = ("unreadable", "unchecked")
-_WORTHLESS = {"vague", "trivial", "own-slip", "restated"}
+_SHOWS_NOTHING = {"vague", "trivial"}
+_REPEATS_A_SLIP = {"own-slip", "restated"}
 _AFTER_A_FALSE_LINE = 0.5  # the share that a right result keeps
 
 
@@ -54,10 +54,10 @@ def _implied(exercise: Exercise, results: Mapping[str | None, Sequence[Finding]]
 def _is_telling(line: Finding) -> bool:
     """Return whether a result could not have been guessed."""
     has_earlier_cause = any(cause.key != line.key for cause in line.causes)
-    is_worked = line.verdict in ("correct", "follows") or has_earlier_cause
+    is_worked = line.verdict in FINE or has_earlier_cause
     entries = line.claim.entries if line.claim else ()
     has_digits = sum(_digits_to_guess(abs(float(entry.value))) for entry in entries) >= 2
-    return is_worked and has_digits and {"vague", "trivial"}.isdisjoint(line.notes)
+    return is_worked and has_digits and _SHOWS_NOTHING.isdisjoint(line.notes)
 
 
 def _digits_to_guess(size: float) -> int:
@@ -102,13 +102,12 @@ def _share(exercise: Exercise, key: str, lines: Sequence[Finding], is_charged: b
 def _item_verdicts(line: Finding, needed: Sequence[int], is_charged: bool) -> dict[int, bool]:
     """Return for each item on the line whether it earns its marks."""
     comparisons = (*line.against_right, *line.against_own)
-    index = line.claim.number if line.claim else None
-    indices = {c.number for c in comparisons} or (needed if index is None else [index])
-    if {"vague", "trivial"}.intersection(line.notes):
+    indices = {c.number for c in comparisons} or (needed if line.item is None else [line.item])
+    if _SHOWS_NOTHING.intersection(line.notes):
         return dict.fromkeys(indices, False)
     if is_charged and "earlier-error" in line.notes:
         comparisons = line.against_right
-    elif line.verdict != "wrong" and _WORTHLESS.isdisjoint(line.notes):
+    elif line.verdict != "wrong" and _REPEATS_A_SLIP.isdisjoint(line.notes):
         return dict.fromkeys(indices, True)
     fitting = {c.number for c in comparisons if not c.wrong}
     return {index: index in fitting and fitting < set(indices) for index in indices}

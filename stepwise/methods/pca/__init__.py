@@ -162,7 +162,7 @@ METHOD = Method(
         "new_projection",
         "new_class",
     ),
-    names={"raw_eigenvectors": "alpha", "eigenvectors": "u U w W"},
+    names=quantities.AXIS_NAMES,
     checks=f"{__name__}.checks:CHECKS",
     proposer=f"{__name__}.proposer:PROPOSER",
     theory={

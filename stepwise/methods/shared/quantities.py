@@ -293,3 +293,6 @@ DIRECTION = {
     ),
     "direction_axis": Quantity("vectors", "waxis", r"\hat{@w}"),
 }
+
+# What books call the axes where no Fisher direction claims the letter w.
+AXIS_NAMES = {"raw_eigenvectors": "alpha", "eigenvectors": "u U w W"}

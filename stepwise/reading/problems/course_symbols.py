@@ -8,11 +8,10 @@ from stepwise.core.errors import InputError
 from stepwise.core.method import Method
 from stepwise.core.places import excerpt, located, unknown_key
 from stepwise.core.registry import QUANTITIES
-from stepwise.syntax.names import Scope, meanings, spelled
+from stepwise.syntax.names import COMBINING_ACCENTS, Scope, meanings, spelled
 from stepwise.typesetting.formulas.glyphs import GREEK
 
 _LONGEST = 60
-_ACCENTS = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u0305": "bar"}
 _LETTER = rf"[A-Za-z]|\\(?:{'|'.join(GREEK.values())})(?![A-Za-z])"
 _STYLED = r"\\(mathbf|hat|bar|tilde) ?(?:\{(.+)\}|(.+))"
 _WORD = r"\\(?:mathrm|text)\{([A-Za-z]+)\}|([A-Za-z]{2,})"
@@ -77,7 +76,8 @@ def _in_latex(written: str) -> str:
         text = f"{text[:start]}_{text[start:]}"
     # Normalizing would merge the two forms of such letters as φ.
     text = "".join(char if char in GREEK else unicodedata.normalize("NFKD", char) for char in text)
-    text = re.sub(f"(.)([{''.join(_ACCENTS)}])", lambda m: rf"\{_ACCENTS[m[2]]}{{{m[1]}}}", text)
+    accented = f"(.)([{''.join(COMBINING_ACCENTS)}])"
+    text = re.sub(accented, lambda m: rf"\{COMBINING_ACCENTS[m[2]]}{{{m[1]}}}", text)
     return "".join("\\" + GREEK[char] if char in GREEK else char for char in text)
 
 

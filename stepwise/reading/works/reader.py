@@ -9,7 +9,7 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.work import Claim, Statement, Unreadable, Work
-from stepwise.reading.details import details_in
+from stepwise.reading.details import HEADING_LINES, details_in
 from stepwise.reading.printouts import check_unabridged, uncoloured
 from stepwise.reading.works import conclusions
 from stepwise.reading.works.decimal_commas import with_commas_in_numbers
@@ -19,7 +19,6 @@ from stepwise.syntax.names import Scope, cues_in, targets_of
 from stepwise.syntax.trees.layout import joined
 from stepwise.syntax.trees.scanner import scan
 
-_HEADING_LINES = 20
 _PRINTED_ARRAY = re.compile(r"(?m)^([^=\n]{1,100}+)=\s*+(?:array\()?(\[\[[^=]{0,2000}?\]\])")
 
 
@@ -32,7 +31,7 @@ def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> 
     quoted = dict(enumerate(lines, start=1))
     answers = list(conclusions.answer_lines(quoted, scope)) if conclusions.KEY in keys else []
     taken = {answer.line for answer in answers if not answer.text.startswith("c ")}
-    taken |= {at for at, line in enumerate(lines[:_HEADING_LINES], start=1) if _is_detail(line)}
+    taken |= {at for at, line in enumerate(lines[:HEADING_LINES], start=1) if _is_detail(line)}
     for refusal, span in _abridged("\n".join(lines), scope):
         answers.append(refusal)
         taken.update(span)

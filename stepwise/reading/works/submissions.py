@@ -11,13 +11,11 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
 from stepwise.core.problem import Problem
 from stepwise.core.work import Finding, Work
-from stepwise.reading.details import details_in, problem_in, student_in
+from stepwise.reading.details import HEADING_LINES, details_in, problem_in, student_in
 from stepwise.reading.files import Files, encoding_notes, visible_files, with_encoding
 from stepwise.reading.works import answer_tables
 from stepwise.reading.works.documents import text_of
 from stepwise.reading.works.reader import read_work
-
-_HEADING_LINES = 20
 
 
 class Submission(NamedTuple):
@@ -107,7 +105,7 @@ def _of_file(path: Path, name: str, lang: str) -> Submission:
 
 def of_text(text: str, name: str) -> Submission:
     details: dict[str, str] = {}
-    for line in text.split("\n", _HEADING_LINES)[:_HEADING_LINES]:
+    for line in text.split("\n", HEADING_LINES)[:HEADING_LINES]:
         details = details_in(line) | details
     if not problem_in(details)[0].lower().endswith(".toml"):
         details.pop("problem", None)  # "Problem: 3" names no file

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+from stepwise.syntax.names import COMBINING_ACCENTS
+
 # The head's contents are listed, and not the head, because its end tag may be left out.
 _UNSHOWN = frozenset(("title", "script", "style", "template", "svg"))
 _UNSHOWN |= {"annotation", "annotation-xml", "mphantom"}
 _BLOCKS = re.compile(r"p|div|li|h\d|pre|table|section|blockquote|d[dt]|summary|figcaption|caption")
 _EMPTY = frozenset(("br", "hr", "img", "base", "meta", "link", "input", "col", "wbr"))
-_ACCENTS = {"¯": "bar", "‾": "bar", "\u0304": "bar", "\u0305": "bar", "ˉ": "bar", "―": "bar"}
-_ACCENTS |= dict.fromkeys("^ˆ\u0302", "hat") | dict.fromkeys("~˜\u0303", "tilde")
+_ACCENTS = COMBINING_ACCENTS | dict.fromkeys("¯‾ˉ―", "bar")
+_ACCENTS |= dict.fromkeys("^ˆ", "hat") | dict.fromkeys("~˜", "tilde")
 _STRUCTURES = {
     "mfrac": r"\frac{{{}}}{{{}}}",
     "msub": "{}_{{{}}}",
