@@ -104,11 +104,12 @@ class Excerpt(NamedTuple):
 class Slip(NamedTuple):
     """A place in the working that is false, or that a wrong result goes back to."""
 
-    kind: Literal["link", "order", "rows", "operation", "equation", "value", "formula"]
+    kind: Literal["link", "order", "rows", "operation", "equation", "value", "number", "formula"]
     line: int
     shown: tuple[Side, ...]  # the two sides of a link, or one value
     entries: tuple[int, ...] = ()  # those at fault in the last side: positions, or powers
     mended: tuple[float, ...] = ()  # what they should be
+    miscopy: tuple[str, str] = ("", "")  # for a `number`: as it is written, and as it should be
 
 
 # Why a line is fine although it differs from the solution, or why it is not judged.

@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from checking.homework import homework
+from proofreading import proofread
 
 import stepwise
 
@@ -43,16 +44,31 @@ def changes(markdown, count, random):
         yield Change(before + digits + after, range(first, last + 1), excerpt)
 
 
-def misplaced_changes(kind, seed, count):
-    """Describe those of `count` changes whose first error is not put in the changed formula."""
+class Outcome(NamedTuple):
+    place: str
+    is_error: bool  # a bound may stay true, and a number may be multiplied by zero
+    is_located: bool
+
+
+def outcomes(kind, seed, count):
+    """Return, for each of `count` changes, whether the first error is put in its formula."""
     solution = solution_of(kind, seed)
     changed = list(changes(solution.render("markdown"), count, Random(f"{kind} {seed}")))
     report = stepwise.check(solution, [change.text for change in changed])
-    misplaced = []
+    results = []
     for change, work in zip(changed, report.works, strict=True):
         place = f"{kind} {seed}, line {change.lines[0]}: {change.excerpt}"
         if work.failure:  # a crash is never one of the tolerated misses
             raise RuntimeError(f"{place}: {work.failure}")
-        if work.first_error not in change.lines:
-            misplaced.append(f"{place} (first error: {work.first_error})")
-    return misplaced
+        is_error = _is_false(change.text, solution.problem.labels or ())
+        is_located = work.first_error in change.lines
+        results.append(Outcome(f"{place} (first error: {work.first_error})", is_error, is_located))
+    return results
+
+
+def _is_false(markdown, labels):
+    """Whether the proofreader, which has none of the checker's code, finds a false statement."""
+    try:
+        return bool(proofread(markdown, labels=labels).false)
+    except ArithmeticError:  # as for the root of a negative number
+        return True

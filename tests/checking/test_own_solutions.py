@@ -4,7 +4,7 @@ from itertools import cycle, product
 
 import pytest
 from checking.homework import KINDS
-from checking.own_solutions import misplaced_changes, solution_of
+from checking.own_solutions import outcomes, solution_of
 
 import stepwise
 from stepwise.core.language import LANGUAGES
@@ -12,8 +12,6 @@ from stepwise.core.language import LANGUAGES
 FILES = {"markdown": "a.md", "latex": "a.tex", "docx": "a.docx", "text": "a.txt", "html": "a.html"}
 CASES = list(zip(KINDS, cycle(LANGUAGES)))
 CHANGES = 6  # in each kind of problem
-# A floor under today's rate on this sample. It is not the goal, which is 95%.
-LOCATED_FLOOR = 0.85
 
 
 def test_the_cases_have_every_method_in_every_language():
@@ -34,7 +32,9 @@ def test_a_solution_has_nothing_wrong_or_unread_in_any_format(kind, lang, tmp_pa
         assert work.score == 1, work.name
 
 
-def test_the_share_of_changed_numbers_that_are_located_stays_above_its_floor():
-    misplaced = [each for kind in KINDS for each in misplaced_changes(kind, 0, CHANGES)]
-    located = 1 - len(misplaced) / (len(KINDS) * CHANGES)
-    assert located >= LOCATED_FLOOR, "\n".join(misplaced)
+def test_an_error_in_one_number_is_put_in_its_formula():
+    changes = [each for kind in KINDS for each in outcomes(kind, 0, CHANGES)]
+    errors = [each for each in changes if each.is_error]
+    missed = [each.place for each in errors if not each.is_located]
+    assert len(errors) > 0.9 * len(changes)
+    assert len(missed) <= 0.05 * len(errors), "\n".join(missed)

@@ -224,3 +224,64 @@ def test_the_lines_that_are_wrong(problem, work, wrong):
     findings = stepwise.check(problem, work).findings
     assert sorted({each.line for each in findings if each.verdict == "wrong"}) == wrong
     assert any(each.verdict == "correct" for each in findings)
+
+
+IRRATIONAL = {"method": "eigen", "data": [[140, 11], [11, 23]]}  # λ = (163 ± √14173)/2
+PRECISE_WORK = """λ1 = (163 + √14173)/2 ≈ 141.0252
+λ2 = (163 - √14173)/2 ≈ 21.9748
+v1 = (11, 1.0252), ‖v1‖ = √(11² + 1.0252²) ≈ 11.0477
+e1 = (11, 1.0252)/11.0477 ≈ (0.9957, 0.0928)
+v2 = (-1.0252, 11), ‖v2‖ = √(1.0252² + 11²) ≈ 11.0477
+e2 = (-1.0252, 11)/11.0477 ≈ (-0.0928, 0.9957)
+141.0252/163 ≈ 0.8652
+"""
+
+
+def wrong_lines(problem, text):
+    return [error.line for error in marked(problem, text).errors]
+
+
+def test_a_near_miss_is_a_slip_only_in_a_work_that_is_precise_elsewhere():
+    near_miss = "141.0252 · 21.9748 ≈ 3109.0"
+    assert wrong_lines(IRRATIONAL, PRECISE_WORK + near_miss) == [8]
+    assert wrong_lines(IRRATIONAL, PRECISE_WORK + near_miss + "\n21.9748/163 ≈ 0.1360") == []
+    assert wrong_lines(IRRATIONAL, "λ1 = 141.0252, λ2 = 21.9748\n" + near_miss) == []
+
+
+@pytest.mark.parametrize(
+    ("right", "written"),
+    [("√14173)/2 ≈ 141", "√14174)/2 ≈ 141"), ("0.0928)\nv2", "1.0928)\nv2")],
+    ids=["too small to move the decimals", "a leading digit"],
+)
+def test_a_miscopied_number_is_found(right, written):
+    line = PRECISE_WORK.partition(right)[0].count("\n") + 1
+    assert wrong_lines(IRRATIONAL, PRECISE_WORK.replace(right, written)) == [line]
+
+
+def test_a_miscopied_number_is_named():
+    text = "λ1 = (163 + √14174)/2 ≈ 141.03\nλ2 ≈ 21.97"
+    [work] = stepwise.check(IRRATIONAL, text, hint="value").works
+    assert "14174 should be 14173" in work.render("text")
+
+
+def test_the_root_of_a_negative_number_equals_no_number():
+    text = "λ = (7 ± √(49 - 64))/2 = (7 ± √25)/2\nλ1 = 6, λ2 = 1"
+    assert wrong_lines(EIGEN, text) == [1]
+
+
+def test_an_elimination_with_the_eigenvalue_as_a_letter_is_checked():
+    text = "λ1 = 6, λ2 = 1\nA - λI = [5-λ 2; 2 2-λ] → [2 {}-λ; 0 0]"
+    assert wrong_lines(EIGEN, text.format(2)) == []
+    assert wrong_lines(EIGEN, text.format(3)) == [2]
+
+
+def test_a_percent_sign_after_a_formula_belongs_to_its_number():
+    text = "λ1 = 9, λ2 = 1\nThe first keeps $9/10 = 90$% and the second $1/10 = {}$%."
+    assert wrong_lines(PCA, text.format(10)) == []
+    assert wrong_lines(PCA, text.format(30)) == [2]
+
+
+def test_a_mean_is_subtracted_from_each_sample():
+    text = "[1 1; 3 5; 5 3; 7 7] - [4 4] = [-3 -3; -1 1; 1 -1; 3 3]"
+    assert wrong_lines(PCA, text) == []
+    assert wrong_lines(PCA, text.replace("[4 4]", "[4 5]")) == [1]

@@ -1,17 +1,20 @@
 """Puts each error where it was made, so that it is charged once."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from math import inf
 from operator import mul
 
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.diagnosing.faults import faults_of, may_be_rounding, restates, without_drift
+from stepwise.checking.diagnosing.miscopies import note_miscopies
 from stepwise.checking.diagnosing.origins import Tracer
 from stepwise.checking.identifying.identifier import Identifier
-from stepwise.checking.identifying.mentions import Mention
+from stepwise.checking.identifying.mentions import Found, Mention
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer
 from stepwise.checking.working.chains import Certainty, Chain
-from stepwise.core.work import Cause, Excerpt, Finding, Note, Slip, Verdict
+from stepwise.core.work import FINE, Cause, Excerpt, Finding, Note, Slip, Verdict
 from stepwise.syntax.trees.nodes import names_in, spelling
 
 MOST_TRACED = 12  # wrong results
@@ -25,6 +28,7 @@ class Blame:
         self._charged: dict[Chain, Finding] = {}  # those that a wrong result goes back to
         self._settled: set[Chain] = set()  # those whose slip is told with their result
         self._tracer = Tracer(script, self._judged, layer, identifier.along)
+        self._withdrawn = identifier.withdrawn
         self._has_working = any(chain.is_verified for chain in script.chains)
 
     def findings(self, examined: Sequence[Finding]) -> list[Finding]:
@@ -32,6 +36,7 @@ class Blame:
         examined = sorted(examined, key=lambda finding: finding.line)
         for finding in examined:
             self._judged.update(dict.fromkeys(self._owners(finding), finding))
+        self._note_miscopies(examined)
         wrong: list[Finding] = []
         results: list[Finding] = []
         for finding in examined:
@@ -50,6 +55,21 @@ class Blame:
 
     def _owners(self, finding: Finding) -> list[Chain]:
         return found.mention.chains if (found := self._found_of(finding)) else []
+
+    def _note_miscopies(self, examined: Sequence[Finding]) -> None:
+        """Look for a miscopied number in the values that pass, and in those that were withdrawn."""
+        first_error = min((f.line for f in examined if f.verdict == "wrong"), default=inf)
+        passed = ((self._found_of(each), each) for each in examined if each.verdict in FINE)
+        doubted = (pair for pair in self._withdrawn if not self._is_corrected(*pair, examined))
+        for found, finding in (*passed, *doubted):
+            if found and finding.line < first_error and "earlier-error" not in finding.notes:
+                note_miscopies(finding, found.mention)
+
+    def _is_corrected(self, found: Found, finding: Finding, examined: Sequence[Finding]) -> bool:
+        """Return whether the work gives the value again before it goes on to another step."""
+        later = (each for each in examined if each.line > finding.line)
+        same_step = takewhile(lambda each: each.key == finding.key, later)
+        return found.chain.statement.is_doubted or any(f.item == finding.item for f in same_step)
 
     def _traced(self, finding: Finding, mention: Mention, earlier: Sequence[Finding]) -> Finding:
         """Return a wrong result as it is to be told: as a slip of its own, or as following one."""
@@ -154,7 +174,7 @@ class Blame:
     def _working(self, results: Sequence[Finding]) -> Iterator[Finding]:
         """Yield the findings on the links: each false one, and each chain of working that holds."""
         errors = (each for each in (*results, *self._charged.values()) if each.verdict == "wrong")
-        first_error = min((each.line for each in errors), default=float("inf"))
+        first_error = min((each.line for each in errors), default=inf)
         for chain, step in self._with_steps():
             is_after_error = chain.line > first_error
             if chain in self._charged:

@@ -1,6 +1,6 @@
 """The entries of a wrong result that are at fault, and those that only rounding has moved."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import hypot
 from typing import NamedTuple
 
@@ -23,14 +23,20 @@ class Fault(NamedTuple):
 
 def faults_of(finding: Finding, mention: Mention) -> list[Fault]:
     """Return each wrong entry, in the order of the work."""
-    assert finding.claim
-    faults = []
-    for item in finding.against_own:
-        places = _places(item, finding.claim)
-        for at, place in ((at, places[at]) for at in item.wrong if at in places):
-            entry, chain = mention.entries[place], mention.owners[place]
-            faults.append(Fault(entry, float(item.expected[at]), chain, _own(mention, place)))
+    faults = (each for each, is_wrong in compared_entries(finding, mention) if is_wrong)
     return sorted(faults, key=lambda fault: fault.chain.place)
+
+
+def compared_entries(finding: Finding, mention: Mention) -> Iterator[tuple[Fault, bool]]:
+    """Yield each written entry beside what the earlier lines call for, and whether it is wrong."""
+    assert finding.claim
+    for item in finding.against_own or finding.against_right:
+        for at, place in _places(item, finding.claim).items():
+            entry, chain = mention.entries[place], mention.owners[place]
+            yield (
+                Fault(entry, float(item.expected[at]), chain, _own(mention, place)),
+                at in item.wrong,
+            )
 
 
 def _places(item: Comparison, claim: Claim) -> dict[int, int]:

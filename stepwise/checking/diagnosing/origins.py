@@ -136,7 +136,8 @@ class Tracer:
         for chain in suspects:
             number, before = chain.entries[0], window[: window.index(chain)]
             for entry, right in pairs:
-                if entry.middle and is_close(entry.middle, number.middle, entry.radius):
+                is_source = entry.middle and is_close(entry.middle, number.middle, entry.radius)
+                if is_source and number.gap(Interval(right)) > 0:
                     if chain.slip:
                         return chain
                     deeper = self._wrong_number(finding, [(number, right)], before, [chain])

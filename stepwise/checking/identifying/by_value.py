@@ -10,6 +10,7 @@ from stepwise.checking.identifying.mentions import Found, Mention, Pin, groups_i
 from stepwise.checking.identifying.slots import Layer, Slot, misses
 from stepwise.checking.identifying.working_values import STATED
 from stepwise.checking.working.chains import Chain, flat, shape_of
+from stepwise.checking.working.systems import orthonormal
 from stepwise.core.registry import QUANTITIES
 from stepwise.syntax.trees.intervals import Interval
 from stepwise.syntax.trees.nodes import Node
@@ -133,6 +134,7 @@ class Matcher:
     ) -> Iterator[Match]:
         families = [tuple(self._systems.items_of_vector(m.mention.entries)) for m in exact]
         is_basis = all(families.count(family) <= len(family) for family in families)
+        is_basis &= len(orthonormal(match.mention.middles for match in exact)) == len(exact)
         if is_basis and (len(exact) == count or evidence >= STRONG):
             pin = Pin.VALUE if len(exact) == count else Pin.WORDS
             is_evident = evidence >= SELF_EVIDENT

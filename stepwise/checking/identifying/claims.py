@@ -15,7 +15,9 @@ def claim_of(found: Found, work: Work, right: Run) -> Claim:
     entries = mention.entries
     if quantity.law == "shares" and _are_percentages(entries):
         entries = tuple(entry.percent() for entry in entries)  # as programs print them
-    written = [x.written(chain.is_rough) for x, chain in zip(entries, mention.owners, strict=True)]
+    # A whole number among decimals is as precise as they are.
+    pairs = zip(entries, mention.owners, strict=True)
+    written = [x.written(c.is_rough and not any(y.radius for y in c.entries)) for x, c in pairs]
     is_flat = (
         found.chain.is_number or found.positions or quantity.shape in ("polynomial", "numbers")
     )

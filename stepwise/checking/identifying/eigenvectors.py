@@ -6,6 +6,8 @@ from operator import mul
 
 from stepwise.checking.identifying.eigensystems import RAW, UNIT, Eigensystems, is_unit
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
+from stepwise.checking.working.systems import orthonormal
+from stepwise.syntax.trees.intervals import NOISE
 
 _PARALLEL = 0.9995
 _LOOK_BACK = 8
@@ -14,6 +16,12 @@ _SAME_LENGTH = 0.02
 
 def _cosine(first: Sequence[float], second: Sequence[float]) -> float:
     return abs(sum(map(mul, first, second))) / (hypot(*first) * hypot(*second) or 1)
+
+
+def _is_outer_product(matrix: Mention) -> bool:
+    """Return whether it is symmetric and singular, as a projection is and a basis is not."""
+    rows = [row.middles for row in matrix.rows()]
+    return matrix.middles == matrix.transposed().middles and len(orthonormal(rows)) < len(rows)
 
 
 class Eigenvectors:
@@ -49,10 +57,15 @@ class Eigenvectors:
         def right_count(lines: Sequence[Mention]) -> int:
             return sum(bool(systems.items_of_vector(line.entries)) for line in lines)
 
+        def likeness(lines: Sequence[Mention]) -> float:
+            return sum(max(_cosine(v, line.middles) for v in systems.vectors) for line in lines)
+
+        if found.pin < Pin.KEY and _is_outer_product(mention):
+            return []
         size = len(systems.vectors[0]) if systems.vectors else 0
         layouts = (mention.columns(), mention.rows())
         fitting = (lines for lines in layouts if len(lines[0].entries) == size)
-        lines = max(fitting, key=right_count, default=[])
+        lines = max(fitting, key=lambda each: (right_count(each), likeness(each)), default=[])
         pin = found.pin if 2 * right_count(lines) >= len(lines) else min(found.pin, Pin.WORDS)
         single = found._replace(item=None, label="", pin=pin)
         return [single._replace(mention=line) for line in lines if any(line.middles)]
@@ -87,7 +100,7 @@ class Eigenvectors:
         ]
         family = self._systems.items_of_vector(found.mention.entries)
         if not family:
-            return same[0] if same else self._item_of_wrong(found, said, taken)
+            return same[0] if same else self._item_of_wrong(found, said, taken, siblings)
         is_beside = current and current.chain.statement.row == found.chain.statement.row
         if (named is not None or is_beside) and self._is_mispaired(found, family, said):
             return said[0]
@@ -104,11 +117,15 @@ class Eigenvectors:
         values = {spectrum[item] for item in said if item < len(spectrum)}
         return spectrum[family[0]] not in values and set(said).isdisjoint(family)
 
-    def _item_of_wrong(self, found: Found, said: list[int], taken: set[int | None]) -> int:
+    def _item_of_wrong(
+        self, found: Found, said: list[int], taken: set[int | None], siblings: set[int | None]
+    ) -> int:
         known, spectrum = self._systems.vectors, self._spectrum
         lacking = [item for item in range(len(known)) if item not in taken]
         own = [int(found.label)] if found.label and not self._by_label else []
-        choices = said or own or lacking or list(range(len(known))) or [0]
+        choices = (
+            said or own or lacking or [i for i in range(len(known)) if i not in siblings] or [0]
+        )
         if said and said[0] in taken and said[0] < min(len(known), len(spectrum)):
             repeated = [
                 i for i in lacking if i < len(spectrum) and spectrum[i] == spectrum[said[0]]
@@ -125,7 +142,7 @@ class Eigenvectors:
                 yield RAW, found.pin
             yield UNIT, found.pin
             return
-        statement, is_short = found.chain.statement, all(abs(x) < 1 for x in vector)
+        statement, is_short = found.chain.statement, all(abs(x) < 1 - NOISE for x in vector)
         is_rescaled = raw and abs(hypot(*raw) / (hypot(*vector) or 1) - 1) > _SAME_LENGTH
         speaks_of_units = UNIT in (statement.hints or statement.topics)[:1]
         is_attempt = (found.says_unit and self._needs_units) or (

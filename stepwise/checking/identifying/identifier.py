@@ -23,6 +23,7 @@ class Identifier:
         self._script, self._layers = script, layers
         self._refuted: set[tuple[Chain, str]] = set()  # each with the quantity that it is not
         self.found: list[Found] = []  # by the `origin` of their claims
+        self.withdrawn: list[tuple[Found, Finding]] = []  # wrong, but perhaps something else
         self.along: list[tuple[str, float]] = []  # the working of the work's own vectors, by step
 
     def findings(self, examine: Examine) -> list[Finding]:
@@ -74,6 +75,7 @@ class Identifier:
             ):
                 step = found.key
                 self._refuted.update((chain, found.key) for chain in found.mention.chains)
+                self.withdrawn.append((found, finding))
                 _suspect(found, finding)
         return step is not None
 

@@ -119,7 +119,7 @@ class Round:
         for chain in chains if match.is_evident or not chains[1:] else ():
             chain.step = match.slot.key
             is_telling = match.is_evident or bool(match.mention.entries[1:])
-            chain.is_explained = is_telling and not chain.siblings
+            chain.is_explained = is_telling and not chain.siblings and match.pin is not Pin.WORDS
             is_unspoken = chain.is_number and not chain.heads and not chain.statement.hints
             if match.is_evident or is_unspoken:
                 self._open.pop(chain, None)

@@ -78,7 +78,7 @@ def tolerance(entry: Interval, value: float) -> float:
     if entry.radius:
         return entry.radius * (1 if entry.radius < 0.1 * abs(entry.middle) else 0.5)
     is_percent = 0.1 <= entry.middle < 1 and entry.exact and entry.written().unit == 0.01
-    if is_percent or (abs(entry.middle) >= 10 and value % 1):
+    if is_percent or (abs(entry.middle) >= 10 and value % 1 and not entry.middle % 1):
         return 0.005 if is_percent else 0.5
     return 0.0
 

@@ -19,6 +19,7 @@ class Link(NamedTuple):
     is_rough: bool = False  # its sign is ≈
     may_be_scaled: bool = False  # as a direction may be, or an equation
     may_be_negated: bool = False
+    is_strict: bool = False  # nothing is taken to be rounded but the decimals that it shows
 
 
 class Mismatch(NamedTuple):
@@ -103,15 +104,24 @@ def _compared(pairs: Pairs, link: Link) -> Mismatch:
 def _at_scale(pairs: Pairs, link: Link, scale: Interval) -> Mismatch:
     wrong: dict[int, float] = {}
     is_near = True
-    # A whole number among decimals is as precise as they are.
-    finest = min((x.radius for _, _, x in pairs if x.radius), default=inf)
+    finest = None
     for at, left, right in pairs:
         left = left if scale is ONE else left * scale
-        if (gap := _gap(left, right)) > 0 and (gap := gap - _slack(left, right, link, finest)) > 0:
+        if (gap := _gap(left, right)) <= 0:
+            continue
+        finest = _finest(pairs) if finest is None else finest
+        if (gap := gap - _slack(left, right, link, finest)) > 0:
             wrong[at] = left.middle
             reach = left.size if link.is_rough else MOST_RADII * (left.radius + right.radius)
             is_near &= gap < min(reach, NEAR_MISS * max(left.size, right.size))
     return Mismatch(tuple(wrong), tuple(wrong.values()), is_near)
+
+
+def _finest(pairs: Pairs) -> float:
+    """Return how precise a whole number is: as the decimals or the fractions beside it are."""
+    return min(
+        (x.radius for _, _, x in pairs if x.radius or x.written().form == "exact"), default=inf
+    )
 
 
 def _gap(left: Interval, right: Interval) -> float:
@@ -125,8 +135,9 @@ def _gap(left: Interval, right: Interval) -> float:
 
 def _slack(left: Interval, right: Interval, link: Link, finest: float) -> float:
     """Return the rounding that the intervals leave out: that of whole numbers, and hidden steps."""
-    slack = min(HIDDEN_ROUNDING * left.size, right.radius * max(left.size, 1))
-    for whole, other in ((left, right), (right, left)):
+    hidden = min(HIDDEN_ROUNDING * left.size, right.radius * max(left.size, 1))
+    slack = min(hidden, right.radius) if link.is_strict else hidden
+    for whole, other in ((left, right), (right, left)) if finest else ():
         if not whole.radius and whole.exact and (other.middle % 1 or link.is_rough):
             _, form, unit = whole.written()
             if form == "integer" and abs(whole.middle) >= 9.5 * unit:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from math import isfinite
 from typing import Any
 
 from stepwise.checking.replay.run import Run
 from stepwise.checking.working.chains import Certainty
+from stepwise.core import limits
 from stepwise.core.quantities import LISTS
 from stepwise.core.registry import QUANTITIES
 from stepwise.numbers import Matrix, Rational, Real
@@ -93,6 +95,11 @@ class UsualMeanings:
             yield from [grid.T] * (not grid.is_vector and not _is_symmetric(grid))
 
     @cached_property
+    def eigenvalues(self) -> set[float]:
+        spectrum = self._right.spectrum if self.order <= limits.WRITTEN_ORDER else ()
+        return set(filter(isfinite, map(float, spectrum or ())))
+
+    @cached_property
     def exact_decimals(self) -> frozenset[str]:
         """The numbers of one decimal place that the data leads to exactly."""
         values = (value for value in self._right.values.values() if isinstance(value, Matrix))
@@ -116,12 +123,12 @@ class Symbols(Meanings):
         self._given[spelled] = [value, *self._given.get(spelled, ())[:1]]
 
     def suit(self, *sides: Node) -> None:
-        """Take a decimal that is far shorter than a link's others as exact: 0.4 in 0.4·1.7035."""
+        """Take a short decimal among a link's far longer ones as exact: 0.4 in 0.4·1.7035."""
         decimals = {
             number.text for side in sides for number in numbers_in(side) if "." in number.text
         }
         places = {text: len(text.partition(".")[2]) for text in decimals}
-        short = {text for text in decimals if places[text] + 2 <= max(places.values())}
+        short = {text for text in decimals if places[text] <= min(2, max(places.values()) - 2)}
         self.exact_decimals = (
             self._usual.exact_decimals | short if short else self._usual.exact_decimals
         )

@@ -1,6 +1,7 @@
 """Linear systems: row operations, and the equations that are read off a matrix."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import product
 from math import e, hypot
 from operator import mul
@@ -13,18 +14,25 @@ from stepwise.syntax.trees.intervals import ZERO, Interval, Scalar, Terms, times
 from stepwise.syntax.trees.nodes import IDENTITY, Node, is_row_operation, names_in
 
 _ALPHABETS = ("xyzw", "abcd", "pqrs", "uvw")
+_COLUMN_NAME = re.compile(r"c\d")
 _TINY = 1e-9
+_MOST_BLUR = 0.01  # of a row's length
 _NEAR = 4  # rows
 
 
-class _AtASample(Meanings):
+class _At(Meanings):
+    """Gives λ one value."""
+
+    def __init__(self, value: float = e) -> None:
+        self._value = Interval(value)
+
     def of_name(self, name: Node) -> Sequence[Value]:
-        return [Interval(e)] if name.text == "lambda" else super().of_name(name)
+        return [self._value] if name.text == "lambda" else super().of_name(name)
 
 
-def _at_a_sample(node: Node) -> Cells | None:
-    is_matrix = node.kind == "array" and len(node.parts) > 1
-    return next(map(cells_of, readings(node, _AtASample())), None) if is_matrix else None
+def _cells_at(node: Node, value: float = e) -> Cells | None:
+    is_array = node.kind == "array" and len(node.parts) > 1
+    return next(map(cells_of, readings(node, _At(value))), None) if is_array else None
 
 
 def solves(row: Sequence[Interval], vector: Sequence[Interval]) -> bool:
@@ -75,8 +83,25 @@ def _middles(rows: Iterable[Sequence[Interval]]) -> list[list[float]]:
     return [[0.0 if x.may_be_zero and not x.radius else x.middle for x in row] for row in rows]
 
 
+def _row_space(rows: Cells) -> list[list[float]]:
+    """Return a basis of the rows, without a direction that only their rounding opens."""
+    basis: list[list[float]] = []
+    blur = 0.0
+    for row, middles in zip(rows, _middles(rows), strict=True):
+        rest, size = residual(middles, basis), hypot(*middles)
+        blur += hypot(*(x.radius for x in row)) / (size or 1)
+        if (length := hypot(*rest)) > (_TINY + min(2 * blur, _MOST_BLUR)) * size:
+            basis.append([x / length for x in rest])
+            blur *= size / length
+    return basis
+
+
+def _rank(rows: Cells) -> int:
+    return len(_row_space(rows))
+
+
 def _rows_outside(rows: Sequence[Sequence[Interval]], space: Cells) -> list[int]:
-    basis = orthonormal(_middles(space))
+    basis = _row_space(space)
     blur = sum(
         hypot(*(x.radius for x in row)) / hypot(*m)
         for row, m in zip(space, _middles(space), strict=True)
@@ -86,15 +111,16 @@ def _rows_outside(rows: Sequence[Sequence[Interval]], space: Cells) -> list[int]
         at
         for at, (row, middles) in enumerate(zip(rows, _middles(rows), strict=True))
         if hypot(*residual(middles, basis))
-        > 2 * hypot(*(x.radius for x in row)) + (_TINY + min(2 * blur, 0.01)) * hypot(*middles)
+        > 2 * hypot(*(x.radius for x in row))
+        + (_TINY + min(2 * blur, _MOST_BLUR)) * hypot(*middles)
     ]
 
 
 class Elimination:
     """Follows a work from one matrix of a system to the next, and on to its equations."""
 
-    def __init__(self, order: int) -> None:
-        self._order = order
+    def __init__(self, order: int, eigenvalues: Collection[float]) -> None:
+        self._order, self._eigenvalues = order, eigenvalues
         self._matrix: Chain | None = None
         self._solved_at: int | None = None  # the row of the first vector after it
         self._symbolic: tuple[Chain, Cells] | None = None
@@ -104,6 +130,8 @@ class Elimination:
         is_row = not chain.sides[1:] and len(chain.entries) == self._order > 1
         if all(is_row_operation(side.node) for side in chain.sides):
             self._operations.append(chain.statement.sides)
+        elif self._symbolic and any(map(_COLUMN_NAME.fullmatch, names_in(chain.sides[0].node))):
+            self._symbolic = None  # column operations keep a determinant, but not the solutions
         elif chain.values and shape_of(chain.cells)[1] >= max(self._order, 2):
             self._follow_matrix(chain)
         elif self._matrix and self._operations and is_row:
@@ -115,7 +143,7 @@ class Elimination:
             self._check_solution(chain)
         elif chain.values and chain.heads and chain.heads[0].text == "lambda":
             self._matrix, self._operations = None, []
-        elif not chain.values and (cells := _at_a_sample(chain.sides[-1].node)):
+        elif not chain.values and (cells := _cells_at(chain.sides[-1].node)):
             self._follow_with_unknown(chain, cells)
 
     def _follow_matrix(self, chain: Chain) -> None:
@@ -130,7 +158,7 @@ class Elimination:
         chain.equations = [list(row[: self._order]) for row in chain.cells]
 
     def _is_singular(self, matrix: Chain) -> bool:
-        return len(orthonormal(_middles(matrix.cells))) < self._order
+        return _rank(matrix.cells) < self._order
 
     def _check_solution(self, chain: Chain) -> None:
         """Check a named vector against the system just above it."""
@@ -146,13 +174,34 @@ class Elimination:
             chain.note(Slip("equation", chain.line, chain.worked_sides), Certainty.LIKELY)
 
     def _follow_with_unknown(self, chain: Chain, cells: Cells) -> None:
-        """Check the named operations on a matrix that has λ in it, at one value of λ."""
-        before, self._symbolic = self._symbolic, (chain, cells)
-        if before and chain.sides[0].relation == "→" and shape_of(before[1]) == shape_of(cells):
+        """Check a matrix or a vector that has λ in it against the matrix before it."""
+        before = self._symbolic
+        operated: tuple[int, ...] = ()
+        is_vector = shape_of(cells)[1] == 1
+        self._symbolic = None if is_vector else (chain, cells)
+        if before and (is_vector or not chain.sides[1:]) and len(cells) == len(before[1]):
             shown = (before[0].sides[-1], *chain.sides)
-            if places := tuple(at for at, _ in self._named_rows(before[1], cells)):
-                chain.note(Slip("operation", chain.line, shown, places), Certainty.LIKELY)
+            if shape_of(cells) == shape_of(before[1]):
+                operated = tuple(at for at, _ in self._named_rows(before[1], cells))
+            if operated and chain.sides[0].relation == "→":
+                chain.note(Slip("operation", chain.line, shown, operated), Certainty.LIKELY)
+            elif self._fails_at_every_eigenvalue(shown[0].node, shown[-1].node):
+                slip = Slip("equation" if is_vector else "rows", chain.line, shown)
+                chain.note(slip, Certainty.LIKELY)
         self._operations = []
+
+    def _fails_at_every_eigenvalue(self, system: Node, after: Node) -> bool:
+        """At one eigenvalue alone, it may only be that a row was divided by zero."""
+
+        def fails(value: float) -> bool:
+            old, new = _cells_at(system, value), _cells_at(after, value)
+            if not old or not new or _rank(old) >= self._order:
+                return False
+            if shape_of(new)[1] == 1:
+                return not all(solves(row, flat(new)) for row in old)
+            return shape_of(new) == shape_of(old) and bool(_rows_outside(new, old))
+
+        return len(self._eigenvalues) > 1 and all(map(fails, self._eigenvalues))
 
     def _check_reduction(self, before: Chain, after: Chain) -> None:
         (height, width), old = shape_of(after.cells), before.cells
@@ -187,7 +236,7 @@ class Elimination:
         """Return the rows after the named operations, in one of the ways that books mean them."""
         rows = list(old)
         for sides in self._operations:
-            forms = [next(readings(side.node, _AtASample()), None) for side in sides]
+            forms = [next(readings(side.node, _At()), None) for side in sides]
             weights = [_weights(form, len(old)) for form in forms]
             if not all(weights):
                 return None

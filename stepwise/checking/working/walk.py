@@ -6,6 +6,7 @@ from itertools import pairwise, product, takewhile
 
 from stepwise.checking.working.chains import Cells, Certainty, Chain, cells_of, flat
 from stepwise.checking.working.equations import ZERO_SIDE, read_equation, read_rows
+from stepwise.checking.working.habits import RoundingHabit
 from stepwise.checking.working.links import Link, mismatch
 from stepwise.checking.working.symbols import Symbols, UsualMeanings
 from stepwise.checking.working.systems import Elimination
@@ -30,6 +31,7 @@ def checked_chains(statements: Sequence[Statement], usual: UsualMeanings) -> lis
     walk = _Walk(usual)
     for statement in statements:
         walk.take(statement)
+    walk.habit.charge_exception()
     return walk.chains
 
 
@@ -50,11 +52,12 @@ def is_name(node: Node) -> bool:
 class _Walk:
     def __init__(self, usual: UsualMeanings) -> None:
         self.chains: list[Chain] = []
+        self.habit = RoundingHabit()
         self._usual = usual
         self._symbols, self._order = Symbols(usual), usual.order
         self._polynomials: dict[Node, tuple[Interval, ...]] = {}
         self._substitutes: set[str] = set()  # the letters that are defined by λ
-        self._elimination = Elimination(usual.order)
+        self._elimination = Elimination(usual.order, usual.eigenvalues)
 
     def take(self, statement: Statement) -> None:
         sides = statement.sides
@@ -168,18 +171,33 @@ class _Walk:
         lefts, rights = (self._readings(node, substitutes) for node in nodes)
         if tried := self._polynomial_at(left.node) if at == 1 else None:
             lefts = [tried, -tried]
-        if not lefts or not (found := mismatch(lefts, rights, _link(chain, left, right, rights))):
+        link = _link(chain, left, right, rights)
+        if bool(lefts) != bool(rights) and any(map(_has_negative_radicand, nodes)):
+            is_open = _is_open_ended(chain.statement, left, right) or chain.statement.is_doubted
+            if not is_open and all(map(is_constant, nodes)):
+                chain.note(Slip("link", right.line, (left, right)), Certainty.CERTAIN)
+        if not lefts or not (strict := mismatch(lefts, rights, link._replace(is_strict=True))):
             return
-        if not found.entries:
+        if not strict.entries:
             chain.is_verified = True
+            if _rounds(left, right):
+                self.habit.count_precise_link()
             return
         is_tried = tried and right.node != ZERO_SIDE
         certainty = Certainty.CERTAIN if is_tried else self._certainty(chain, nodes, rights[0])
-        if found.is_near or _is_open_ended(chain.statement, left, right):
+        if _is_open_ended(chain.statement, left, right):
             certainty = Certainty.SUSPECT
         if chain.statement.is_doubted:
             certainty = min(certainty, Certainty.LIKELY)
-        chain.note(Slip("link", right.line, (left, right), found.entries, found.mended), certainty)
+        slip = Slip("link", right.line, (left, right), strict.entries, strict.mended)
+        found = mismatch(lefts, rights, link) or strict
+        if found.is_near:
+            self.habit.count_loose_link(chain, slip, certainty)
+        if found.entries:
+            slip = slip._replace(entries=found.entries, mended=found.mended)
+            chain.note(slip, Certainty.SUSPECT if found.is_near else certainty)
+        else:
+            chain.is_verified = True
 
     def _polynomial_at(self, node: Node) -> Interval | None:
         """Return the value of p(2), where p is the name of a polynomial that the work has given."""
@@ -225,6 +243,20 @@ class _Walk:
 
 def _cells(values: Sequence[Value]) -> tuple[Cells, ...]:
     return tuple(filter(None, map(cells_of, values)))
+
+
+def _has_negative_radicand(node: Node) -> bool:
+    radicands = plain_readings(node.parts[0]) if node.kind == "root" else ()
+    is_negative = (
+        isinstance(x, Interval) and x.middle < 0 and not x.may_be_zero for x in radicands
+    )
+    return (bool(radicands) and all(is_negative)) or any(map(_has_negative_radicand, node.parts))
+
+
+def _rounds(left: Side, right: Side) -> bool:
+    """Return whether a link ends in decimals that its left side does not have."""
+    decimals = {number for number in numbers_in(right.node) if "." in number.text}
+    return bool(decimals) and not decimals <= set(numbers_in(left.node))
 
 
 def _is_product(name: Node) -> bool:

@@ -95,9 +95,18 @@ def added(left: Value, right: Value) -> Value:
     left, right = as_grid(left), as_grid(right)
     if left.shape != right.shape and left.is_vector:
         right = right.T
+    if right.is_vector and not left.is_vector:
+        right = _repeated(right.entries, *left.shape)
     if left.shape != right.shape:
         raise NoValueError
     return Grid.of(map(plus, *rows) for rows in zip(left.rows, right.rows, strict=True))
+
+
+def _repeated(vector: Sequence[Scalar], height: int, width: int) -> Grid:
+    """Return a copy of the vector for each sample, as in X - μ. A square leaves the way open."""
+    if height == width:
+        raise NoValueError
+    return Grid.of([vector] * height) if len(vector) == width else Grid.of([vector] * width).T
 
 
 def multiplied(left: Value, right: Value) -> Value:

@@ -170,7 +170,9 @@ class _Scanner:
 
     def _sign(self, written: str) -> None:
         last = self._tokens[-1]
-        if written == "%" and last.kind not in _VALUE_ENDS and last.kind != "}":
+        if written[-1] in "%％" and self._closes_a_number():
+            self._tokens.insert(-1, last._replace(kind="%", text="%"))  # as in $94.6$%
+        elif written == "%" and last.kind not in _VALUE_ENDS and last.kind != "}":
             self._at = self._line_end()
         elif written == "|" and not self._is_math and self._stands_alone():
             self._add("cell", "|")
@@ -205,6 +207,11 @@ class _Scanner:
             self._add("relation", "=")
         else:
             self._command(written)
+
+    def _closes_a_number(self) -> bool:
+        """Return whether a formula that ends in a number has just been closed."""
+        kinds = [token.kind for token in self._tokens[-2:]]
+        return kinds == ["number", "edge"] and not self._gap
 
     def _label(self, command: str) -> None:
         """Begin what is written on an arrow. It is read as if it stood beside it."""
