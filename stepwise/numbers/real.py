@@ -257,6 +257,10 @@ class _Unbounded(Real):
     __slots__ = ()
     exactness = Exactness.RATIONAL
 
+    @property
+    def fraction(self) -> fmpq:
+        raise OverflowError("infinity takes no part in arithmetic")
+
     def sign(self) -> int:
         return 1
 

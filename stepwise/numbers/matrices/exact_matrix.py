@@ -33,7 +33,7 @@ def tabulate(rows: list[list[Any]]) -> Matrix:
     """Return the most exact kind of matrix that holds these `Real` or whole numbers."""
     try:
         fractions = [[e if type(e) is int else e.fraction for e in row] for row in rows]
-    except AttributeError:
+    except (AttributeError, OverflowError):
         return EntryMatrix([list(map(as_real, row)) for row in rows])
     return RationalMatrix.of_fractions(fractions)
 
