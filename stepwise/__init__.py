@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from stepwise.app.api import (
         Solution,
         answer_sheet,
+        bayes,
         check,
         eigen,
         generate,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
         marking_key,
         pca,
         solve,
+        svd,
     )
 
 __version__ = "0.1.0"
@@ -26,6 +28,7 @@ __all__ = [
     "InputError",
     "Solution",
     "answer_sheet",
+    "bayes",
     "check",
     "eigen",
     "generate",
@@ -36,6 +39,7 @@ __all__ = [
     "marking_key",
     "pca",
     "solve",
+    "svd",
 ]
 
 

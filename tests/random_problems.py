@@ -35,6 +35,16 @@ def labelled(random, width, class_count, size):
     return {"data": rows, "samples": "rows", "labels": ["ABCDEFGH"[label] for label in labels]}
 
 
+def gaussian_classes(random, width, class_count):
+    """Classes whose samples each span all the features."""
+    rows, labels = [], []
+    for label in "ABCDEFGH"[:class_count]:
+        size = width + random.randint(1, 3)
+        own = np.array(varied_table(random, size, width)) + table(random, 1, width)
+        rows, labels = rows + own.round(1).tolist(), labels + [label] * size
+    return {"data": rows, "samples": "rows", "labels": labels}
+
+
 def priors(random, class_count):
     weights = [random.randint(1, 5) for _ in range(class_count)]
     return [Fraction(weight, sum(weights)) for weight in weights]

@@ -63,6 +63,16 @@ def eigen(data: object = None, **options: object) -> Solution:
     return solve({"method": "eigen", "data": data}, **options)
 
 
+def svd(data: object = None, **options: object) -> Solution:
+    """Find the singular value decomposition of any matrix."""
+    return solve({"method": "svd", "data": data}, **options)
+
+
+def bayes(data: object = None, labels: object = None, **options: object) -> Solution:
+    """Classify by Bayes' rule, with a Gaussian density for each class."""
+    return solve({"method": "bayes", "data": data}, labels=labels, **options)
+
+
 def handout(
     notes: str | PathLike[str], *, edition: str = "instructor", **options: object
 ) -> "Handout":

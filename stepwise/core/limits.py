@@ -24,6 +24,7 @@ PAIRED_FEATURES = 2_000  # where a features × features matrix is formed
 SCATTER_ENTRIES = 100_000_000  # classes × features²
 NEW_PAIRS = 20_000_000  # new points × samples, where each meets each
 EIGEN_ORDER = 64
+MATRIX_SIDE = 2_000  # of a matrix to decompose, since each side gets a full basis
 
 WORK_BYTES = 200_000
 WORK_LINES = 2_000

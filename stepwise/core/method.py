@@ -67,18 +67,23 @@ class Method(NamedTuple):
     quantities: Mapping[str, Quantity]
     own_options: tuple[Option, ...] = ()
     examples: tuple[str, ...] = ()  # the arguments of commands, for --help
-    takes_samples: bool = True  # or else a square matrix
-    order: Literal["d", "n"] = "d"  # whether an axis has an entry for each feature or each sample
+    takes: Literal["samples", "square", "matrix"] = "samples"  # what its data is
+    # Whether an axis has an entry for each feature, for each sample, or for the fewer of the two.
+    order: Literal["d", "n", "m"] = "d"
     centers: Callable[[Problem], bool] = always  # whether points are centered, by default
     summary: tuple[str, ...] = ()  # the results that close a derivation
     names: Mapping[str, str] = {}  # more names for quantities, which hold in this method alone
-    minor: tuple[str, ...] = ()  # quantities that are minor in this method alone
     checks: Checks | str | None = None
+    mistake_names: Mapping[str, Message] = {}  # by their codes, for the mistakes that are its own
     proposer: Proposer | str | None = None
     theory: Mapping[str, Callable[[Problem], bool]] = {}  # each section, and when it is told
     # Each kind of figure, by its name or as "module:name", and when it comes unasked.
     figures: Mapping[str, Callable[[Problem], bool]] = {}
     templates: Path | None = None  # the folder of its wording, if it is another package's
+
+    @property
+    def takes_samples(self) -> bool:
+        return self.takes == "samples"
 
     @property
     def options(self) -> dict[str, Option]:

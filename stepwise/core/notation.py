@@ -31,7 +31,8 @@ _TAKEN = {
 class Notation:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._symbols = {name: quantity.symbol for name, quantity in QUANTITIES.items()}
+        own = {**QUANTITIES, **problem.method.quantities}
+        self._symbols = {name: quantity.symbol for name, quantity in own.items()}
         self._names = {quantity.token: name for name, quantity in QUANTITIES.items()}
         self._symbols |= problem.symbols
         if not problem["ridge"]:

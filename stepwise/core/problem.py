@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from stepwise.core.errors import Message
 from stepwise.core.method import Method, Recipe, loaded
-from stepwise.core.registry import NO_METHOD, OPTIONS, RESULTS
+from stepwise.core.registry import NO_METHOD, OPTIONS, RESULTS, results_of
 
 if TYPE_CHECKING:
     from stepwise.numbers import Matrix
@@ -60,7 +60,7 @@ class Problem:
 
     def wants(self, key: str) -> bool:
         """Whether a step belongs to the answer. Some do only on request."""
-        is_usual = key not in RESULTS or not RESULTS[key].is_on_request
+        is_usual = key not in RESULTS or not results_of(self.method)[key].is_on_request
         return is_usual or key in (*self.find, *self.weights) or key in self.recipe.requested(self)
 
     def with_options(self, **changes: object) -> Problem:
@@ -82,8 +82,8 @@ class Problem:
     @property
     def order(self) -> int:
         """How many entries an axis has."""
-        count = self.feature_count if self.method.order == "d" else self.sample_count
-        return count or self.given_sizes.get("m", 0)
+        counts = {"d": self.feature_count, "n": self.sample_count}
+        return counts.get(self.method.order, min(counts.values())) or self.given_sizes.get("m", 0)
 
     @property
     def classes(self) -> tuple[str, ...]:

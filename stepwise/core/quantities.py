@@ -47,6 +47,8 @@ class Quantity(NamedTuple):
     rare_names: str = ""  # other quantities' names, tried before a line is called wrong
     cues: str = ""  # parts of words that are no name, but hint at it where they stand near a value
     freedom: Freedom = Freedom.NONE
+    factors: tuple[int, ...] = ()  # other multiples of it that books use
+    is_equation: bool = False  # each vector holds the coefficients of a quadric in the features
     law: str = ""  # what a given value must satisfy; see `reading.problems.laws`
     marks: int = 0  # in a generated question, which leaves out a quantity that has none
     is_minor: bool = False  # a step on the way, which an exercise asks for only when told to

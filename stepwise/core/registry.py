@@ -3,6 +3,7 @@
 Other packages' methods join the tables only once a name is not found, or a whole list is wanted.
 """
 
+from collections import ChainMap
 from collections.abc import Mapping
 from functools import cache
 
@@ -15,6 +16,7 @@ METHODS: dict[str, Method] = {}
 OPTIONS: dict[str, Option] = {}
 QUANTITIES: dict[str, Quantity] = {}
 RESULTS: dict[str, Quantity] = {}
+MISTAKE_NAMES: dict[str, Message] = {}
 TEMPLATE_FOLDERS: list[str] = []
 
 # For a document that belongs to no one problem.
@@ -40,6 +42,7 @@ def _register(method: Method) -> None:
     for key, quantity in method.quantities.items():
         if QUANTITIES.setdefault(key, quantity).caption:
             RESULTS.setdefault(key, quantity)
+    MISTAKE_NAMES.update(method.mistake_names)
     TEMPLATE_FOLDERS.extend(map(str, filter(None, [method.templates])))
 
 
@@ -51,6 +54,17 @@ def all_methods() -> Mapping[str, Method]:
     for entry_point in entry_points(group="stepwise.methods"):
         _register(entry_point.load())
     return METHODS
+
+
+@cache
+def results_of(method: Method) -> Mapping[str, Quantity]:
+    """Return all results, in the method's own version where it words or marks one otherwise."""
+    return ChainMap({key: own for key, own in method.quantities.items() if own.caption}, RESULTS)
+
+
+def is_basis(key: str) -> bool:
+    """Return whether the quantity is a list of unit vectors at right angles to each other."""
+    return key in QUANTITIES and QUANTITIES[key].law == "orthonormal"
 
 
 def find_method(name: str) -> Method | None:

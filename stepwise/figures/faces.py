@@ -43,7 +43,7 @@ def eigenfaces(subject: Subject) -> Picture:
 
 def reconstructions(subject: Subject) -> Picture:
     problem, data, kept = subject.problem, floats(subject["data"]), subject["kept"]
-    counts = _component_counts(len(kept))
+    counts = rising_counts(len(kept))
     firsts = [members[0] for members in problem.members.values()]
     chosen = (firsts if len(firsts) > 1 else list(range(len(data))))[:_MOST_REBUILT]
     base = data.mean(axis=0) if problem.centers else numpy.zeros(data.shape[1])
@@ -63,19 +63,25 @@ def reconstructions(subject: Subject) -> Picture:
     return subject.picture(stacked(rows, _GAP), "reconstructions", **values)
 
 
-def _component_counts(most: int) -> list[int]:
+def rising_counts(most: int) -> list[int]:
     """Return numbers of components from 1 to `most`, in roughly geometric progression."""
     steps = _ACROSS - 2
     return sorted({min(most, max(i + 1, round(most ** (i / steps)))) for i in range(steps + 1)})
 
 
 def _tile(subject: Subject, pixels: Floats, levels: tuple[float, float], text: str) -> Panel:
-    shape, (black, white) = image_shape(subject.problem), levels
+    shape = image_shape(subject.problem)
     assert shape is not None
-    image = numpy.clip((pixels.reshape(shape) - black) / (white - black or 1), 0, 1)
+    return image_tile(pixels.reshape(shape), levels, text, _SIDE)
+
+
+def image_tile(pixels: Floats, levels: tuple[float, float], text: str, side: float) -> Panel:
+    """Return the image with a text below it. `levels` are those of black and of white."""
+    shape, (black, white) = pixels.shape, levels
+    image = numpy.clip((pixels - black) / (white - black or 1), 0, 1)
     for axis, length in enumerate(shape):
         starts = numpy.arange(0, length, -(-length // _LONGEST_SIDE))
         sizes = numpy.expand_dims(numpy.diff(starts, append=length), 1 - axis)
         image = numpy.add.reduceat(image, starts, axis) / sizes
     rows = [row.tobytes() for row in numpy.round(255 * image).astype(numpy.uint8)]
-    return tile(rows, shape[1] / shape[0], _SIDE, text, style.DROP)
+    return tile(rows, shape[1] / shape[0], side, text, style.DROP)

@@ -3,6 +3,7 @@
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.decimals import rounded, terminating, to_float
 from stepwise.numbers.entries import entries_in
+from stepwise.numbers.logarithms import LogSum, exponential, logarithm
 from stepwise.numbers.matrices.kinds import CONSTRUCTORS
 from stepwise.numbers.matrices.matrix import Matrix
 from stepwise.numbers.polynomial import Polynomial
@@ -31,6 +32,7 @@ __all__ = [
     "Ball",
     "Exactness",
     "Factor",
+    "LogSum",
     "Matrix",
     "Polynomial",
     "Rational",
@@ -41,8 +43,10 @@ __all__ = [
     "content",
     "dot",
     "entries_in",
+    "exponential",
     "factorize",
     "from_sympy",
+    "logarithm",
     "rounded",
     "terminating",
     "to_float",

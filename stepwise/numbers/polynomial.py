@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import dropwhile, zip_longest
+from itertools import combinations_with_replacement, dropwhile, zip_longest
 from operator import not_
 
 from flint import arb_poly
 
 from stepwise.numbers.real import ZERO, Real, dot
+
+
+def monomials(unknowns: int) -> list[tuple[int, ...]]:
+    """Return the terms of a quadric by the indices of their unknowns: x₁², x₁x₂, …, x₁, …, 1."""
+    indices = range(unknowns)
+    return [each for degree in (2, 1, 0) for each in combinations_with_replacement(indices, degree)]
 
 
 class Polynomial:

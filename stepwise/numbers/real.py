@@ -118,13 +118,17 @@ class Real:
         return 0.0 if 0 in ball else float(ball)
 
     def __add__(self, other: Real | int) -> Real:
-        return _combine(((self, ONE), (as_real(other), ONE)))
+        if (other := as_real(other)).exactness > self.exactness:
+            return other + self
+        return _combine(((self, ONE), (other, ONE)))
 
     def __sub__(self, other: Real | int) -> Real:
         return self + -other
 
     def __mul__(self, other: Real | int) -> Real:
-        return _combine(((self, as_real(other)),))
+        if (other := as_real(other)).exactness > self.exactness:
+            return other * self
+        return _combine(((self, other),))
 
     def __truediv__(self, other: Real | int) -> Real:
         return self * as_real(other).reciprocal()

@@ -6,6 +6,7 @@ import sympy
 from flint import arb
 
 from stepwise.numbers.decimals import UNSEEN
+from stepwise.numbers.logarithms import LogSum
 from stepwise.numbers.real import ONE, UNBOUNDED, Exactness, Rational, Real, total
 from stepwise.numbers.roots import Root
 
@@ -21,6 +22,9 @@ def to_sympy(value: Real) -> sympy.Expr:
     if isinstance(value, Root):
         polynomial = sympy.Poly([int(c) for c in value.minimal[::-1]], sympy.Symbol("x"))
         return sympy.CRootOf(polynomial, value.index)
+    if isinstance(value, LogSum):
+        terms = (to_sympy(c) * sympy.log(to_sympy(x)) for c, x in value.logarithms)
+        return sympy.Add(to_sympy(value.constant), *terms)
     if value.is_exact:
         return sympy.Add(
             *(

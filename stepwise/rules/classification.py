@@ -161,6 +161,17 @@ def nearest_neighbor(
 
 
 @rule
+def largest_score(scores: Vectors, classes: Sequence[str]) -> Worked[Classes]:
+    """Classify each point by the class that gives it the largest score."""
+    points = zip(*(score.entries() for score in scores), strict=True)
+    negated = (dict(enumerate(-score for score in own)) for own in points)
+    contests = [_nearest(each, point, Referee()) for point, each in enumerate(negated)]
+    winners = tuple(_winner(best, classes) for best, _ in contests)
+    undecided = [i for i, (_, sure) in enumerate(contests) if not sure and winners[i] is None]
+    return Worked(_classes(winners, undecided), undecided=undecided)
+
+
+@rule
 def confusion(assigned: Classes, labels: Sequence[str], classes: Sequence[str]) -> Worked[Matrix]:
     """Count the samples by true class (rows) and assigned class (columns), leaving out ties."""
     pairs = list(zip(labels, assigned, strict=True))

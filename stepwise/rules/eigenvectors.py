@@ -211,20 +211,31 @@ def _is_unwieldy(radicand: Real) -> bool:
 
 
 @rule
-def unit_vector(vector: Matrix, sign: Sign) -> Worked[Matrix]:
+def unit_vector(vector: Matrix, sign: Sign, guide: Matrix | None = None) -> Worked[Matrix]:
     squared_length = vector.sum_of_squares()
     if squared_length.is_exact and _is_unwieldy(squared_length):
         squared_length = Ball(squared_length.enclose)
-    length, turn = squared_length.sqrt(), orientation(vector, sign)
+    length, turn = squared_length.sqrt(), orientation(guide or vector, sign)
     return Worked(vector / (length * turn), length=length, turned=turn < 0)
 
 
 @rule
 def normalize(
-    vectors: Vectors, sign: Sign, metric: Matrix | None, orthogonal: bool
+    vectors: Vectors,
+    sign: Sign,
+    metric: Matrix | None,
+    orthogonal: bool,
+    guides: Vectors = (),
 ) -> Worked[Vectors]:
-    """Scale the vectors to length 1. If `orthogonal`, confirm that they are, under `metric`."""
-    each = for_each(lambda vector: unit_vector(vector, sign), vectors)
+    """Scale the vectors to length 1. If `orthogonal`, confirm that they are, under `metric`.
+
+    Where a vector has one of the `guides`, the sign rule looks at that in its place.
+    """
+
+    def unit(index: int) -> Step[Matrix]:
+        return unit_vector(vectors[index], sign, guides[index] if index < len(guides) else None)
+
+    each = OnDemand(len(vectors), unit)
     pairs = combinations(range(min(len(vectors), 3) if orthogonal else 0), 2)
     return Worked(
         for_each(lambda step: step.value, each),

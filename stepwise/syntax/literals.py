@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
-from stepwise.numbers import Rational, Real
+from stepwise.numbers import Rational, Real, logarithm
 
 LITERAL = r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?"
 SIGNED_LITERAL = re.compile(r"([-+]?)" + LITERAL)
@@ -110,6 +110,16 @@ def square_root(number: Number) -> Number:
 
     rooted = number._replace(roots=number.roots + 1)
     return _computed(number.value.sqrt, spread, number.size, rooted)
+
+
+def natural_logarithm(number: Number) -> Number:
+    if not number.value > 0:
+        raise InputError("Only a positive number has a logarithm.")
+
+    def spread(_: float) -> float:
+        return number.uncertainty / _magnitude(number)
+
+    return _computed(lambda: logarithm(number.value), spread, number.size, number)
 
 
 def power(base: Number, exponent: Number) -> Number:

@@ -11,7 +11,7 @@ from stepwise.core.method import Method
 from stepwise.core.notation import Notation
 from stepwise.core.places import excerpt, listing
 from stepwise.core.problem import Problem
-from stepwise.core.registry import NO_METHOD, RESULTS
+from stepwise.core.registry import NO_METHOD, RESULTS, results_of
 from stepwise.syntax.tokens import plain
 
 LONGEST_NAME = 100
@@ -131,7 +131,7 @@ def second_meaning(name: str, scope: Scope) -> str | None:
     symbol = spelled(name[:LONGEST_NAME]).removesuffix("^T")
     stems = {symbol, symbol.rstrip("0123456789")}
     if stems.isdisjoint(dict(scope.renamed)):
-        for key, quantity in RESULTS.items():
+        for key, quantity in results_of(scope.method).items():
             if key in scope.keys and not stems.isdisjoint(quantity.rare_names.split()):
                 return key
     return None
@@ -151,7 +151,7 @@ def name_refusal(name: str, scope: Scope) -> InputError:
     keys = [key for key in RESULTS if key in scope.keys]
     symbols = [
         f"{each.token}1" if each.class_names else (each.names or key).split()[0]
-        for key, each in RESULTS.items()
+        for key, each in results_of(scope.method).items()
         if key in scope.keys
     ]
     if meanings(name, Scope.of_any()):
@@ -175,7 +175,7 @@ def cues_in(words: str, scope: Scope) -> tuple[str, ...]:
 @lru_cache(maxsize=64)
 def _cues(method: Method, known: frozenset[str]) -> tuple[re.Pattern[str], dict[str, list[str]]]:
     keys: dict[str, list[str]] = {}
-    for key, quantity in RESULTS.items():
+    for key, quantity in results_of(method).items():
         names = f"{key.replace('_', '')} {quantity.names} {quantity.class_names}".casefold().split()
         words = [name for name in names if name in _words(method) and name[1:]]
         for cue in (*words, *quantity.cues.split()) if quantity.shape != "labels" else ():
@@ -334,11 +334,12 @@ def _words(method: Method) -> set[str]:
 
 @cache
 def _table(role: Role, fold: bool, method: Method, has_gram: bool) -> dict[str, list[str]]:
-    sources: list[Mapping[str, str]] = [{k: q.class_names for k, q in RESULTS.items()}]
+    results = results_of(method)
+    sources: list[Mapping[str, str]] = [{k: q.class_names for k, q in results.items()}]
     if role != "class":
-        sources = [{key: key.replace("_", "") for key in RESULTS}]
-        sources += [{k: q.names or spelled(q.symbol) for k, q in RESULTS.items()}]
-        sources += [{k: q.whole_names for k, q in RESULTS.items() if role == "whole"}, method.names]
+        sources = [{key: key.replace("_", "") for key in results}]
+        sources += [{k: q.names or spelled(q.symbol) for k, q in results.items()}]
+        sources += [{k: q.whole_names for k, q in results.items() if role == "whole"}, method.names]
     table: dict[str, list[str]] = {}
     for source in sources:
         for key, names in source.items():

@@ -11,7 +11,17 @@ from stepwise.core.problem import Problem
 from stepwise.core.quantities import Shape
 from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.core.steps import Step
-from stepwise.numbers import UNBOUNDED, Exactness, Factor, Matrix, Polynomial, Real, Root, rounded
+from stepwise.numbers import (
+    UNBOUNDED,
+    Exactness,
+    Factor,
+    LogSum,
+    Matrix,
+    Polynomial,
+    Real,
+    Root,
+    rounded,
+)
 from stepwise.numbers.decimals import written
 from stepwise.numbers.matrices.elimination import Elimination
 from stepwise.rules.referees import Referee
@@ -29,7 +39,7 @@ class _NoExactFormError(Exception):
 
 
 def _exact(value: Real) -> str:
-    if value.is_exact or isinstance(value, Root):
+    if value.is_exact or isinstance(value, Root | LogSum):
         return repr(value)
     raise _NoExactFormError
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
+from itertools import combinations, islice
+from math import isqrt
 from typing import Any
 
 import jinja2
@@ -13,7 +15,7 @@ from stepwise.core.language import catalog
 from stepwise.core.method import loaded
 from stepwise.core.notation import Notation
 from stepwise.core.problem import Problem
-from stepwise.core.registry import QUANTITIES, RESULTS
+from stepwise.core.registry import MISTAKE_NAMES, QUANTITIES, RESULTS
 from stepwise.core.steps import Step
 from stepwise.rules.eigenvectors import Eigenproblem
 from stepwise.typesetting import Manuscript, environment, locating_errors, quote
@@ -125,6 +127,12 @@ def _worded(message: Message) -> str:
     return quote(message.worded(_narrator.get().catalog.gettext))
 
 
+def _class_pair(pair_count: int, index: int) -> tuple[int, ...]:
+    """Return the numbers of the two classes that make this one of all their pairs."""
+    numbers = range(1, isqrt(2 * pair_count) + 2)
+    return next(islice(combinations(numbers, 2), index, None))
+
+
 def _of_trees(name: str) -> Callable[..., Any]:
     """Only feedback prints trees, so their module is loaded late."""
     return lambda excerpt: loaded(f"stepwise.writing.printing.trees:{name}")(excerpt)
@@ -156,7 +164,9 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
         "wording": lambda *arguments, **named: _narrator.get().wording(*arguments, **named),
         "zip": zip,
+        "class_pair": _class_pair,
         "quantities": QUANTITIES,
         "results": RESULTS,
+        "mistake_names": MISTAKE_NAMES,
     }
     return steps

@@ -4,7 +4,16 @@ from functools import lru_cache
 from random import Random
 
 import numpy as np
-from random_problems import DIVISORS, SIGNS, WITHIN, labelled, table, varied_table
+from random_problems import (
+    DIVISORS,
+    SIGNS,
+    WITHIN,
+    gaussian_classes,
+    labelled,
+    priors,
+    table,
+    varied_table,
+)
 
 import stepwise
 from stepwise.checking.checker import Checker
@@ -71,6 +80,22 @@ def _kpca(random, kernel, **options):
     return {**problem, "kernel": kernel, **options}
 
 
+def _svd(random, height, width):
+    rows = np.array(varied_table(random, height + 1, width))
+    matrix = (rows[1:] - rows[0]).round().astype(int).tolist()
+    return {"method": "svd", "data": matrix, "components": 1, "pseudoinverse": True}
+
+
+def _bayes(random, width, class_count, **options):
+    return {
+        "method": "bayes",
+        **gaussian_classes(random, width, class_count),
+        "new": table(random, random.randint(1, 2), width),
+        "divisor": random.choice(DIVISORS[:2]),
+        **options,
+    }
+
+
 def _similar_to(random, rows):
     shear = np.eye(len(rows), dtype=int)
     shear[1:, 0] = random.choices((1, -1, 2), k=len(rows) - 1)
@@ -110,6 +135,12 @@ KINDS = {
     "kpca-linear": lambda r: _kpca(r, "linear", center_kernel=False),
     "kpca-poly": lambda r: _kpca(r, "poly"),
     "kpca-rbf": lambda r: _kpca(r, "rbf", sigma=2),
+    "svd": lambda r: _svd(r, 3, 2),
+    "svd-wide": lambda r: _svd(r, 2, 3),
+    "svd-cubic": lambda r: _svd(r, 4, 3),
+    "bayes": lambda r: _bayes(r, 2, 2),
+    "bayes-shared": lambda r: _bayes(r, 2, 2, shared_covariance=True, priors=priors(r, 2)),
+    "bayes-classes": lambda r: _bayes(r, r.choice((1, 3)), 3),
     "eigen": lambda r: {"method": "eigen", "data": _spread(r, 3)},
     "eigen-unsymmetric": lambda r: _similar_to(r, _spread(r, 2)),
     "eigen-repeated": lambda r: {"method": "eigen", "data": _repeated(r)},
@@ -121,7 +152,9 @@ KINDS = {
 def homework(kind, seed):
     """The settings of a problem, and its checker."""
     random = Random(f"{kind} {seed}")
-    settings = {**KINDS[kind](random), "sign": random.choice(SIGNS)}
+    settings = KINDS[kind](random)
+    if settings["method"] != "bayes":
+        settings["sign"] = random.choice(SIGNS)
     return settings, Checker(stepwise.solve(settings).problem)
 
 

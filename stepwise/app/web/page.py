@@ -22,6 +22,7 @@ _COMMON = (
     "components",
     "divisor",
     "standardize",
+    "shared_covariance",
     "within",
     "matrix",
     "kernel",

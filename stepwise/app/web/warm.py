@@ -17,7 +17,11 @@ def _warm_up() -> None:
     for lang in LANGUAGES:
         catalog(lang)
     for name, method in all_methods().items():
-        data = "(0, 1), (2, 0) | (3, 4), (5, 4)" if method.takes_samples else "2 1\n1 2"
+        data = (
+            "(0, 1), (2, 0), (1, 3) | (3, 4), (5, 4), (6, 7)"
+            if method.takes_samples
+            else "2 1\n1 2"
+        )
         problem = {"method": name, "data": data}
         _ask("solve", **problem)
         for endpoint in ("preview", "derivation", "steps", "check"):

@@ -1,12 +1,13 @@
 """The signs and bases that a piece of work has chosen, which its later lines must keep to."""
 
+from collections import defaultdict
 from math import dist, hypot
 from operator import mul
 from typing import NamedTuple
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
-from stepwise.checking.comparing.mixtures import looseness, mixed_axis
+from stepwise.checking.comparing.mixtures import is_completion, looseness, mixed_axis
 from stepwise.checking.comparing.tolerance import DIRECTIONS
 from stepwise.checking.replay.run import Run
 
@@ -27,22 +28,31 @@ class Choices:
         self._direction_is_axis = any("direction" in uses for uses in scores)
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
+        self._completions: defaultdict[str, dict[int, Axis]] = defaultdict(dict)
 
     def conflict(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
         """Return the number of an item that contradicts an earlier choice, and a cause code."""
-        chosen = dict(self._raw if key == "raw_eigenvectors" else self._unit)
+        earlier: dict[int, dict[int, Axis]] = {}
         for item, index, axis in self._axes(key, fit, run):
+            own = self._chosen(key, run, index)
+            chosen = earlier.setdefault(id(own), dict(own))
             if (code := self._conflict(key, item, index, axis, chosen)) is not None:
                 return item.number, code
             chosen[index] = axis
         return None
 
     def record(self, key: str, fit: Fit, run: Run) -> None:
-        chosen = self._raw if key == "raw_eigenvectors" else self._unit
         for _, index, axis in self._axes(key, fit, run):
+            chosen = self._chosen(key, run, index)
             is_sharper = index not in chosen or axis.looseness <= chosen[index].looseness
             if is_sharper or not axis.mixed_from:
                 chosen[index] = axis
+
+    def _chosen(self, key: str, run: Run, index: int) -> dict[int, Axis]:
+        """Return the choices that this item must keep to."""
+        if is_completion(key, run, index):
+            return self._completions[key]
+        return self._raw if key == "raw_eigenvectors" else self._unit
 
     def forget_signs(self, key: str) -> None:
         """Forget the chosen signs after wrong kernel coefficients, which have no definite sign."""

@@ -122,7 +122,7 @@ def factors_of(key: str, run: Run, index: int) -> Sequence[Real]:
     if key == "class_scatter" and within != "scatter" and problem.class_sizes:
         divisor = problem.class_sizes[index] - (within in ("sample-covariance", "pooled"))
         return (ONE, Rational(1, max(divisor, 1)))
-    return (ONE,)
+    return (ONE, *map(Rational, QUANTITIES[key].factors))
 
 
 def _round_scales(written: Entries, item: Item) -> Sequence[Real]:

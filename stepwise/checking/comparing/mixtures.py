@@ -8,7 +8,8 @@ from stepwise.checking.comparing.freedoms import ANY_LENGTH, VECTORS
 from stepwise.checking.comparing.tolerance import coarseness, is_near, noise_in
 from stepwise.checking.replay.items import Entries, Item, items_of
 from stepwise.checking.replay.run import Run
-from stepwise.numbers import ONE, Ball, Exactness, Matrix
+from stepwise.core.registry import is_basis
+from stepwise.numbers import ONE, UNBOUNDED, ZERO, Ball, Exactness, Matrix, Real
 
 
 def is_defective(key: str, run: Run) -> bool:
@@ -29,12 +30,29 @@ def families(key: str, run: Run, index: int) -> list[list[int]]:
 def same_eigenvalue(run: Run, axes: Sequence[int], index: int) -> list[int]:
     if not (spectrum := run.spectrum or run.values.get("eigenvalues")):
         return [index]
-    own = spectrum[axes[index]]
+    # The vectors that complete a basis go with the eigenvalue zero.
+    values = [spectrum[axis] if axis < len(spectrum) else ZERO for axis in axes]
+    own = values[index]
     return [
         j
-        for j, axis in enumerate(axes)
-        if spectrum[axis] is own or (own.exactness is Exactness.FLOAT and spectrum[axis] == own)
+        for j, value in enumerate(values)
+        if value is own
+        or (value == own if own.exactness is Exactness.FLOAT else _are_zero(own, value))
     ]
+
+
+def _are_zero(*values: Real) -> bool:
+    return all(value is not UNBOUNDED and value.is_exact and not value for value in values)
+
+
+def is_completion(key: str, run: Run, index: int) -> bool:
+    """Return whether a basis has this vector only to be whole, so that no eigenvector binds it."""
+    if key in VECTORS or not is_basis(key):
+        return False
+    spectrum = (
+        run.spectrum or run.values.get("eigenvalues") or run.values.get("singular_values", ())
+    )
+    return index >= len(spectrum) or not spectrum[index]
 
 
 def fit_mixture(
@@ -70,7 +88,8 @@ def fit_mixture(
 
 
 def mixed_axis(run: Run, key: str, mixture: dict[int, float]) -> list[float]:
-    axes = run.items(key) if key in VECTORS else items_of(run.values["eigenvectors"], "vectors")
+    is_own = key in VECTORS or is_completion(key, run, min(mixture))
+    axes = run.items(key) if is_own else items_of(run.values["eigenvectors"], "vectors")
     parts = ([weight * x for x in axes[axis].floats] for axis, weight in mixture.items())
     return list(map(sum, zip(*parts, strict=True)))
 

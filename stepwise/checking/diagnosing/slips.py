@@ -14,7 +14,7 @@ from stepwise.checking.comparing.tolerance import (
     noise_in,
 )
 from stepwise.checking.replay.run import Run
-from stepwise.core.registry import QUANTITIES
+from stepwise.core.registry import QUANTITIES, is_basis
 from stepwise.core.work import Claim, Written
 
 POWERS_OF_TEN = (10, 0.1, 100, 0.01, 1000, 0.001)
@@ -50,7 +50,7 @@ def _item_slips(key: str, item: ItemFit) -> list[str]:
             codes = ["transposed"]
     if key in SIGNED and not _mismatches(item.beside([-value for value in values]), 0):
         return ["sign-slip"]  # which is one only where the problem gives the axes
-    if key in ("eigenvectors", "coefficients") and common_scale(item.written, values) is not None:
+    if (is_basis(key) or key == "coefficients") and common_scale(item.written, values) is not None:
         codes.append("not-normalized")
     return list(dict.fromkeys(codes))
 

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
 from stepwise.checking.comparing.mixtures import same_eigenvalue
 from stepwise.checking.replay.run import Run
+from stepwise.core.registry import is_basis
 from stepwise.core.work import Claim, Note
 
 ROOT_STEPS = ("characteristic_polynomial", "eigenvalues")
@@ -20,13 +21,14 @@ def why_undefined(
     if claim.key not in run.computed:
         return "undefined"
     is_on_axes = any(key in sources and run.is_worked(key) for key in VECTORS)
-    if not is_on_axes or any(key in written_before for key in VECTORS):
+    if not is_on_axes or any(key in VECTORS or is_basis(key) for key in written_before):
         return None
     if run.gaps:
         return "undefined"
     if any(key in faulted for key in ROOT_STEPS) and _has_false_eigenvalue(claim, run):
         return "no-eigenvector"
-    if claim.key == "reconstruction" and _splits_an_eigenspace(run):
+    is_tied = run.is_worked(claim.key) and run.worked[claim.key].working.get("is_tied")
+    if is_tied or (claim.key == "reconstruction" and _splits_an_eigenspace(run)):
         return "open-basis"
     return None
 

@@ -67,10 +67,10 @@ class Mention(NamedTuple):
 
     def diagonal(self) -> "Mention | None":
         height, width = self.shape
-        are_zero = (x.middle == 0 for at, x in enumerate(self.entries) if at % (width + 1))
-        return (
-            self.part(slice(0, None, width + 1)) if height == width > 1 and all(are_zero) else None
-        )
+        places = range(0, min(height, width) * (width + 1), width + 1)
+        are_zero = (x.middle == 0 for at, x in enumerate(self.entries) if at not in places)
+        is_diagonal = len(places) > 1 and all(are_zero)
+        return self.part(slice(0, places.stop, places.step)) if is_diagonal else None
 
 
 class Pin(IntEnum):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.identifying.axes import along_direction, is_unnumbered, with_axes
+from stepwise.checking.identifying.boundaries import boundaries_in
 from stepwise.checking.identifying.by_name import Proposal
 from stepwise.checking.identifying.by_value import SELF_EVIDENT, Match, Matcher
 from stepwise.checking.identifying.by_words import Vacancies
@@ -50,7 +51,7 @@ class Round:
 
     def identified(self) -> list[Found]:
         script = self._script
-        self._take(*polynomials_in(script))
+        self._take(*polynomials_in(script), *boundaries_in(script))
         for chain, proposal in self._named.items():
             if self._is_settled(proposal):
                 self._take(*proposal.found)

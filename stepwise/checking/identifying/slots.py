@@ -181,7 +181,8 @@ def _slots_of(key: str, run: Run) -> Iterator[Slot]:
                 yield Slot(key, tuple(100 * values[at] for at in order), 1, None, tuple(order))
         return
     for index, item in enumerate(items):
-        for factor in dict.fromkeys(abs(float(each)) for each in factors_of(key, run, index)):
+        factors = map(float, factors_of(key, run, index))
+        for factor in dict.fromkeys(factors if QUANTITIES[key].factors else map(abs, factors)):
             scaled = item._replace(floats=[factor * x for x in item.floats])
             yield from _matrix_slots(key, index, scaled, with_lines=shape == "samples")
             is_kept = shape != "scores" or index < len(run.values[key])
@@ -195,7 +196,8 @@ def _parts(key: str, shape: str, item: Item, run: Run) -> Iterable[Sequence[int]
     if key in ANY_LENGTH or count == 1 or (shape == "vectors" and key in SIGNED):
         return ()
     if shape in ("matrix", "matrices"):
-        return [*(twins[:1] for twins in item.twins()), range(0, count, width + 1)]
+        diagonal = range(0, count, width + 1)[: min(height, width)]
+        return [*(twins[:1] for twins in item.twins()), diagonal]
     parts: list[Sequence[int]] = [] if shape == "samples" else [[at] for at in range(count)]
     members = list(run.problem.members.values())
     if members and shape == "scores" and height == run.problem.sample_count:

@@ -49,6 +49,8 @@ def _from_input(run: Run, key: str, name: str, value: Any) -> Iterator[Rows]:
             yield rows_of(value)
             means = run.worked[key].inputs.get("means", ())
             yield from (rows_of(each - value) for each in means)
+        elif name == "factor":
+            yield from map(rows_of, (value.column_products(), value.row_products()))
         elif name == "samples":
             yield from _of_samples(rows_of(value), QUANTITIES[key].shape == "matrix")
         elif 1 < value.height == value.width <= limits.WRITTEN_ORDER:

@@ -11,7 +11,7 @@ from stepwise.checking.replay.items import Item, items_of, with_item
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
-from stepwise.core.registry import QUANTITIES
+from stepwise.core.registry import QUANTITIES, is_basis
 from stepwise.core.steps import OnDemand, Step
 from stepwise.core.worksheet import Node, Steps, Worksheet
 from stepwise.numbers import ZERO, Matrix, Polynomial, Real, Root
@@ -23,6 +23,7 @@ PROBLEM = "problem"  # the key of a departure that solves another problem
 # What the mathematics raises on a student's values: a refusal, a division by zero, sizes that do
 # not fit, or an item that is not there.
 UNWORKABLE = (ValueError, ArithmeticError, LookupError)
+_SPECTRA = ("eigenvalues", "variance_ratio", "singular_values")
 _OWN_AXES = ("eigenvectors", "direction", "coefficients", "projection", "new_projection")
 
 
@@ -163,8 +164,8 @@ class Run(Worksheet):
 
     def has_given_axes(self, key: str) -> bool:
         """Whether the problem states the axes that the step rests on, which leaves no sign free."""
-        is_possible = not self.problem.given.keys().isdisjoint(_OWN_AXES)
-        return is_possible and not (self._right or self).starts(key).isdisjoint(_OWN_AXES)
+        axes = {each for each in self.problem.given if each in _OWN_AXES or is_basis(each)}
+        return bool(axes) and not (self._right or self).starts(key).isdisjoint(axes)
 
     def items(self, key: str) -> Sequence[Item]:
         """Return what the step computed, and further items that are right although nobody asked."""
@@ -200,7 +201,8 @@ class Run(Worksheet):
 
     def _extended(self, key: str) -> Any:
         value, step, data = self.computed[key], self.worked[key], self.problem.data
-        if key in ("eigenvalues", "variance_ratio") and "gram" in self.worked and data is not None:
+        has_larger_matrix = "gram" in self.worked or self.problem.method.takes == "matrix"
+        if key in _SPECTRA and has_larger_matrix and data is not None:
             return [*value, *[ZERO] * (max(data.shape) - len(value))]
         if "kept" not in step.inputs or QUANTITIES[key].shape not in LISTS:
             return value

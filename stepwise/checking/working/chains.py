@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from stepwise.core.work import Side, Slip, Statement
 from stepwise.syntax.trees.grids import Grid, Value, as_grid
-from stepwise.syntax.trees.intervals import Interval
+from stepwise.syntax.trees.intervals import Interval, Terms
 from stepwise.syntax.trees.nodes import Node, is_constant, is_plain_number, spelling
 
 if TYPE_CHECKING:
@@ -40,6 +40,7 @@ class Chain:
     unknown: str = ""
     is_substituted: bool = False  # whether that stands for a multiple of λ, as after t = λ/8
     equations: list[list[Interval]] = field(default_factory=list)  # the rows of a linear system
+    zero: Terms | None = None  # what its last equation says is zero, if that has unknowns
     is_system: bool = False  # whether it is a matrix or a row of an elimination
     is_verified: bool = False  # whether a link of it was found to hold
     slip: Slip | None = None

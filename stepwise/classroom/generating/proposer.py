@@ -45,6 +45,10 @@ class Proposer:
             return classes * (3 if features == 2 else 4)
         return 5 if features == 2 else 6
 
+    def usual_options(self, features: int) -> Settings:
+        """Return the options that it sets once the number of features is known."""
+        return {}
+
     def freedom(self, request: Request) -> int:
         """Return how many directions the samples can span, once their means are taken off."""
         return request.size - 1

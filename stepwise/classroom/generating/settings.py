@@ -51,6 +51,7 @@ def read_request(name: object, settings: Mapping[str, object]) -> Request:
     classes = own.get("classes", usual_classes)
     features = own.get("features") or proposer.features(own | options)
     size = own.get("size") or proposer.size(own | options, features, classes)
+    options = {**proposer.usual_options(features), **options}
     usual = proposer.limits._asdict()
     bounds = Limits(**{key: own.get(f"max_{key}") or bound for key, bound in usual.items()})
     seed = own.get("seed", DEFAULT_SEED)

@@ -7,7 +7,7 @@ from typing import Any
 from stepwise.classroom.generating.request import Limits
 from stepwise.core.registry import QUANTITIES
 from stepwise.core.steps import Step
-from stepwise.numbers import UNBOUNDED, Real, entries_in
+from stepwise.numbers import UNBOUNDED, LogSum, Real, entries_in
 
 
 def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[str]:
@@ -24,7 +24,10 @@ def exceeded_limits(log: Mapping[str, Step[Any]], limits: Limits) -> Iterator[st
 
 
 def _exceeded_by(number: Real, limits: Limits) -> Iterator[str]:
-    if number is UNBOUNDED:
+    if isinstance(number, LogSum):
+        for part in (number.constant, *(x for _, x in number.logarithms)):
+            yield from _exceeded_by(part, limits)
+    if number is UNBOUNDED or not number.is_exact:
         return
     for (whole, nested), fraction in number.terms.items():
         if nested:

@@ -8,7 +8,7 @@ from stepwise.checking.checker import Checker
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
-from stepwise.core.registry import RESULTS
+from stepwise.core.registry import RESULTS, results_of
 from stepwise.core.work import Cause
 from stepwise.documents.document import Document, Writers
 from stepwise.documents.solution import Solution
@@ -44,7 +44,8 @@ def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript
 def usual_marks(solution: Solution) -> dict[str, float]:
     """Return the parts that a question asks for, with their marks."""
     find, told = solution.problem.find, (key for key in solution.shown_steps if key in RESULTS)
-    return {key: RESULTS[key].marks or 1 for key in told if RESULTS[key].marks or key in find}
+    own = results_of(solution.problem.method)
+    return {key: own[key].marks or 1 for key in told if own[key].marks or key in find}
 
 
 class Exercise:

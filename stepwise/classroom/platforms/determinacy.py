@@ -2,7 +2,7 @@
 
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.core.quantities import Freedom
-from stepwise.core.registry import RESULTS
+from stepwise.core.registry import RESULTS, is_basis
 from stepwise.numbers import UNBOUNDED
 
 _OF_THE_KEPT_SPACE = (
@@ -19,7 +19,11 @@ def determined_items(exercise: Exercise, key: str) -> list[int]:
     axes, value, quantity = _Axes(exercise), exercise.values[key], RESULTS[key]
 
     def is_determined(index: int) -> bool:
+        if quantity.is_equation or exercise.log[key].working.get("is_tied"):
+            return False
         if Freedom.AXIS in quantity.freedom:
+            if is_basis(key) and key != "eigenvectors" and not any(axes.values[index : index + 1]):
+                return len(value) - sum(map(bool, axes.values)) == 1  # it completes the basis
             if quantity.sizes.startswith("k"):
                 return axes.is_unique(axes.kept[index]) and not axes.rivals(axes.kept[index])
             return axes.is_unique(index) and Freedom.LENGTH not in quantity.freedom

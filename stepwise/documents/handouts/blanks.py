@@ -17,9 +17,12 @@ _AXES = (
     "coefficients",
     "loadings",
     "component_correlations",
+    "right_vectors",
+    "left_vectors",
 )
 _ECHOES = {
-    "eigenvalues": ("criterion", "mean_squared_error", "singular_values"),
+    "eigenvalues": ("criterion", "mean_squared_error", "singular_values", "approximation_error"),
+    "singular_values": ("approximation_error",),
     "raw_eigenvectors": _AXES,
     "eigenvectors": _AXES,
 }

@@ -2,7 +2,7 @@
 
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
-from stepwise.core.registry import RESULTS
+from stepwise.core.registry import RESULTS, results_of
 from stepwise.documents.derivation import Derivation
 from stepwise.reading.problems.settings import choice_of, listed
 from stepwise.syntax.names import Scope, meanings
@@ -21,7 +21,7 @@ def parts_named(written: object, derivation: Derivation) -> list[str]:
     """What an exercise asks for, in the method's order: by default, the main results."""
     if written is None:
         problem, keys = derivation.problem, askable(derivation)
-        main = [key for key in keys if not (RESULTS[key].is_minor or key in problem.method.minor)]
+        main = [key for key in keys if not results_of(problem.method)[key].is_minor]
         return [key for key in keys if key in (problem.find or main or keys)]
     parts = [key for key in keys_named(written, derivation) if key in RESULTS]
     if not parts:

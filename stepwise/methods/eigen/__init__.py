@@ -20,7 +20,7 @@ METHOD = Method(
     quantities.EIGENSYSTEM | _QUANTITIES,
     own_options=(options.SIGN,),
     examples=('"[2 1 0; 1 3 1; 0 1 5]"',),
-    takes_samples=False,
+    takes="square",
     centers=never,
     summary=("eigenvalues", "eigenvectors"),
     names=quantities.AXIS_NAMES,

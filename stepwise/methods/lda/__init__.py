@@ -55,28 +55,8 @@ _QUANTITIES = {
         marks=1,
     ),
     "eigenvectors": quantities.EIGENSYSTEM["eigenvectors"]._replace(law="unit"),
-    "confusion": Quantity(
-        "matrix",
-        "confusion",
-        "N",
-        Message("Confusion matrix"),
-        Message(
-            "Classify the samples themselves, and count the outcomes in the confusion matrix "
-            "$@confusion$."
-        ),
-        sizes="cc",
-        names="N confusionmatrix 混淆矩阵",
-        is_on_request=True,
-    ),
-    "error_rate": Quantity(
-        "number",
-        "err",
-        r"\mathrm{err}",
-        Message("Error rate"),
-        Message("Find the share $@err$ of the samples that are misclassified."),
-        names="err misclassificationrate 错误率 误判率",
-        is_on_request=True,
-    ),
+    "variance_ratio": quantities.COMPONENTS["variance_ratio"]._replace(is_minor=True),
+    **quantities.CONFUSION,
 }
 
 METHOD = Method(
@@ -143,7 +123,6 @@ METHOD = Method(
         "new_class",
     ),
     names={"raw_eigenvectors": "alpha W"},
-    minor=("variance_ratio",),
     checks=f"{__name__}.checks:CHECKS",
     proposer=f"{__name__}.proposer:PROPOSER",
     theory={

@@ -57,12 +57,7 @@ def steps(problem: Problem) -> Steps:
         **reduction.NEW_POINTS,
         "new_class": lambda sheet: _classified(sheet, sheet["new"]),
         "assigned": lambda sheet: _classified(sheet, sheet["data"]),
-        "confusion": lambda sheet: classification.confusion(
-            sheet["assigned"], problem.labels or (), problem.classes
-        ),
-        "error_rate": lambda sheet: classification.error_rate(
-            sheet["confusion"], problem.class_sizes
-        ),
+        **scatter.CONFUSION,
         **({"comparison": _comparison} if problem["compare"] else {}),
     }
 

@@ -58,16 +58,7 @@ _QUANTITIES = {
         law="semidefinite",
         marks=2,
     ),
-    "singular_values": Quantity(
-        "numbers",
-        "sigma",
-        r"\sigma",
-        Message("Singular values"),
-        Message("Find the singular values $@sigma_i$."),
-        names="sigma singularvalue 奇异值",
-        law="descending",
-        marks=1,
-    ),
+    "singular_values": quantities.SINGULAR_VALUES,
     "singular_vectors": Quantity(
         "scores",
         "q",

@@ -111,7 +111,7 @@ def of_eigensystem(right: Run) -> Iterator[Alternative]:
     for position in (None, -1, 0):
         yield at("not-normalized", "eigenvectors", _unnormalized, position, is_common=True)
     yield at("not-normalized", "eigenvectors", _over_squared_length)
-    if right.problem.method.takes_samples:
+    if right.problem.method.takes != "square":
         yield at("square-root", "eigenvalues", each, lambda _, __, value: _root_of(value))
     for order in other_orders(right):
         yield reordering(right, order)._replace(is_common=True)

@@ -35,7 +35,8 @@ PRIORS = Option(
     steps=("priors",),
     if_unused=Message(
         "The priors are not used: they never move the threshold, and weight the classes only with "
-        "within = prior, between = prior or between = plain."
+        "within = prior, between = prior or between = plain. For a boundary that priors move, use "
+        "the method bayes."
     ),
 )
 COMPONENTS = (

@@ -110,6 +110,16 @@ EIGENSYSTEM = {
         marks=2,
     ),
 }
+SINGULAR_VALUES = Quantity(
+    "numbers",
+    "sigma",
+    r"\sigma",
+    Message("Singular values"),
+    Message("Find the singular values $@sigma_i$."),
+    names="sigma singularvalue 奇异值",
+    law="descending",
+    marks=1,
+)
 COMPONENTS = {
     "variance_ratio": Quantity(
         "numbers",
@@ -275,6 +285,30 @@ CLASSES = {
     "class_sizes": Quantity("numbers", "sizes", "@n", sizes="c"),
     "overall_mean": Quantity("vector", "mall", "@m"),
     "ridged_within": Quantity("matrix", "Sr", "S_r"),
+}
+CONFUSION = {
+    "confusion": Quantity(
+        "matrix",
+        "confusion",
+        "N",
+        Message("Confusion matrix"),
+        Message(
+            "Classify the samples themselves, and count the outcomes in the confusion matrix "
+            "$@confusion$."
+        ),
+        sizes="cc",
+        names="N confusionmatrix 混淆矩阵",
+        is_on_request=True,
+    ),
+    "error_rate": Quantity(
+        "number",
+        "err",
+        r"\mathrm{err}",
+        Message("Error rate"),
+        Message("Find the share $@err$ of the samples that are misclassified."),
+        names="err misclassificationrate 错误率 误判率",
+        is_on_request=True,
+    ),
 }
 DIRECTION = {
     "direction": Quantity(

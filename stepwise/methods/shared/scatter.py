@@ -1,4 +1,4 @@
-"""The class statistics that LDA and the Karhunen-Loève transform start from."""
+"""The class statistics that the methods for labelled samples start from."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from stepwise.core.problem import Problem
 from stepwise.core.steps import for_each
 from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.numbers import ONE, ZERO, Rational, Real
-from stepwise.rules import classes
+from stepwise.rules import classes, classification
 from stepwise.rules.classes import Between, Within
 
 
@@ -32,6 +32,16 @@ MEANS: Steps = {
     "priors": priors,
     "members": members,
     "class_means": lambda sheet: classes.class_means(sheet["members"]),
+}
+
+
+CONFUSION: Steps = {
+    "confusion": lambda sheet: classification.confusion(
+        sheet["assigned"], sheet.problem.labels or (), sheet.problem.classes
+    ),
+    "error_rate": lambda sheet: classification.error_rate(
+        sheet["confusion"], sheet.problem.class_sizes
+    ),
 }
 
 

@@ -1,12 +1,14 @@
 """Inverting and whitening a large positive definite matrix, whatever the features' units."""
 
+from math import prod
+
 import numpy
 
 from stepwise.numbers.floats.equilibration import Equilibrated, rescaled
 from stepwise.numbers.floats.estimate import Estimate, quietly
 from stepwise.numbers.floats.float_matrix import FloatMatrix
 from stepwise.numbers.matrices.matrix import Matrix
-from stepwise.numbers.real import Rational, Real
+from stepwise.numbers.real import ONE, Rational, Real
 
 
 class Balance:
@@ -40,6 +42,9 @@ class Balance:
     def inverse(self) -> Matrix:
         core, scales = self._spectrum.power(-1, self._order), self._scales
         return self._with_estimate(Equilibrated(scales, core.estimate, scales), core, True)
+
+    def determinant(self) -> Real:
+        return prod(self._spectrum.values, start=ONE) / prod(self._factors, start=ONE) ** 2
 
     def whiten(self, other: Matrix) -> tuple[Matrix, Matrix]:
         """W with WᵀSW = I, and Wᵀ·other·W."""

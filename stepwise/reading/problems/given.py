@@ -32,6 +32,12 @@ def with_givens(
     known = method.givens
     given, notes = {}, list(problem.reading_notes)
     for key, written in stated.items():
+        if key == "class_covariance" and "within_scatter" in known:
+            raise InputError(
+                "The covariances of the classes are given through Sw. Weight each by its prior, "
+                "and give the sum as within_scatter. For lda with their plain sum, give them as "
+                "class_scatter."
+            )
         if key not in known:
             raise InputError(
                 "%(method)s cannot start from %(name)s. It can start from: %(usable)s.",
@@ -48,6 +54,9 @@ def with_givens(
         reader.notes.clear()
         implied = problem.recipe.implied.get(key, {})
         problem = problem.with_options(**{**implied, **problem.options})
+    count = len(problem.members or given.get("class_means", ()))
+    if len(given.get("class_covariance", ())) == 1:
+        given["class_covariance"] *= count or 1  # one matrix for all the classes
     return replace(
         problem,
         given=given,
@@ -78,13 +87,19 @@ class _Reader:
                 return tuple(listed(written))
             case "matrices":
                 items = items_of(parse_value(written) if isinstance(written, str) else written)
-                return tuple(self._numbered_matrices(items, quantity))
+                is_one = len(items) > 1 and all(_is_row(item, len(items)) for item in items)
+                return tuple(self._numbered_matrices([written] if is_one else items, quantity))
             case "matrix" | "samples":
-                return self._matrix(written, quantity.shape == "matrix", bool(quantity.law))
+                is_square = quantity.shape == "matrix" and len(set(quantity.sizes)) < 2
+                return self._matrix(written, is_square, bool(quantity.law))
             case "vectors" | "scores":
                 is_named = isinstance(written, str) and "=" in written
                 rows = self._matrix(items_of(parse_value(str(written))) if is_named else written)
-                return tuple(map(Matrix.column_of, rows.rows()))
+                # There is never one class, so a row of numbers has one feature for each class.
+                is_across = (
+                    rows.height == 1 and quantity.sizes[:1] == "c" and not quantity.is_equation
+                )
+                return tuple(map(Matrix.column_of, (rows.T if is_across else rows).rows()))
             case "polynomial" if isinstance(written, str):
                 from stepwise.reading.problems.polynomials import UNKNOWN, parse_polynomial
 
@@ -107,7 +122,7 @@ class _Reader:
         self, written: object, is_square: bool = False, is_symmetric: bool = False
     ) -> Matrix:
         is_symmetric &= is_square
-        shape: Any = "symmetric" if is_symmetric else "square" if is_square else "samples"
+        shape: Any = "symmetric" if is_symmetric else "matrix" if is_square else "samples"
         with read_table(written, self._files, self._options._replace(shape=shape)) as table:
             if is_square:
                 check_square(table)
@@ -115,6 +130,11 @@ class _Reader:
         self.notes += [*table.notes, *table.column_notes()]
         self.has_decimals |= numbers.has_decimals
         return numbers.matrix
+
+
+def _is_row(item: object, length: int) -> bool:
+    entries = items_of(item)
+    return len(entries) == length and all(items_of(entry) == [entry] for entry in entries)
 
 
 def _dimensions(value: Any) -> tuple[int, ...]:

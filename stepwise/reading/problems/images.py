@@ -63,6 +63,17 @@ def samples_of_images(folder: Path, options: TableOptions) -> Samples:
     )
 
 
+def matrix_of_image(path: Path, options: TableOptions) -> Matrix:
+    """Read one image as the matrix of its grey levels."""
+    import numpy
+
+    if path.is_dir():
+        raise InputError("%(path)s is a folder. Name one image in it.", path=path)
+    options.refuse_unused("header", "skip_rows", "keep_rows", "sheet")
+    with located(path.name):
+        return Matrix.of_array(numpy.asarray(_grey_image(path, 1), dtype=numpy.int64))
+
+
 def new_images(
     paths: Sequence[Path], shape: tuple[int, int] | None
 ) -> tuple[Matrix, tuple[str, ...]]:

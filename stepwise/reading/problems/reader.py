@@ -15,7 +15,7 @@ from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_stream
 from stepwise.reading.problems.contradictions import refuse_contradictions
 from stepwise.reading.problems.given import check_square, with_givens
-from stepwise.reading.problems.images import holds_images, samples_of_images
+from stepwise.reading.problems.images import holds_images, matrix_of_image, samples_of_images
 from stepwise.reading.problems.points import with_new_points
 from stepwise.reading.problems.settings import (
     key_for,
@@ -151,10 +151,15 @@ def _with_data(
     problem: Problem, data: object, options: Mapping[str, Any], table: TableOptions, files: Files
 ) -> Problem:
     check, path = partial(check_size, problem, options), files.named(data)
+    if problem.method.takes == "matrix" and path and holds_images(path):
+        pixels = matrix_of_image(path, table)
+        check(*pixels.shape)
+        return replace(problem, data=pixels, image_shape=pixels.shape)
     if not problem.method.takes_samples:
-        with read_table(data, files, table._replace(shape="square")) as matrix:
-            check_square(matrix)
-            check(matrix.height, matrix.height)
+        with read_table(data, files, table._replace(shape="matrix")) as matrix:
+            if problem.method.takes == "square":
+                check_square(matrix)
+            check(matrix.height, len(matrix.value_columns))
             numbers = matrix.numbers()
         notes = (*matrix.notes, *matrix.column_notes())
         return replace(

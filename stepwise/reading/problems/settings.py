@@ -128,12 +128,6 @@ def known_keys(settings: Mapping[str, object], keys: Collection[str]) -> dict[st
 def _misplaced(key: str, keys: Iterable[str]) -> InputError | None:
     if "method" not in keys and "class_sizes" not in keys:
         return None
-    if key in ("class_covariance", "class_covariances"):
-        return InputError(
-            "The covariances of the classes are given through Sw. Weight each by its prior, and "
-            "give the sum as within_scatter. For lda with their plain sum, give them as "
-            "class_scatter."
-        )
     if key in ("class_sizes", *RESULTS):
         return InputError("%(key)s belongs under given. Move it there.", key=key)
     if key in keys_of():

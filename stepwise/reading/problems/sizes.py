@@ -12,7 +12,15 @@ from stepwise.numbers.surd import independent_roots
 
 def check_size(problem: Problem, options: Mapping[str, Any], samples: int, features: int) -> None:
     """Refuse data that is too large. It needs only the shape, so it can run before parsing."""
-    if not problem.method.takes_samples and samples > limits.EIGEN_ORDER:
+    if problem.method.takes == "matrix" and max(samples, features) > limits.MATRIX_SIDE:
+        raise InputError(
+            "The matrix is %(rows)s×%(columns)s, and a side may be at most %(limit)s long. "
+            "Make it smaller, or use pca on samples.",
+            rows=samples,
+            columns=features,
+            limit=f"{limits.MATRIX_SIDE:,}",
+        )
+    if problem.method.takes == "square" and samples > limits.EIGEN_ORDER:
         raise InputError(
             "The matrix has order %(order)s, and eigen takes at most %(limit)s.",
             order=samples,

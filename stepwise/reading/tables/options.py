@@ -20,7 +20,7 @@ class TableOptions(NamedTuple):
     hidden: Literal["read", "skip"] | None = None
     encoding: str | None = None
     lang: str = "en"
-    shape: Literal["samples", "square", "symmetric"] = "samples"  # what the table must hold
+    shape: Literal["samples", "matrix", "symmetric"] = "samples"  # what the table must hold
     is_main: bool = True  # whether it is the table that the user's options are about
 
     def for_side_table(self) -> "TableOptions":

@@ -213,12 +213,6 @@ def _exponential(value: Value) -> Interval:
     return Interval(middle, middle * math.expm1(number.radius), None, number.is_rounded)
 
 
-def _logarithm(value: Value) -> Interval:
-    number = as_number(value)
-    radius = number.radius / (number.middle - number.radius)
-    return Interval(math.log(number.middle), abs(radius), None, number.is_rounded)
-
-
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "det": lambda value: as_grid(value).determinant(),
     "tr": lambda value: as_grid(value).trace(),
@@ -228,5 +222,5 @@ _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "abs": lambda value: grids.length(as_number(value)),
     "diag": lambda value: Grid.diagonal_of(as_grid(value).entries),
     "exp": _exponential,
-    "ln": _logarithm,
+    "ln": lambda value: as_number(value).logarithm(),
 }

@@ -77,6 +77,13 @@ class Interval:
             return Interval(root, radius, None, True)
         return self._changed(literals.square_root, root, radius)
 
+    def logarithm(self) -> Interval:
+        middle, radius = math.log(self.middle), abs(self.radius / (self.middle - self.radius))
+        exact = None if self.is_rounded else self.exact
+        closed_form = exact and (lambda: literals.natural_logarithm(exact()))
+        size = abs(middle) + self.size / self.middle
+        return Interval(middle, radius, closed_form, self.is_rounded, size)
+
     def _changed(
         self, change: Callable[[Number], Number], middle: float, radius: float
     ) -> Interval:

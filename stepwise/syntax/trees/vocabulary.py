@@ -40,7 +40,7 @@ FUNCTIONS = _spelled(
     abs="abs",
     diag="diag",
     exp="exp",
-    ln="ln",
+    ln="ln log",
     array="array",
 )
 # Each spelling's kind of token, and its text.

@@ -5,11 +5,20 @@ from decimal import Decimal
 from math import log10
 
 from stepwise.core.work import Written
-from stepwise.numbers import UNBOUNDED, Exactness, Rational, Real, rounded, terminating
+from stepwise.numbers import UNBOUNDED, Exactness, LogSum, Rational, Real, rounded, terminating
 from stepwise.numbers.surd import height_in_bits
 from stepwise.typesetting import ROUNDED
 from stepwise.writing.printing.closed_forms import closed_form
-from stepwise.writing.printing.terms import Numeral, Tex, decimal_tex, fraction, integer
+from stepwise.writing.printing.terms import (
+    Numeral,
+    Tex,
+    decimal_tex,
+    fraction,
+    integer,
+    join_terms,
+    logarithm,
+    times,
+)
 
 LONGEST_DECIMAL = 15  # digits of an exact whole number or decimal
 MOST_PLACES = 9
@@ -78,11 +87,21 @@ class NumberStyle:
             return self._exact_fraction(value)
         if value is UNBOUNDED:
             return INFINITY
+        if isinstance(value, LogSum):
+            return self._exact_logarithms(value)
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
             return None
         tex = closed_form(value)
         allowed = self.patience * (1 + tex.roots) * 3 // 4 + self.patience // 4
         return tex if tex.digits <= min(allowed, 2 * self.patience + 2) else None
+
+    def _exact_logarithms(self, value: LogSum) -> Tex | None:
+        constant = self.exact(value.constant)
+        pairs = [(self.exact(c), self.exact(x)) for c, x in value.logarithms]
+        terms = [times(c, logarithm(x)) for c, x in pairs if c and x]
+        if constant is None or len(terms) < len(pairs):
+            return None
+        return join_terms([constant] * bool(value.constant) + terms)
 
     def _exact_fraction(self, value: Rational) -> Tex | None:
         ratio = value.fraction

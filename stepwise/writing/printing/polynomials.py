@@ -1,9 +1,10 @@
-"""Polynomials in λ, expanded and factored."""
+"""Polynomials: in λ, expanded and factored, and of the second degree in the features."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from stepwise.numbers import Factor, Polynomial
+from stepwise.numbers.polynomial import monomials
 from stepwise.writing.printing.numbers import NumberStyle
 from stepwise.writing.printing.terms import DOTS, Tex, combination, join_terms
 
@@ -14,6 +15,19 @@ LETTER = "@lambda"
 @cache
 def powers(degree: int) -> list[Tex]:
     return [Tex(f"{LETTER}^{{{p}}}" if p > 1 else LETTER * p) for p in range(degree, -1, -1)]
+
+
+@cache
+def monomial_symbols(count: int) -> list[Tex]:
+    """Return the monomials of a quadric that has so many coefficients."""
+    features = next(d for d in range(count) if len(monomials(d)) >= count)
+    names = [f"x_{{{index + 1}}}" for index in range(features)] if features > 1 else ["x"]
+
+    def symbol(indices: tuple[int, ...]) -> str:
+        is_square = len(indices) > len(set(indices))
+        return names[indices[0]] + "^2" if is_square else " ".join(names[at] for at in indices)
+
+    return [Tex(symbol(each)) for each in monomials(features)]
 
 
 def expanded(polynomial: Polynomial, style: NumberStyle, in_decimals: bool = False) -> Tex:

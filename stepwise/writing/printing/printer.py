@@ -28,6 +28,7 @@ from stepwise.writing.printing.terms import (
     combination,
     integer,
     join_terms,
+    logarithm,
     square,
     times,
 )
@@ -138,6 +139,9 @@ class Printer:
         tex = self._tex(value)
         return self.operand(value.reciprocal()) if tex.has_fraction else rf"\frac{{1}}{{{tex}}}"
 
+    def logarithm(self, value: Real) -> Tex:
+        return logarithm(self._tex(value))
+
     def squared(self, value: Cell) -> str:
         return square(self._tex(value))
 
@@ -161,6 +165,15 @@ class Printer:
 
     def combination(self, coefficients: Sequence[Real], symbols: Iterable[str]) -> str:
         return combination(self._style.alike(coefficients), map(Tex, symbols))
+
+    def quadric(self, coefficients: Matrix, in_decimals: bool = False) -> str:
+        """Write a polynomial in x₁, x₂, …, from its coefficients in the order of `monomials`."""
+        values, style = coefficients.entries(), self._style
+        texts = list(map(style.decimal, values)) if in_decimals else style.alike(values)
+        return combination(texts, polynomials.monomial_symbols(len(values)))
+
+    def monomial(self, place: int, count: int) -> str:
+        return polynomials.monomial_symbols(count)[place]
 
     def products(self, left: Sequence[Real], right: Sequence[Real]) -> str:
         indices = visible(len(left))

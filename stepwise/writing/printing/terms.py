@@ -109,6 +109,11 @@ def square_root(tex: Tex) -> Tex:
     return Tex(rf"\sqrt{{{tex}}}", (tex,), "root")
 
 
+def logarithm(tex: Tex) -> Tex:
+    """Return ln of the piece. It counts as a root, since it too is clearer beside its decimals."""
+    return Tex(rf"\ln {tex if tex.form == 'numeral' else bracketed(tex)}", (tex,), "root")
+
+
 def join_terms(terms: Iterable[Tex]) -> Tex:
     """Return the sum, in which a term's own leading minus becomes the operator."""
     first, *rest = [*terms] or [integer(0)]
