@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stepwise.core.errors import speaking
 from stepwise.core.garbage import rarely_collected
+from stepwise.documents.cases import solved
 from stepwise.documents.document import Document
 from stepwise.documents.solution import Solution as Solution
 from stepwise.reading import problem_file_settings, read_problem
@@ -28,11 +29,11 @@ def solve(problem: str | PathLike[str] | Mapping[str, object], **options: object
     """Solve a problem file, or a mapping with the same keys. The options override it."""
     with speaking(options, problem):
         if isinstance(problem, Mapping):
-            solution = Solution(read_problem(with_options(problem, options)), names_in(options))
+            solution = solved(read_problem(with_options(problem, options)), names_in(options))
             inputs = files_named_in(problem.values())
         else:
             settings, folder = problem_file_settings(Path(problem)), expanded(problem).parent
-            solution = Solution(problem_from(settings, folder, options), names_in(options))
+            solution = solved(problem_from(settings, folder, options), names_in(options))
             inputs = files_named_in([Path(problem)]) + files_named_in(settings.values(), folder)
     solution.inputs = inputs + files_named_in(options.values())
     return solution

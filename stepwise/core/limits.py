@@ -16,6 +16,15 @@ EXACT_EFFORT = 450_000  # order² × bits of the longest entry
 REFINING_EFFORT = 320 * 256  # order × the bits up to which floating point is refined
 NESTING = 30
 
+PARAMETERS = 2
+PARAMETER_ORDER = 4  # of an eigenproblem with parameters
+PARAMETER_SAMPLES = 20
+PARAMETER_DEGREE = 24  # of a polynomial in one parameter whose sign is sought
+CURVE_DEGREE = 6  # of one in two parameters
+PARAMETER_EFFORT = 3_000_000  # the squares of the numbers of terms, summed over all operations
+ASSUMPTIONS = 8
+CASES = 12
+
 PRINTED_DIGITS = 100
 KERNEL_DEGREE = 20
 

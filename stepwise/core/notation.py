@@ -6,6 +6,7 @@ from itertools import combinations
 
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
+from stepwise.core.quantities import LISTS
 from stepwise.core.registry import QUANTITIES
 
 _TOKEN = re.compile(r"@([A-Za-z]+)")
@@ -91,6 +92,15 @@ class Notation:
                     symbol=self.of(name),
                     name=name,
                 )
+
+    def letters_in(self, steps: Iterable[str], markup: str) -> set[str]:
+        """Return the symbols that these steps and their markup use. A list's have subscripts."""
+        used = {*steps, *(self._names.get(token, "") for token in _TOKEN.findall(markup))}
+        letters = {letter for part in used for letter in _TAKEN.get(part, ()) if letter.isupper()}
+        for name in used & QUANTITIES.keys():
+            symbol, is_list = self.of(name), QUANTITIES[name].shape in LISTS
+            letters |= {f"{symbol}_{{{number}}}" for number in range(10)} if is_list else {symbol}
+        return letters
 
     def _is_renamed(self, name: str) -> bool:
         parts = _TOKEN.findall(self._symbols[name])

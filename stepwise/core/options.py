@@ -21,6 +21,7 @@ Kind = Literal[
     "text",
     "names",
     "points",
+    "conditions",
     "mapping",
     "folder",
 ]
@@ -93,4 +94,4 @@ PRESENTATION = (
 )
 
 # These are about data that the user brings.
-DATA_OPTIONS = ("given", *(option.name for option in (*SAMPLES[1:], *TABLES)))
+DATA_OPTIONS = ("given", "assume", *(option.name for option in (*SAMPLES[1:], *TABLES)))

@@ -40,6 +40,9 @@ def whole_log(sheet: Worksheet, told: set[str], results: Iterable[str]) -> dict[
         with suppress(InputError):  # nobody asked for it
             if sheet.has(key):
                 sheet.consult(key)
+                if sheet.problem.is_parametric:  # any part may turn out to fall into cases
+                    for step in sheet.log(sheet.ancestry([key]) - keys).values():
+                        step.work_out()
                 keys |= sheet.ancestry([key])
     return sheet.log(keys)
 

@@ -14,6 +14,7 @@ from stepwise.core.registry import NO_METHOD, OPTIONS, RESULTS, results_of
 
 if TYPE_CHECKING:
     from stepwise.numbers import Matrix
+    from stepwise.numbers.parameters.regions import Region
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Problem:
     given: Mapping[str, Any] = field(default_factory=dict)
     given_sizes: Mapping[str, int] = field(default_factory=dict)  # by letter; see `Quantity.sizes`
     find: tuple[str, ...] = ()
+    parameters: Region | None = None  # where the letters in its numbers may lie
 
     feature_names: tuple[str, ...] = ()
     sample_names: tuple[str, ...] = ()
@@ -62,6 +64,10 @@ class Problem:
         """Whether a step belongs to the answer. Some do only on request."""
         is_usual = key not in RESULTS or not results_of(self.method)[key].is_on_request
         return is_usual or key in (*self.find, *self.weights) or key in self.recipe.requested(self)
+
+    @property
+    def is_parametric(self) -> bool:
+        return self.parameters is not None and not self.parameters.is_point
 
     def with_options(self, **changes: object) -> Problem:
         return replace(self, options={**self.options, **changes})

@@ -51,6 +51,15 @@ class Step(Generic[T_co]):
             for name, piece in self._worked.working.items()
         }
 
+    def work_out(self) -> None:
+        """Compute all that is otherwise left until somebody reads it."""
+        pending: list[object] = [self.value, *self.working.values()]
+        while pending:
+            if isinstance(piece := pending.pop(), Step):
+                piece.work_out()
+            elif isinstance(piece, Sequence) and not isinstance(piece, str):
+                pending += piece
+
     def with_inputs(self, **changes: object) -> Step[T_co]:
         return Step(self._function, {**self.inputs, **changes})
 

@@ -1,11 +1,15 @@
 """The parts from which a solution, or an example in a handout, is put together."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from stepwise.core.notation import Notation
 from stepwise.core.problem import Problem
 from stepwise.core.steps import Step
+from stepwise.numbers.parameters.regions import ParameterError
+from stepwise.syntax.parameters import latex_of
 from stepwise.typesetting import Manuscript
 from stepwise.writing.narration import Narrator
 from stepwise.writing.stages import Stage, stages_of
@@ -20,9 +24,25 @@ class Derivation:
         self.problem, self.log = problem, log
         self.narrator = Narrator(problem, log)
 
+    def titled(self, title: str) -> "Derivation":
+        return Derivation(replace(self.problem, title=title), self.log)
+
     @cached_property
     def stages(self) -> list[Stage]:
         return stages_of(self.narrator)
+
+    def require_own_letters(self) -> None:
+        """Refuse a parameter whose letter the derivation uses for something else."""
+        assert self.problem.parameters
+        markup = "".join(step for stage in self.stages for step in stage.steps.values())
+        taken = Notation(self.problem).letters_in(self.log, markup)
+        for name in self.problem.parameters.names:
+            if latex_of(name) in taken:
+                raise ParameterError(
+                    "%(name)s has another meaning in this derivation. Give the parameter another "
+                    "letter.",
+                    name=name,
+                )
 
     def theory(self) -> str:
         """The markup of the sections that the `theory` option asks for."""
@@ -30,7 +50,7 @@ class Derivation:
 
     def figures(self) -> dict[str, str]:
         """The kinds that the `figures` option asks for, each with the step that it follows."""
-        if not self.problem.figures:
+        if not self.problem.figures or self.problem.is_parametric:
             return {}
         from stepwise import figures
 

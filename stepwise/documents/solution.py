@@ -1,14 +1,14 @@
 """A solved problem: its results, and its derivation in every format."""
 
 import io
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sympy
 
-from stepwise.core.errors import InputError, print_notes
+from stepwise.core.errors import InputError, Message, print_notes
 from stepwise.core.notation import Notation
 from stepwise.core.plan import told_keys, unused_settings, whole_log
 from stepwise.core.problem import Problem
@@ -18,20 +18,27 @@ from stepwise.core.worksheet import Worksheet
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.document import Document, Writers
 from stepwise.numbers import to_sympy
+from stepwise.reading.problems.reader import check_statement
 from stepwise.typesetting import Manuscript
 from stepwise.writing.values import as_array, nested
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+    from stepwise.numbers.parameters.regions import Assumption
+
 
 class Solution(Document, Mapping[str, Any]):
     """Maps each quantity's name to its exact value."""
+
+    cases: Sequence["Case"] = ()  # if the answer depends on where a parameter lies
 
     def __init__(
         self, problem: Problem, typed: Collection[str] = (), sheet: Worksheet | None = None
     ) -> None:
         """A `typed` setting that no step uses is refused. A stored one only gets a note."""
+        if problem.parameters:
+            check_statement(problem)
         self._sheet = sheet or Worksheet(problem)
         self._told = told_keys(self._sheet)
         self.shown_steps = self._sheet.log(self._told)  # what the derivation tells
@@ -44,6 +51,10 @@ class Solution(Document, Mapping[str, Any]):
             notes[reason] = None
         self.problem, self.lang = replace(problem, reading_notes=tuple(notes)), problem.lang
         Notation(problem).require_distinct(self.shown_steps)
+        if problem.is_parametric:  # so that any split into cases comes now, too
+            for step in self.shown_steps.values():
+                step.work_out()
+            self.derivation.require_own_letters()
 
     @property
     def derivation(self) -> Derivation:
@@ -119,3 +130,16 @@ class Solution(Document, Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return f"<Solution of {self.problem.method}: {', '.join(self)}>"
+
+
+class Case(NamedTuple):
+    """One range of the parameters. It has a solution, or else the reason why there is none."""
+
+    conditions: Sequence["Assumption"]
+    solution: Solution | None = None
+    refusal: Message | None = None
+
+    @property
+    def when(self) -> str:
+        """The range, as `assume` takes it."""
+        return " and ".join(map(str, self.conditions))

@@ -2,10 +2,11 @@
 
 from stepwise.numbers.ball import Ball
 from stepwise.numbers.decimals import rounded, terminating, to_float
-from stepwise.numbers.entries import entries_in
+from stepwise.numbers.entries import entries_in, has_parameters, with_entries
 from stepwise.numbers.logarithms import LogSum, exponential, logarithm
 from stepwise.numbers.matrices.kinds import CONSTRUCTORS
 from stepwise.numbers.matrices.matrix import Matrix
+from stepwise.numbers.parameters.parametric import Parametric
 from stepwise.numbers.polynomial import Polynomial
 from stepwise.numbers.real import (
     ONE,
@@ -34,6 +35,7 @@ __all__ = [
     "Factor",
     "LogSum",
     "Matrix",
+    "Parametric",
     "Polynomial",
     "Rational",
     "Real",
@@ -46,10 +48,12 @@ __all__ = [
     "exponential",
     "factorize",
     "from_sympy",
+    "has_parameters",
     "logarithm",
     "rounded",
     "terminating",
     "to_float",
     "to_sympy",
     "total",
+    "with_entries",
 ]

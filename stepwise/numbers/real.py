@@ -6,7 +6,7 @@ for `Real`, and a result is always as exact as its operands allow.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import reduce, singledispatch
 from typing import Any
@@ -23,8 +23,9 @@ FLOAT_ACCURACY = 24
 class Exactness(IntEnum):
     RATIONAL = 0
     RADICAL = 1  # a closed form in square roots
-    ENCLOSED = 2  # no closed form, but as many digits as are asked for
-    FLOAT = 3  # estimated in floating point, and refined only as far as its size allows
+    PARAMETRIC = 2  # a closed form in parameters
+    ENCLOSED = 3  # no closed form, but as many digits as are asked for
+    FLOAT = 4  # estimated in floating point, and refined only as far as its size allows
 
 
 # A radical is the square root of a whole number, times any nested roots.
@@ -43,12 +44,16 @@ class Real:
 
     @property
     def is_exact(self) -> bool:
-        return self.exactness <= Exactness.RADICAL
+        return self.exactness <= Exactness.PARAMETRIC
 
     @property
     def terms(self) -> dict[Radical, fmpq]:
-        """The rational multiple of each radical in an exact value."""
-        raise TypeError("only an exact value has terms")
+        """The rational multiple of each radical in an exact number."""
+        raise TypeError("only an exact number has terms")
+
+    @property
+    def radicals(self) -> Collection[Radical]:
+        return self.terms.keys()
 
     def enclose(self, bits: int) -> arb:
         """Return a ball around the value. The caller has set flint's precision to `bits`."""
@@ -104,6 +109,15 @@ class Real:
     def sign(self) -> int:
         """Return -1, 0 or 1. An unknown sign gives 0, so use `known_sign` to claim equality."""
         return self._enclosed_sign() or 0
+
+    def reaches(self, other: Real) -> bool:
+        """Return whether it is known to be at least as large. Unlike >=, a tie is no case apart."""
+        gap = self - other
+        return (
+            gap.reaches(ZERO)
+            if other.exactness is Exactness.PARAMETRIC
+            else gap.known_sign() in (0, 1)
+        )
 
     def accurate_ball(self) -> arb:
         """Return the first enclosure that is tight enough for a float, or else the last."""
@@ -167,7 +181,11 @@ class Real:
         return self.sign() if isinstance(other, int) and not other else (self - other).sign()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Real | int) and self._compare(other) == 0
+        if not isinstance(other, Real | int):
+            return False
+        return self is other or (
+            self is not UNBOUNDED and other is not UNBOUNDED and not self - other
+        )
 
     def __hash__(self) -> int:
         return id(self)

@@ -192,14 +192,14 @@ def height_in_bits(value: Real) -> int:
 def depth(value: Real) -> int:
     """Return how deeply the square roots are nested."""
     return max(
-        (1 + max(map(depth, nested)) if nested else whole > 1 for whole, nested in value.terms),
+        (1 + max(map(depth, nested)) if nested else whole > 1 for whole, nested in value.radicals),
         default=0,
     )
 
 
 def outermost_root(values: Iterable[Real]) -> int | Real:
     """Return a radicand whose root can change sign independently of the other roots, or 1."""
-    radicals = [radical for value in values for radical in value.terms]
+    radicals = [radical for value in values for radical in value.radicals]
     if nested := [radicand for _, radicands in radicals for radicand in radicands]:
         return max(nested, key=depth)
     return _coprime_factor([whole for whole, _ in radicals])
@@ -232,13 +232,13 @@ def independent_roots(values: Iterable[Real]) -> int:
     return count
 
 
+def holds_root(radical: Radical, root: int | Real) -> bool:
+    return radical[0] % root == 0 if isinstance(root, int) else root in radical[1]
+
+
 def conjugate(value: Real, root: int | Real) -> Real:
     """Return a − b√root, for value = a + b√root."""
-
-    def holds_root(radical: Radical) -> bool:
-        return radical[0] % root == 0 if isinstance(root, int) else root in radical[1]
-
-    return from_terms({r: -f if holds_root(r) else f for r, f in value.terms.items()})
+    return from_terms({r: -f if holds_root(r, root) else f for r, f in value.terms.items()})
 
 
 def _denest(value: Real) -> Real | None:

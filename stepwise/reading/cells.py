@@ -12,6 +12,7 @@ from stepwise.syntax import literals
 from stepwise.syntax.arrays import Array, as_number, not_a_number
 from stepwise.syntax.expressions import parse_number
 from stepwise.syntax.literals import Number
+from stepwise.syntax.parameters import declared, spellings
 from stepwise.syntax.tokens import plain
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "?"}
@@ -64,7 +65,7 @@ def text_of(cell: object) -> str:
 def number_of(cell: object) -> Number:
     """Return the cell as a number. A float is read by its shortest text, so 0.1 is 1/10."""
     if isinstance(cell, (str, float)):  # a tuple is quicker than a union, and cells are many
-        return _from_text(str(cell))
+        return _with_parameters(str(cell)) if declared() else _from_text(str(cell))
     if isinstance(cell, Number | Array):
         return as_number(cell)
     if isinstance(cell, PythonRational) and not isinstance(cell, bool):
@@ -74,7 +75,9 @@ def number_of(cell: object) -> Number:
         return Number(Rational(numerator, denominator), "integer" if denominator == 1 else "exact")
     if hasattr(cell, "free_symbols") and not is_list(cell) and not getattr(cell, "is_Float", False):
         try:
-            return Number(from_sympy(cell), "exact")
+            return Number(from_sympy(cell, declared()), "exact")
+        except InputError:
+            raise
         except ValueError:
             raise not_a_number(str(cell)) from None
     return _from_text(text_of(cell))
@@ -95,6 +98,12 @@ def is_word(cell: object) -> bool:
 def is_name(cell: object) -> bool:
     """Return whether the cell is meant as text, unlike a faulty number such as 1O, $5 or 12 kg."""
     return is_word(cell) and not _FAULTY_NUMBER.fullmatch(plain(text_of(cell)))
+
+
+def _with_parameters(text: str) -> Number:
+    if re.search(spellings(tuple(declared())), text):
+        return parse_number(text)
+    return _from_text(text)
 
 
 @lru_cache(maxsize=1 << 12)  # a survey meets the same few values again and again

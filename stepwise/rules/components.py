@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepwise.core.errors import InputError
 from stepwise.core.steps import OnDemand, Worked, for_each, rule
-from stepwise.numbers import ONE, ZERO, Matrix, Real, confirmed, total
+from stepwise.numbers import ONE, ZERO, Matrix, Real, confirmed, has_parameters, total
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import divide_features
 
@@ -82,8 +82,8 @@ def keep_first(
 @rule
 def keep_until(shares: Sequence[Real], target: Real, axes: Vectors | None) -> Worked[Sequence[int]]:
     """The fewest components whose share is known to reach the target."""
-    signs = ((_share_of(shares, k) - target).known_sign() for k in range(1, len(shares) + 1))
-    count = next((k for k, sign in enumerate(signs, start=1) if sign in (0, 1)), 0)
+    counts = range(1, len(shares) + 1)
+    count = next((k for k in counts if _share_of(shares, k).reaches(target)), 0)
     if not count:
         raise InputError("The given eigenvalues do not reach that share. Give more of them.")
     before = _share_of(shares, count - 1)
@@ -178,7 +178,9 @@ def component_correlations(
     return Worked(
         scaled,
         deviations=deviations,
-        exceeds_one=lambda: any(abs(float(x)) > 1 + 1e-9 for x in entries),
+        exceeds_one=lambda: any(
+            abs(float(x)) > 1 + 1e-9 for x in entries if not has_parameters([x])
+        ),
     )
 
 

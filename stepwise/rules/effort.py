@@ -10,6 +10,8 @@ def suits_exact(matrix: Matrix, power: int = 1) -> bool:
     """Return whether exact work on a square matrix is quick, with its entries to this `power`."""
     if not matrix.is_exact or matrix.width > LARGEST_EXACT_ORDER:
         return False
+    if matrix.exactness is Exactness.PARAMETRIC:
+        return True  # it has limits of its own
     entries = matrix.entries()
     bits = max(map(height_in_bits, entries))
     if matrix.exactness is Exactness.RATIONAL:

@@ -17,9 +17,11 @@ from stepwise.numbers import (
     Real,
     confirmed,
     factorize,
+    has_parameters,
     rounded,
     total,
 )
+from stepwise.numbers.parameters.factoring import factorize_with_parameters, no_small_factors
 from stepwise.rules import LARGEST_HAND_ORDER
 
 LARGEST_EXPANDED_ORDER = 4
@@ -93,7 +95,7 @@ def eigenvalues(
 ) -> Worked[Sequence[Real]]:
     """Find all the roots, largest first, each as often as it repeats."""
     entries = without_roots(matrix, scales).entries() if matrix else polynomial.coefficients
-    factors = factorize(polynomial, entries)
+    factors = _factors(polynomial, entries)
     if missing := sum((f.degree - len(f.roots)) * f.multiplicity for f in factors):
         raise InputError(
             "%(count)s of the eigenvalues of this matrix are complex, and only real ones are "
@@ -111,6 +113,15 @@ def eigenvalues(
         trace=lambda: matrix and matrix.trace(),
         root_sum=lambda: matrix and confirmed(total(roots), matrix.trace()),
     )
+
+
+def _factors(polynomial: Polynomial, field: Sequence[Real]) -> list[Factor]:
+    if has_parameters(polynomial.coefficients):
+        return factorize_with_parameters(polynomial)
+    factors = factorize(polynomial, [each for each in field if not has_parameters([each])])
+    if has_parameters(field) and any(factor.degree > 2 for factor in factors):
+        raise no_small_factors()
+    return factors
 
 
 def _solution(factor: Factor, all_roots: Sequence[Real]) -> Step[tuple[Real, ...]]:

@@ -18,8 +18,10 @@ from stepwise.numbers import (
     Root,
     confirmed,
     content,
+    has_parameters,
 )
 from stepwise.numbers.matrices.ball_matrix import evaluate_at
+from stepwise.numbers.parameters.parametric import common_factor
 from stepwise.numbers.surd import height_in_bits
 from stepwise.rules import LARGEST_EXACT_ORDER, LARGEST_HAND_ORDER
 from stepwise.rules.effort import suits_exact
@@ -73,9 +75,11 @@ def tidy(vector: Matrix, sign: Sign) -> Matrix:
     """Scale the vector to clear its fractions and to follow the sign rule."""
     if not vector.is_exact:
         return vector
-    if vector.exactness is Exactness.RADICAL:
+    if vector.exactness is not Exactness.RATIONAL:
         vector = _ending_in_one(vector)
-    return vector * (content(vector.entries()).reciprocal() * orientation(vector, sign))
+    entries = vector.entries()
+    scale = abs(common_factor(entries)) if has_parameters(entries) else content(entries)
+    return vector * (scale.reciprocal() * orientation(vector, sign))
 
 
 def _ending_in_one(vector: Matrix) -> Matrix:
@@ -213,7 +217,7 @@ def _is_unwieldy(radicand: Real) -> bool:
 @rule
 def unit_vector(vector: Matrix, sign: Sign, guide: Matrix | None = None) -> Worked[Matrix]:
     squared_length = vector.sum_of_squares()
-    if squared_length.is_exact and _is_unwieldy(squared_length):
+    if squared_length.exactness <= Exactness.RADICAL and _is_unwieldy(squared_length):
         squared_length = Ball(squared_length.enclose)
     length, turn = squared_length.sqrt(), orientation(guide or vector, sign)
     return Worked(vector / (length * turn), length=length, turned=turn < 0)

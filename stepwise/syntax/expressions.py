@@ -4,7 +4,8 @@ r"""The grammar of a typed number.
     product = signed {("*" | "/") signed | power}
     signed  = {"+" | "-"} power
     power   = atom {"^" signed | superscript | "%" | transpose}
-    atom    = number | "√" atom | \sqrt argument | \frac argument argument | "(" sum ")"
+    atom    = number | parameter
+            | "√" atom | \sqrt argument | \frac argument argument | "(" sum ")"
 
 An atom may also be an array or an unknown, in the parsers that extend this one.
 """
@@ -21,11 +22,14 @@ from stepwise.core.places import excerpt
 from stepwise.syntax import literals
 from stepwise.syntax.arrays import Array, Value, as_number, each_number, not_a_number
 from stepwise.syntax.literals import Number
+from stepwise.syntax.parameters import declared
 from stepwise.syntax.tokens import SUPERSCRIPTS, Token, plain, tokenize
 
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _AFTER_AN_ENTRY = (",", ";", "]", ")", "}", "&", "\\\\", "\n")
 FACTOR_STARTS = {"√", r"\sqrt", r"\frac", *CLOSERS}
+# A parameter counts as so many digits, which keeps its powers within reach.
+_PARAMETER_SIZE = limits.EXPRESSION_DIGITS // limits.PARAMETER_DEGREE
 
 
 def parse_number(text: str) -> Number:
@@ -103,7 +107,8 @@ class ExpressionParser:
     def factor_follows(self, value: Value) -> bool:
         if not isinstance(value, Number) or (self.spaces_separate and self.token.spaced):
             return False
-        return self.token.text in FACTOR_STARTS or self.token.text.startswith(r"\begin")
+        starts = self.token.text in FACTOR_STARTS or self.token.text.startswith(r"\begin")
+        return starts or self.token.kind == "parameter"
 
     def _plain_fraction_follows(self) -> bool:
         return self.token.text == r"\frac" and "number" in (self.peek(1).kind, self.peek(2).kind)
@@ -159,6 +164,8 @@ class ExpressionParser:
     def atom(self) -> Value:
         if self.token.text in CLOSERS:
             return self._bracketed_sum()
+        if self.token.kind == "parameter":
+            return Number(declared()[self.take().text], "exact", size=_PARAMETER_SIZE)
         if self.token.kind == "word":
             raise not_a_number(self.token.text)
         if self.token.kind == "number":

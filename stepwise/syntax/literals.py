@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
-from stepwise.numbers import Rational, Real, logarithm
+from stepwise.numbers import Rational, Real, has_parameters, logarithm
 
 LITERAL = r"(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([-+]?[0-9]+))?"
 SIGNED_LITERAL = re.compile(r"([-+]?)" + LITERAL)
@@ -162,7 +162,9 @@ def _computed(
     except ZeroDivisionError:
         raise InputError("This divides by zero.") from None
     if any(operand.has_decimals for operand in operands):
-        return Number(value, "computed", size=size, roots=roots, spread=spread(abs(float(value))))
+        is_plain = not has_parameters([value, *(operand.value for operand in operands)])
+        reach = spread(abs(float(value))) if is_plain else 0.0
+        return Number(value, "computed", size=size, roots=roots, spread=reach)
     return Number(value, "exact", size=size, roots=roots)
 
 

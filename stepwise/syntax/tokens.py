@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 from unicodedata import normalize
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.syntax.literals import LITERAL
+from stepwise.syntax.parameters import declared, name_of, spellings
 
 _PLAIN_FORMS: dict[int, int | None] = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
@@ -56,7 +58,7 @@ _TOKEN = re.compile(
     r"|(?s:.)"
 )
 
-Kind = Literal["number", "superscript", "fraction", "word", "sign", "end"]
+Kind = Literal["number", "superscript", "fraction", "word", "parameter", "sign", "end"]
 
 
 class Token(NamedTuple):
@@ -92,16 +94,23 @@ def tokenize(text: str) -> list[Token]:
     return [*_tokens(text), Token("end", "", len(text), False)]
 
 
+@lru_cache(maxsize=16)
+def _with_parameters(names: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(f"(?P<parameter>{spellings(names)})|{_TOKEN.pattern}") if names else _TOKEN
+
+
 def _tokens(text: str) -> Iterator[Token]:
     spaced = False
     environments = 0  # inside one, as everywhere in LaTeX, a line break is just a space
-    for match in _TOKEN.finditer(text):
+    for match in _with_parameters(tuple(declared())).finditer(text):
         kind, written = match.lastgroup, match[0]
         environments += written.startswith("\\begin{") - written.startswith("\\end{")
         if kind == "space" or (written == "\n" and environments):
             spaced = spaced or written[0].isspace() or written.endswith(("quad", " ", "~", "\n"))
             continue
-        if written in _SYNONYMS:
+        if kind == "parameter":
+            yield Token("parameter", name_of(written), match.start(), spaced)
+        elif written in _SYNONYMS:
             yield Token("sign", _SYNONYMS[written], match.start(), spaced)
         else:
             # LaTeX's \\[2pt] ends a row like any other \\.

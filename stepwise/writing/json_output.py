@@ -34,14 +34,14 @@ BULK_FLOATS = 50
 BULK_ENTRIES = 2_000
 
 
-class _NoExactFormError(Exception):
+class _NoSuchFormError(Exception):
     pass
 
 
 def _exact(value: Real) -> str:
     if value.is_exact or isinstance(value, Root | LogSum):
         return repr(value)
-    raise _NoExactFormError
+    raise _NoSuchFormError
 
 
 def _exact_rows(matrix: Matrix) -> list[list[str]] | None:
@@ -60,21 +60,26 @@ def _is_large(value: object) -> bool:
     return count > MOST_WORKING_ENTRIES
 
 
-def solution_json(problem: Problem, log: Mapping[str, Step[Any]]) -> str:
+def solution_json(
+    problem: Problem, log: Mapping[str, Step[Any]], cases: Sequence[Mapping[str, object]] = ()
+) -> str:
+    document = {
+        "method": problem.method.name,
+        "problem": Writer(problem.digits, log).problem(problem),
+        "notes": [note.in_language(problem.lang) for note in problem.reading_notes],
+        **log_fields(problem, log),
+    }
+    return dump(document | ({"cases": cases} if cases else {}))
+
+
+def log_fields(problem: Problem, log: Mapping[str, Step[Any]]) -> dict[str, object]:
     writer = Writer(problem.digits, log)
     results = {
         key: writer.quantity(step.value, RESULTS[key].shape)
         for key, step in log.items()
         if key in RESULTS
     }
-    document = {
-        "method": problem.method.name,
-        "problem": writer.problem(problem),
-        "notes": [note.in_language(problem.lang) for note in problem.reading_notes],
-        "steps": [writer.step(step, key) for key, step in log.items()],
-        "results": results,
-    }
-    return dump(document)
+    return {"steps": [writer.step(step, key) for key, step in log.items()], "results": results}
 
 
 def dump(document: Mapping[str, object]) -> str:
@@ -89,6 +94,8 @@ class Writer:
         self._written: dict[tuple[int, Shape], tuple[object, object]] = {}
 
     def _decimal(self, value: Real) -> str | None:
+        if value.exactness is Exactness.PARAMETRIC:
+            raise _NoSuchFormError
         return "oo" if value is UNBOUNDED else written(rounded(value, self._digits))
 
     def _decimal_rows(self, matrix: Matrix) -> list[list[str | None]] | None:
@@ -112,9 +119,13 @@ class Writer:
     def _forms(self, value: Any, shape: Shape) -> dict[str, object]:
         try:
             exact = nested(value, shape, _exact, _exact_rows)
-        except _NoExactFormError:
+        except _NoSuchFormError:
             exact = None
-        return {"exact": exact, "decimal": nested(value, shape, self._decimal, self._decimal_rows)}
+        try:
+            decimal = nested(value, shape, self._decimal, self._decimal_rows)
+        except _NoSuchFormError:
+            decimal = None
+        return {"exact": exact, "decimal": decimal}
 
     def problem(self, problem: Problem) -> dict[str, object]:
         """The settings that apply to the method, with the data laid out as it was written."""

@@ -38,7 +38,7 @@ def printer_for(problem: Problem) -> Printer:
 
 
 class Narrator:
-    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]]) -> None:
+    def __init__(self, problem: Problem, log: Mapping[str, Step[Any]], **shared: object) -> None:
         self.printer = printer_for(problem)
         self.catalog = catalog(problem.lang)
         self.problem, self.log = problem, log
@@ -52,6 +52,8 @@ class Narrator:
             "needed": {key for step in log.values() for key in step.needs},
             "full": problem.detail == "full",
             "in_rows": problem.samples == "rows",
+            "cases": (),
+            **shared,
         }
 
     def manuscript(self, template: str, **values: object) -> Manuscript:

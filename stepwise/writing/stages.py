@@ -1,6 +1,7 @@
 """The step log as a reader sees it: numbered stages, each of one or more logged steps."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from stepwise.core.registry import RESULTS
@@ -14,12 +15,15 @@ class Stage(NamedTuple):
     steps: dict[str, str]  # the markup of each, by key
 
 
-def stages_of(narrator: Narrator) -> list[Stage]:
+def stages_of(narrator: Narrator, left_out: Collection[str] = ()) -> list[Stage]:
     """A step whose template has no heading goes on with the stage before, if it builds on one."""
     stages: list[Stage] = []
     told: set[str] = set()
     for key, step in narrator.log.items():
         if step.rule == "stated" or key == "comparison":
+            continue
+        if key in left_out:
+            told.add(key)
             continue
         markup = narrator.narrate_step(key)
         if not markup.strip():

@@ -56,10 +56,16 @@ def _click_option(option: Option, hidden: bool) -> click.Option:
         return click.Option([f"{flag}/--no-{flag[2:]}"], default=None, **common)
     if option.kind == "mapping":
         return click.Option([flag], multiple=True, callback=_pairs, metavar="NAME=VALUE", **common)
+    if option.kind == "conditions":
+        return click.Option([flag], multiple=True, callback=_each, metavar="CONDITION", **common)
     common |= one_of(option.choices) if option.choices else {"metavar": option.kind.upper()}
     if option.kind in ("points", "folder") or option.name == "labels":
         common["shell_complete"] = FILES
     return click.Option([flag, *filter(None, [option.short])], **common)
+
+
+def _each(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> object:
+    return list(texts) or None
 
 
 def _pairs(_: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> object:

@@ -28,6 +28,7 @@ _COMMON = (
     "kernel",
     "new",
     "find",
+    "assume",
 )
 _PLACED_APART = ("samples", "given", "lang")
 

@@ -10,6 +10,7 @@ from stepwise.app.web.replies import Reply, as_json
 from stepwise.app.web.requests import Request, choice, member, problem_in, problem_of
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
+from stepwise.documents.cases import solved
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.solution import Solution
 from stepwise.reading.problems.settings import known_settings
@@ -18,7 +19,7 @@ from stepwise.typesetting import Manuscript
 
 
 def solve(request: Request) -> Reply:
-    return Reply(Solution(problem_of(request)).to_bytes("json"))
+    return Reply(solved(problem_of(request)).to_bytes("json"))
 
 
 def preview(request: Request) -> Reply:
@@ -49,7 +50,7 @@ def derivation(request: Request) -> Reply:
     """Return the steps as HTML and, separately, the figures unless the problem turns them off."""
     settings = {"figures": True} | known_settings(member(request, "problem", dict))
     problem = problem_of(settings)
-    solution = Solution(replace(problem, figures=False))
+    solution = solved(replace(problem, figures=False))
     figures = _figures(problem, solution)
     return as_json({"html": solution.render("html", fragment=True), "figures": figures})
 
@@ -68,7 +69,7 @@ def download(request: Request) -> Reply:
     format = choice(request, "format", output.FORMATS)
     fragment = member(request, "fragment", bool, False)
     problem = problem_in(request)
-    content = Solution(problem).to_bytes(format, fragment=fragment)
+    content = solved(problem).to_bytes(format, fragment=fragment)
     name = problem.method.name + output.ending_of(format)
     return Reply(content, "application/octet-stream", file_name=name)
 

@@ -10,7 +10,7 @@ from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
-from stepwise.documents.solution import Solution
+from stepwise.documents.cases import solved
 from stepwise.saving.output import HINTS
 from stepwise.typesetting.formats.html import prose
 
@@ -61,7 +61,7 @@ def check(request: Request) -> Reply:
 
 
 def _exercise(request: Request) -> Exercise:
-    return Exercise(Solution(problem_in(request)))
+    return Exercise(solved(problem_in(request)))
 
 
 def _box_keys(exercise: Exercise) -> Sequence[str]:

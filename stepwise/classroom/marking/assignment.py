@@ -9,6 +9,7 @@ from stepwise.classroom.marking.fingerprints import fingerprint
 from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
 from stepwise.core.errors import InputError, speaking
 from stepwise.core.language import asked_language
+from stepwise.documents.cases import solved
 from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
@@ -62,7 +63,7 @@ class Assignment:
             self._inputs += problem.inputs
         elif isinstance(problem, Mapping):
             read = read_problem(with_options(problem, self._options))
-            self.common = Exercise(Solution(read, names_in(self._options)))
+            self.common = Exercise(solved(read, names_in(self._options)))
             self._inputs += map(Files().existing, named_in(problem.values()))
         elif (path := expanded(problem)).is_dir():
             home = set_around(path)
@@ -148,7 +149,7 @@ class Assignment:
         if known_as not in self._from_files:
             settings = problem_file_settings(path)
             read = problem_from(settings, path.parent, self._options)
-            solution = Solution(read, names_in(self._options))
+            solution = solved(read, names_in(self._options))
             self._inputs += [
                 known_as,
                 *map(Files(known_as.parent).existing, named_in(settings.values())),

@@ -1,15 +1,14 @@
 """The problems of a handout: stated in a block, read from a file, or named earlier."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from stepwise.core.errors import InputError, Message
 from stepwise.core.places import excerpt, listing, located
+from stepwise.documents import cases
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.handouts.front_matter import FrontMatter
 from stepwise.documents.handouts.notes import Block
-from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem
 from stepwise.reading.cells import text_of
 from stepwise.reading.files import Files
@@ -110,8 +109,8 @@ class Problems:
         if signature not in self._solved:
             folder, conventions = self._files.folder, self._front.conventions
             problem = read_problem(untitled, folder=folder, conventions=conventions)
-            self._solved[signature] = Solution(problem).derivation
+            self._solved[signature] = cases.solved(problem).derivation
         solved = self._solved[signature]
         if "title" not in settings:
             return solved
-        return Derivation(replace(solved.problem, title=text_of(settings["title"])), solved.log)
+        return solved.titled(text_of(settings["title"]))

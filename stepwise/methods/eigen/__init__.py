@@ -18,7 +18,7 @@ METHOD = Method(
     Message("Eigenvalues and eigenvectors"),
     f"{__name__}.recipe:RECIPE",
     quantities.EIGENSYSTEM | _QUANTITIES,
-    own_options=(options.SIGN,),
+    own_options=(options.SIGN, options.ASSUME),
     examples=('"[2 1 0; 1 3 1; 0 1 5]"',),
     takes="square",
     centers=never,

@@ -11,6 +11,9 @@ SIGN = Option(
     "last",
     is_convention=True,
 )
+ASSUME = Option(
+    "assume", "conditions", 'Make a letter a parameter, and say where it lies: "0 < rho < 1".'
+)
 DIVISOR = Option(
     "divisor",
     "choice",
@@ -51,6 +54,7 @@ COMPONENTS = (
         "variance", "share", "Keep enough components for this share: 0.95, 95%.", steps=("kept",)
     ),
     SIGN,
+    ASSUME,
     Option(
         "compare",
         "flag",

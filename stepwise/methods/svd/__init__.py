@@ -107,6 +107,7 @@ METHOD = Method(
             steps=("pseudoinverse",),
         ),
         options.SIGN,
+        options.ASSUME,
     ),
     examples=('"[3 2 2; 2 3 -2]" -k 1 --pseudoinverse', "photo.png -k 20 --figures -o photo.html"),
     takes="matrix",

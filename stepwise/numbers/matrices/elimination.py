@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from stepwise.numbers.polynomial import Polynomial
-from stepwise.numbers.real import ONE, Rational, Real
+from stepwise.numbers.real import ONE, Real
 
 Entry = TypeVar("Entry", Real, Polynomial)
 
@@ -55,13 +55,13 @@ class Elimination(Generic[Entry]):
 
 
 def eliminate(rows: list[list[Real]]) -> Elimination[Real]:
-    """Bring the rows to reduced echelon form, avoiding a pivot with roots as a person would."""
+    """Bring the rows to reduced echelon form, with the plainest pivots, as a person would."""
     work = Elimination(rows)
     for column in range(len(rows[0])):
         candidates = [i for i in range(len(work.pivots), len(rows)) if work.rows[i][column]]
         if not candidates:
             continue
-        best = min(candidates, key=lambda i: not isinstance(work.rows[i][column], Rational))
+        best = min(candidates, key=lambda i: work.rows[i][column].exactness)
         top = work.take_pivot(best, column)
         if (pivot := work.rows[top][column]) != 1:
             scale = pivot.reciprocal()

@@ -7,7 +7,7 @@ from stepwise.numbers.real import Exactness
 
 
 def _converted(matrix: Matrix, exactness: Exactness) -> Matrix:
-    if exactness is Exactness.RADICAL and not isinstance(matrix, EntryMatrix):
+    if exactness <= Exactness.PARAMETRIC and not isinstance(matrix, EntryMatrix):
         return EntryMatrix(matrix.rows())
     if exactness is Exactness.ENCLOSED and not isinstance(matrix, BallMatrix):
         return BallMatrix(matrix.shape, matrix.enclose)

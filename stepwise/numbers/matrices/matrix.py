@@ -107,7 +107,7 @@ class Matrix:
 
     @property
     def is_exact(self) -> bool:
-        return self.exactness <= Exactness.RADICAL
+        return self.exactness <= Exactness.PARAMETRIC
 
     @cached_property
     def T(self) -> Matrix:
@@ -174,7 +174,7 @@ class Matrix:
     def is_positive_semidefinite(self) -> bool:
         """Whether a symmetric matrix has no negative eigenvalue, by Descartes' rule of signs."""
         coefficients = self.characteristic_polynomial().coefficients
-        return all(c.sign() * (-1) ** power >= 0 for power, c in enumerate(coefficients))
+        return all((c * (-1) ** power).reaches(ZERO) for power, c in enumerate(coefficients))
 
     def characteristic_polynomial(self) -> Polynomial:
         """det(λI − A), by the Faddeev-LeVerrier recurrence."""
@@ -243,6 +243,8 @@ class Matrix:
 
     def in_balls(self) -> Matrix:
         """Return the matrix as enclosures, whose digits come far sooner than closed forms do."""
+        if self.exactness is Exactness.PARAMETRIC:
+            return self
         return self._as_kind(max(self.exactness, Exactness.ENCLOSED))
 
     def _as_kind(self, exactness: Exactness) -> Matrix:

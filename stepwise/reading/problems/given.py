@@ -16,6 +16,7 @@ from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.sources import items_of, read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.brackets import parse_value
+from stepwise.syntax.parameters import declared
 
 _COUNTED = {
     "n": Message("samples"),
@@ -49,7 +50,8 @@ def with_givens(
             given[key] = value = reader.read(written, known[key])
             if key == "class_sizes":
                 given[key] = tuple(whole_number(str(size)) for size in value)
-            check_law(known[key].law, value)
+            if not problem.parameters:
+                check_law(known[key].law, value)
         notes += placed(key, reader.notes)
         reader.notes.clear()
         implied = problem.recipe.implied.get(key, {})
@@ -115,7 +117,9 @@ class _Reader:
     def _numbered_matrices(self, items: list[object], quantity: Quantity) -> Iterator[Matrix]:
         for number, item in enumerate(items, start=1):
             with located(f"{quantity.token}{number}"):
-                check_law(quantity.law, matrix := self._matrix(item, True, True))
+                matrix = self._matrix(item, True, True)
+                if not declared():
+                    check_law(quantity.law, matrix)
             yield matrix
 
     def _matrix(

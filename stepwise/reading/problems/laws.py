@@ -1,23 +1,27 @@
 """What a given value must satisfy, whatever else is given."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import combinations, pairwise
 from math import sqrt
 from typing import Any
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
-from stepwise.numbers import Matrix, Rational, entries_in
+from stepwise.numbers import Matrix, Rational, entries_in, has_parameters, with_entries
 from stepwise.numbers.decimals import rounding_unit
+from stepwise.numbers.parameters.parametric import region_of, value_at
 from stepwise.reading.problems.sizes import check_square_roots
 
 
 def check_law(law: str, value: Any) -> None:
     if law in ("symmetric", "semidefinite", "correlation"):
-        if isinstance(value, Matrix):
-            _check_moments(law, value)
+        for matrix in [value] if isinstance(value, Matrix) else value:
+            _check_moments(law, matrix)
     elif law:
         holds, demand = _LAWS[law]
+        if has_parameters(entries := entries_in(value)) and law not in ("positive", "descending"):
+            value = with_entries(value, partial(value_at, point=region_of(entries).sample))
         if not holds(value, rounding_unit(entries_in(value))):
             raise InputError("%(cause)s", cause=demand)
 
@@ -63,7 +67,7 @@ _LAWS: dict[str, tuple[Callable[[Any, float], bool], Message]] = {
     ),
     "positive": (lambda values, _: min(values) > 0, Message("Each value must be positive.")),
     "descending": (
-        lambda values, _: all(a >= b for a, b in pairwise(values)),
+        lambda values, _: all(a.reaches(b) for a, b in pairwise(values)),
         Message("List them from the largest to the smallest, and their vectors in the same order."),
     ),
     "shares": (

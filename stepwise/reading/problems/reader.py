@@ -13,9 +13,11 @@ from stepwise.core.method import Method, loaded
 from stepwise.core.places import located, unknown_key
 from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_stream
+from stepwise.reading.problems.cases import at_sample
 from stepwise.reading.problems.contradictions import refuse_contradictions
 from stepwise.reading.problems.given import check_square, with_givens
 from stepwise.reading.problems.images import holds_images, matrix_of_image, samples_of_images
+from stepwise.reading.problems.laws import check_law
 from stepwise.reading.problems.points import with_new_points
 from stepwise.reading.problems.settings import (
     key_for,
@@ -30,6 +32,7 @@ from stepwise.reading.tables.indexes import check_in_class_order, check_paired, 
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
+from stepwise.syntax.parameters import declaring
 
 # Two ways to say one thing.
 RIVALS = (
@@ -63,21 +66,13 @@ def read_problem(
 
     table = TableOptions(**{k: v for k, v in (common | own).items() if k in TableOptions._fields})
     _check_file_options(table, stated, files)
-    data = Path(str(stated["data_file"])) if "data_file" in stated else stated.get("data")
-    if data is not None:
-        problem = _with_data(problem, data, {**usual, **problem.options}, table, files)
-        axis = "index" if problem.samples == "rows" else "columns"
-        check_paired("labels", stated.get("labels"), index_of(data, axis))
-    elif idle := [name for name in ("labels", "label_column", "columns") if name in stated]:
-        raise InputError(
-            "%(name)s needs the data itself. Take it out, or give the data.", name=idle[0]
-        )
-    if "given" in stated:
-        side = table if data is None else table.for_side_table()
-        problem = with_givens(problem, stated["given"], files, side)
-    if "new" in own:
-        with located("new"):
-            problem = with_new_points(problem, own["new"], files, table.for_side_table())
+    if "assume" in own:
+        from stepwise.reading.problems.assumptions import read_region
+
+        with located("assume"):
+            problem = replace(problem, parameters=read_region(own["assume"]))
+    with declaring(problem.parameters.values if problem.parameters else {}):
+        problem = _with_numbers(problem, stated, {**usual, **problem.options}, table, files)
     with located("find"):
         problem = replace(
             problem, find=tuple(_result_named(n, method) for n in own.get("find", ()))
@@ -96,7 +91,45 @@ def read_problem(
             problem = suited
     check_in_class_order("priors", stated.get("priors"), problem.classes)
     check_roots(problem)
-    refuse_contradictions(problem)
+    if not problem.parameters:
+        check_statement(problem)
+    return problem
+
+
+def check_statement(problem: Problem) -> None:
+    """Refuse givens that break a law of their own, or contradict each other.
+
+    With parameters that may hold in some cases only, so then it is left to the solver to call this.
+    """
+    for key, value in problem.given.items() if problem.parameters else ():
+        with located(key):
+            check_law(problem.method.givens[key].law, value)
+    refuse_contradictions(at_sample(problem) if problem.is_parametric else problem)
+
+
+def _with_numbers(
+    problem: Problem,
+    stated: Mapping[str, Any],
+    options: Mapping[str, Any],
+    table: TableOptions,
+    files: Files,
+) -> Problem:
+    """Return the problem with its data, its givens and its new points."""
+    data = Path(str(stated["data_file"])) if "data_file" in stated else stated.get("data")
+    if data is not None:
+        problem = _with_data(problem, data, options, table, files)
+        axis = "index" if problem.samples == "rows" else "columns"
+        check_paired("labels", stated.get("labels"), index_of(data, axis))
+    elif idle := [name for name in ("labels", "label_column", "columns") if name in stated]:
+        raise InputError(
+            "%(name)s needs the data itself. Take it out, or give the data.", name=idle[0]
+        )
+    if "given" in stated:
+        side = table if data is None else table.for_side_table()
+        problem = with_givens(problem, stated["given"], files, side)
+    if "new" in stated:
+        with located("new"):
+            problem = with_new_points(problem, stated["new"], files, table.for_side_table())
     return problem
 
 

@@ -165,6 +165,8 @@ def _value(option: Option, value: object, files: Files) -> object:
             if not (folder := files.required(value)).is_dir():
                 raise InputError("%(path)s is a file. Name the folder that holds it.", path=folder)
             return folder
+        case "conditions":
+            return tuple(map(text_of, entries_of(value) if is_list(value) else [value]))
         case "points" | "mapping":
             return value
 

@@ -44,6 +44,8 @@ def check_size(problem: Problem, options: Mapping[str, Any], samples: int, featu
 
 
 def check_roots(problem: Problem) -> None:
+    if problem.is_parametric:
+        _check_parameters(problem)
     if problem["kernel"] == "rbf":
         return
     values = [problem.data, *problem.given.values(), *problem.options.values()]
@@ -52,6 +54,17 @@ def check_roots(problem: Problem) -> None:
     matrices += [Matrix.of([[item]]) for item in items if isinstance(item, Real)]
     order = problem.sample_count if problem.pairs_samples else problem.feature_count
     check_square_roots(matrices, order or 1, problem.recipe.root_effort)
+
+
+def _check_parameters(problem: Problem) -> None:
+    order = problem.sample_count if problem.pairs_samples else problem.order
+    sizes = problem.sample_count, problem.feature_count, problem.new.height if problem.new else 0
+    if order > limits.PARAMETER_ORDER or max(sizes) > limits.PARAMETER_SAMPLES:
+        raise InputError(
+            "With parameters, a problem may have order %(order)s and %(samples)s samples at most.",
+            order=limits.PARAMETER_ORDER,
+            samples=limits.PARAMETER_SAMPLES,
+        )
 
 
 def check_square_roots(matrices: Iterable[Matrix], order: int, effort: int) -> None:

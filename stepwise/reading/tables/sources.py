@@ -22,6 +22,7 @@ from stepwise.reading.tables.separators import with_decimal_points
 from stepwise.reading.tables.table import Table, is_whole_array
 from stepwise.syntax.arrays import Array, check_rectangular
 from stepwise.syntax.brackets import parse_value
+from stepwise.syntax.parameters import declared, spellings
 from stepwise.syntax.tokens import plain
 
 _OPENING_LENGTH = 2_000
@@ -141,7 +142,10 @@ def _of_text(text: str, options: TableOptions) -> Table:
 
 
 def _opening(text: str) -> str:
-    lines = plain(text[:_OPENING_LENGTH]).split("\n")
+    opening = plain(text[:_OPENING_LENGTH])
+    if names := tuple(declared()):
+        opening = re.sub(rf"(?<![A-Za-z])(?:{spellings(names)})+", "1", opening)
+    lines = opening.split("\n")
     return "\n".join(line for line in lines if not line.startswith("# ")).lstrip()
 
 

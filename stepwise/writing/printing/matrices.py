@@ -5,10 +5,11 @@ from functools import reduce
 from math import gcd, log10, prod
 from typing import NamedTuple
 
-from stepwise.numbers import ONE, Exactness, Matrix, Rational, Real, content
+from stepwise.numbers import ONE, Exactness, Matrix, Rational, Real, content, has_parameters
 from stepwise.numbers.surd import Surd, from_terms, height_in_bits
+from stepwise.writing.printing.formulas import formula, shared_factor
 from stepwise.writing.printing.numbers import MOST_BITS, NumberStyle
-from stepwise.writing.printing.terms import EMPTY, Tex
+from stepwise.writing.printing.terms import EMPTY, Tex, as_operand
 
 LONGEST_SIDE = 20  # printed whole, if the other side is short
 LONGEST_SQUARE_SIDE = 8
@@ -138,6 +139,8 @@ class Excerpt:
         style, entries = self._style, self.entries
         if len(entries) == 1:
             return Factored(EMPTY, style.alike(entries))
+        if has_parameters(entries):
+            return self._form_with_parameters()
         if self._exactness is Exactness.RATIONAL:
             fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
             if style.prefers_decimals or fractions <= 4:
@@ -151,6 +154,15 @@ class Excerpt:
         if self._exactness is Exactness.RADICAL and plain.digits > MOST_ROOT_DIGITS:
             return Factored(EMPTY, self.decimals())
         return factored if factored and factored.digits <= plain.digits else plain
+
+    def _form_with_parameters(self) -> Factored:
+        """Take out a common factor if that spares writing a parameter or a root several times."""
+        factor, rest = shared_factor(self.entries)
+        plain, texts = (list(map(formula, each)) for each in (self.entries, rest))
+        is_shorter = len(formula(factor)) + sum(map(len, texts)) < sum(map(len, plain))
+        if factor == 1 or not is_shorter:
+            return Factored(EMPTY, plain)
+        return Factored(as_operand(formula(factor)), texts, factor)
 
     def _repeats_long_roots(self) -> bool:
         sums = [entry.terms for entry in self.entries if entry.is_exact and len(entry.terms) > 1]

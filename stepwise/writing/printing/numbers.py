@@ -5,10 +5,20 @@ from decimal import Decimal
 from math import log10
 
 from stepwise.core.work import Written
-from stepwise.numbers import UNBOUNDED, Exactness, LogSum, Rational, Real, rounded, terminating
+from stepwise.numbers import (
+    UNBOUNDED,
+    Exactness,
+    LogSum,
+    Parametric,
+    Rational,
+    Real,
+    rounded,
+    terminating,
+)
 from stepwise.numbers.surd import height_in_bits
 from stepwise.typesetting import ROUNDED
 from stepwise.writing.printing.closed_forms import closed_form
+from stepwise.writing.printing.formulas import formula
 from stepwise.writing.printing.terms import (
     Numeral,
     Tex,
@@ -41,6 +51,8 @@ def to_places(value: Real, places: int) -> Tex:
     """Write the value as a decimal, which is marked as rounded unless it is exact."""
     if value is UNBOUNDED:
         return INFINITY
+    if isinstance(value, Parametric):
+        return formula(value)
     decimal = rounded(value, places)
     if decimal.is_nan():
         return UNKNOWN
@@ -87,6 +99,8 @@ class NumberStyle:
             return self._exact_fraction(value)
         if value is UNBOUNDED:
             return INFINITY
+        if isinstance(value, Parametric):
+            return formula(value)
         if isinstance(value, LogSum):
             return self._exact_logarithms(value)
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
@@ -157,7 +171,7 @@ class NumberStyle:
 
     def decimals_beside(self, values: Sequence[Real], factors: Sequence[Real]) -> list[Tex]:
         """Write decimals with enough extra places to be multiplied by `factors` accurately."""
-        largest = max(abs(float(factor)) for factor in factors)
+        largest = max((abs(float(x)) for x in factors if not isinstance(x, Parametric)), default=1)
         extra = int(log10(min(max(largest, 1), 10**MOST_EXTRA_PLACES)))
         return [
             to_places(value, self.digits + extra) if extra and not text.is_scientific else text
@@ -167,4 +181,4 @@ class NumberStyle:
     def in_full(self, value: Real) -> Tex:
         """Write the value exactly, however long that is."""
         decimal = terminating(value)
-        return closed_form(value) if decimal is None else _spell(decimal)
+        return formula(value) if decimal is None else _spell(decimal)

@@ -5,11 +5,13 @@ from typing import Any, NamedTuple
 
 from stepwise.core.steps import OnDemand
 from stepwise.core.work import Written
-from stepwise.numbers import ONE, Factor, Matrix, Polynomial, Real
+from stepwise.numbers import ONE, Exactness, Factor, Matrix, Polynomial, Rational, Real
 from stepwise.numbers.matrices.elimination import Elimination, RowOperation
+from stepwise.numbers.parameters.regions import Assumption
 from stepwise.rules import LARGEST_HAND_ORDER
 from stepwise.typesetting import ROUNDED
 from stepwise.writing.printing import matrices, polynomials
+from stepwise.writing.printing.formulas import assumption_latex
 from stepwise.writing.printing.matrices import (
     LONGEST_SIDE,
     Excerpt,
@@ -98,11 +100,18 @@ class Printer:
         tex = self._tex(value)
         if isinstance(value, Matrix) and value.shape == (1, 1):
             suffix = ""
-        says_more = tex.roots or (tex.has_fraction and self.decimal(value).is_rounded)
-        return f"{tex}{suffix} = {self.decimal(value)}{suffix}" if says_more else tex + suffix
+        is_formula = value.exactness is Exactness.PARAMETRIC
+        if is_formula or not (tex.roots or (tex.has_fraction and self.decimal(value).is_rounded)):
+            return tex + suffix
+        return f"{tex}{suffix} = {self.decimal(value)}{suffix}"
 
     def percent(self, share: Real) -> str:
+        if share.exactness is Exactness.PARAMETRIC:
+            return self._tex(share)
         return to_places(share * 100, max(self._style.digits - 2, 0)) + r"\%"
+
+    def condition(self, assumption: Assumption) -> str:
+        return assumption_latex(assumption)
 
     def in_full(self, value: Real) -> str:
         return self._style.in_full(value)
@@ -127,7 +136,7 @@ class Printer:
         if any(text.is_rounded for text in texts):
             texts = self._style.decimals_beside([above, below], [1 / below, above / below / below])
         upper, lower = (
-            str(value) if text.has_fraction and not text.roots else text
+            str(value) if text.has_fraction and isinstance(value, Rational) else text
             for value, text in zip((above, below), texts, strict=True)
         )
         return rf"\frac{{{upper}}}{{{lower}}}"
@@ -190,7 +199,7 @@ class Printer:
         _, excerpt, form, _ = self._form(vector)
         factor = self.operand(form.value * form.value)
         is_long = len(form.entries) > MOST_EXACT_SQUARES and any(e.is_sum for e in form.entries)
-        if is_long or factor.is_rounded:
+        if (is_long and vector.exactness is not Exactness.PARAMETRIC) or factor.is_rounded:
             form = Factored(EMPTY, excerpt.decimals())
         texts = iter(form.entries)
         terms = (DOTS if i is None else square(next(texts)) for i in visible(vector.height))
@@ -229,7 +238,7 @@ class Printer:
         return self._shrunk[id(vector)]
 
     def _shrink(self, vector: Matrix) -> tuple[Real, Matrix]:
-        if self.is_wieldy(vector):
+        if vector.exactness is Exactness.PARAMETRIC or self.is_wieldy(vector):
             return ONE, vector
         entries = self._form(vector).excerpt.entries
         if vector.height > LARGEST_HAND_ORDER:

@@ -9,7 +9,7 @@ from flint import fmpz
 
 from stepwise.typesetting import ROUNDED
 
-Form = Literal["numeral", "sum", "product", "fraction", "root"]
+Form = Literal["numeral", "letter", "sum", "product", "fraction", "root"]
 
 
 class Numeral(NamedTuple):
@@ -102,7 +102,7 @@ def as_operand(tex: Tex) -> Tex:
 
 
 def square(tex: Tex) -> str:
-    return f"{tex}^2" if tex.form == "numeral" and not tex.is_negative else f"({tex})^2"
+    return f"{tex}^2" if tex.form in ("numeral", "letter") and not tex.is_negative else f"({tex})^2"
 
 
 def square_root(tex: Tex) -> Tex:

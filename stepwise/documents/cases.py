@@ -1,0 +1,153 @@
+"""A solution that falls into cases, by where a parameter lies."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from stepwise.core import limits
+from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.steps import Step
+from stepwise.core.worksheet import Worksheet
+from stepwise.documents.derivation import Derivation
+from stepwise.documents.solution import Case, Solution
+from stepwise.numbers import Parametric
+from stepwise.numbers.parameters.regions import ParameterError, UndecidedError
+from stepwise.reading.problems.cases import within
+from stepwise.writing.narration import Narrator
+from stepwise.writing.stages import Stage, stages_of
+
+
+def solved(problem: Problem, typed: Collection[str] = ()) -> Solution:
+    """Solve a problem, in as many cases as its parameters call for."""
+    try:
+        return Solution(problem, typed)
+    except UndecidedError as split:
+        return _SolutionByCases(problem, list(_cases(problem, split, typed, [limits.CASES])))
+
+
+def _cases(
+    problem: Problem, split: UndecidedError, typed: Collection[str], budget: list[int]
+) -> Iterator[Case]:
+    budget[0] -= len(split.cases) - 1
+    if budget[0] < 1:
+        raise ParameterError(
+            "The answer falls into more than %(limit)s cases. Narrow the assumptions.",
+            limit=limits.CASES,
+        )
+    for each in split.cases:
+        narrower = within(problem, split.name, each)
+        assert narrower.parameters
+        conditions = list(narrower.parameters.case.values())
+        try:
+            yield Case(conditions, Solution(narrower, typed))
+        except UndecidedError as further:
+            yield from _cases(narrower, further, typed, budget)
+        except ParameterError:
+            raise
+        except InputError as refusal:
+            yield Case(conditions, refusal=refusal.message)
+
+
+class _SolutionByCases(Solution):
+    """Its own values are those that are reached before the cases part."""
+
+    def __init__(self, problem: Problem, cases: Sequence[Case]) -> None:
+        solutions = [case.solution for case in cases if case.solution is not None]
+        if not solutions:
+            raise InputError("%(cause)s", cause=cases[0].refusal)
+        # A case that keeps a parameter shows what is stated as it was written.
+        self._model = max(solutions, key=_parameter_count)
+        self.problem, self.lang, self.cases = problem, problem.lang, cases
+        self.shown_steps = _common_steps(problem, self._model.shown_steps)
+
+    @property
+    def derivation(self) -> Derivation:
+        return _DerivationByCases(
+            self.problem, self._model.shown_steps, self.shown_steps, self.cases
+        )
+
+    @cached_property
+    def steps(self) -> Mapping[str, Step[Any]]:
+        return self.shown_steps
+
+    def _value(self, name: str) -> Any:
+        if name not in self and name in self._model:
+            raise KeyError(f"{name!r} differs from case to case. See the solution's cases.")
+        return super()._value(name)
+
+    def _json(self) -> str:
+        from stepwise.writing.json_output import log_fields, solution_json
+
+        def fields(case: Case) -> dict[str, object]:
+            log = {} if case.solution is None else case.solution.steps
+            refusal = {"refusal": case.refusal.in_language(self.lang)} if case.refusal else {}
+            return {"when": case.when, **refusal, **log_fields(self.problem, log)}
+
+        return solution_json(self.problem, self.steps, list(map(fields, self.cases)))
+
+    def _reduced_data(self) -> Any:
+        return self._model._reduced_data()
+
+
+def _parameter_count(solution: Solution) -> int:
+    assert solution.problem.parameters
+    return sum(isinstance(x, Parametric) for x in solution.problem.parameters.values.values())
+
+
+def _common_steps(problem: Problem, told: Mapping[str, Step[Any]]) -> dict[str, Step[Any]]:
+    """Return the first of the told steps, as far as they can be worked for all cases at once."""
+    sheet = Worksheet(problem)
+
+    def is_common(key: str) -> bool:
+        try:
+            [step] = sheet.log([key]).values()
+            step.work_out()
+        except ValueError:
+            return False
+        return True
+
+    return sheet.log(list(takewhile(is_common, told)))
+
+
+class _DerivationByCases(Derivation):
+    def __init__(
+        self,
+        problem: Problem,
+        log: Mapping[str, Step[Any]],
+        common: Collection[str],
+        cases: Sequence[Case],
+    ) -> None:
+        super().__init__(problem, log)
+        self._common, self._cases = common, cases
+        results = [(case, self._results_of(case)) for case in cases]
+        self.narrator = Narrator(problem, log, cases=results)
+
+    def titled(self, title: str) -> Derivation:
+        problem = replace(self.problem, title=title)
+        return _DerivationByCases(problem, self.log, self._common, self._cases)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The common stages, and then one that holds the rest of every case."""
+        later = [key for key in self.log if key not in self._common]
+        workings = [(case, self._stages_of(case)) for case in self._cases]
+        markup = self.narrator.narrate("cases/working.jinja", workings=workings)
+        keys = [key for key in later if self.log[key].rule != "stated"] or ["cases"]
+        return [
+            *stages_of(self.narrator, later),
+            Stage("", dict.fromkeys(keys, "") | {keys[0]: markup}),
+        ]
+
+    def _stages_of(self, case: Case) -> list[Stage]:
+        if case.solution is None:
+            return []
+        return stages_of(case.solution.derivation.narrator, self._common)
+
+    @staticmethod
+    def _results_of(case: Case) -> str:
+        if case.solution is None:
+            return ""
+        return case.solution.derivation.narrator.narrate("cases/results.jinja")

@@ -1,0 +1,1 @@
+"""Numbers that depend on parameters, and the proofs of their signs."""
