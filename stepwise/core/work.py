@@ -9,6 +9,7 @@ from stepwise.core.errors import Message
 
 if TYPE_CHECKING:
     from stepwise.numbers import Real
+    from stepwise.numbers.parameters.regions import Assumption
     from stepwise.syntax.trees.nodes import Node
 
 Verdict = Literal["correct", "follows", "wrong", "unreadable", "unchecked"]
@@ -51,6 +52,8 @@ class Statement(NamedTuple):
     has_loose_end: bool = False
     is_doubted: bool = False  # its sentence asks, supposes or denies
     multiplicity: int = 1  # as the words after it say
+    sentence: int = 0  # the same for all statements of one
+    conditions: tuple[Assumption, ...] = ()  # on the parameters, under which it is made
 
     @property
     def line(self) -> int:
@@ -129,6 +132,7 @@ Note = Literal[
     "undefined",
     "open-basis",
     "sensitive",
+    "some-cases",
     "own-slip",
     "restated",
     "running-total",
@@ -168,6 +172,7 @@ class Finding(NamedTuple):
     slip: Slip | None = None
     is_working: bool = False
     excerpts: tuple[Excerpt, ...] = ()
+    case: int = 0  # which of the problem's cases it was found in
 
     @property
     def item(self) -> int | None:

@@ -13,9 +13,8 @@ from stepwise.core.steps import Step
 from stepwise.core.worksheet import Worksheet
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.solution import Case, Solution
-from stepwise.numbers import Parametric
 from stepwise.numbers.parameters.regions import ParameterError, UndecidedError
-from stepwise.reading.problems.cases import within
+from stepwise.rules.cases import within
 from stepwise.writing.narration import Narrator
 from stepwise.writing.stages import Stage, stages_of
 
@@ -59,7 +58,8 @@ class _SolutionByCases(Solution):
         if not solutions:
             raise InputError("%(cause)s", cause=cases[0].refusal)
         # A case that keeps a parameter shows what is stated as it was written.
-        self._model = max(solutions, key=_parameter_count)
+        self._branches = sorted(solutions, key=_generality, reverse=True)
+        self._model = self._branches[0]
         self.problem, self.lang, self.cases = problem, problem.lang, cases
         self.shown_steps = _common_steps(problem, self._model.shown_steps)
 
@@ -68,6 +68,10 @@ class _SolutionByCases(Solution):
         return _DerivationByCases(
             self.problem, self._model.shown_steps, self.shown_steps, self.cases
         )
+
+    @property
+    def branches(self) -> Sequence[Solution]:
+        return self._branches
 
     @cached_property
     def steps(self) -> Mapping[str, Step[Any]]:
@@ -92,9 +96,11 @@ class _SolutionByCases(Solution):
         return self._model._reduced_data()
 
 
-def _parameter_count(solution: Solution) -> int:
-    assert solution.problem.parameters
-    return sum(isinstance(x, Parametric) for x in solution.problem.parameters.values.values())
+def _generality(solution: Solution) -> tuple[int, bool]:
+    """Rank first the cases in which the parameters vary, and of those the positive ones."""
+    region = solution.problem.parameters
+    assert region
+    return -len(region.fixed), all(value > 0 for value in region.sample.values())
 
 
 def _common_steps(problem: Problem, told: Mapping[str, Step[Any]]) -> dict[str, Step[Any]]:

@@ -60,6 +60,11 @@ class Solution(Document, Mapping[str, Any]):
     def derivation(self) -> Derivation:
         return Derivation(self.problem, self.shown_steps)
 
+    @property
+    def branches(self) -> Sequence["Solution"]:
+        """The solutions that a work is held against: those of its cases, or else itself."""
+        return [self]
+
     @cached_property
     def steps(self) -> Mapping[str, Step[Any]]:
         """The step log, by key, in the order of the method."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stepwise.core.errors import InputError
 from stepwise.core.steps import OnDemand, Worked, for_each, rule
-from stepwise.numbers import ONE, ZERO, Matrix, Real, confirmed, has_parameters, total
+from stepwise.numbers import ONE, ZERO, Exactness, Matrix, Real, confirmed, has_parameters, total
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import divide_features
 
@@ -133,7 +133,8 @@ def score_covariance(
         score if centered else score.minus_from_rows(score.average_row())
         for score in scores[:LARGEST_CHECKED_COUNT]
     ]
-    balls = [spread.in_balls() for spread in spreads]
+    is_formula = any(spread.exactness is Exactness.PARAMETRIC for spread in spreads)
+    balls = spreads if is_formula else [spread.in_balls() for spread in spreads]
 
     def entry(i: int, j: int) -> Real:
         products = balls[i].sum_of_squares() if i == j else balls[i].dot(balls[j])

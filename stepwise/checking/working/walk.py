@@ -17,6 +17,7 @@ from stepwise.syntax.trees.intervals import Interval, Terms
 from stepwise.syntax.trees.nodes import (
     IDENTITY,
     Node,
+    has_parameter,
     is_constant,
     is_plain_number,
     names_in,
@@ -228,6 +229,8 @@ class _Walk:
         sign, statement = _ORDERS.get(second.relation), left.statement
         if not sign or not is_constant(first.node) or not is_constant(second.node):
             return
+        if has_parameter(first.node) or has_parameter(second.node):
+            return  # it may be an inequality that is to be solved
         pairs = product(map(flat, left.values), map(flat, _cells(plain_readings(second.node))))
         gaps = [sign * (a[0].middle - b[0].middle) for a, b in pairs if len(a) == len(b) == 1]
         # Beside a percentage, a plain number may be one too.

@@ -5,11 +5,13 @@ from functools import cached_property
 from typing import Any
 
 from stepwise.checking.checker import Checker
+from stepwise.checking.parameters import ParameterChecker
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
 from stepwise.core.registry import RESULTS, results_of
 from stepwise.core.work import Cause
+from stepwise.documents.cases import solved
 from stepwise.documents.document import Document, Writers
 from stepwise.documents.solution import Solution
 from stepwise.numbers import ONE
@@ -48,11 +50,19 @@ def usual_marks(solution: Solution) -> dict[str, float]:
     return {key: own[key].marks or 1 for key in told if own[key].marks or key in find}
 
 
+def _checker_for(branches: Sequence[Solution]) -> Checker:
+    problem, log = branches[0].problem, branches[0].marked_steps
+    if problem.parameters:
+        return ParameterChecker([each.problem for each in branches], log)
+    return Checker(problem, log)
+
+
 class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
-        self.problem = solution.problem
-        self.checker = checker or Checker(self.problem, solution.marked_steps)
+        self.problem, self.branches = solution.problem, solution.branches
+        solution = self.branches[0]
+        self.checker = checker or _checker_for(self.branches)
         self.values = self.checker.values
         # With `find`, a work may show a step off the way. It is checked, but has no marks.
         marked = solution.marked_steps.keys() | self.problem.weights.keys()
@@ -84,7 +94,7 @@ class Exercise:
         """The steps that a blank sheet lists."""
         if "degeneracy" in self.log and not self.is_weighted:
             # The steps that a singular Sw takes away would reveal that it is singular.
-            return Exercise(Solution(self.problem.with_options(ridge=ONE))).asked
+            return Exercise(solved(self.problem.with_options(ridge=ONE))).asked
         return tuple(key for key in self.asked if key in self.weights)
 
     @cached_property

@@ -53,7 +53,7 @@ def _finding(remark: Remark, writer: Writer, lang: str) -> dict[str, object]:
         "text": remark.text,
         "notes": remark.notes,
     }
-    if claim := remark.claim:
+    if (claim := remark.claim) and remark.quotes_numbers:
         rows = [[repr(entry.value) for entry in row] for row in claim.rows]
         finding["read"] = claim.labels or rows
     if remark.reason:

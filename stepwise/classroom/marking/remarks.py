@@ -26,6 +26,9 @@ _UNCHECKED = {
         "The rounding of earlier values can move this step so far that an error cannot be told "
         "from it."
     ),
+    "some-cases": Message(
+        "It holds for some values of the parameters only, and no condition beside it says which."
+    ),
     "unidentified": Message("It is not clear which result this value is meant to be."),
 }
 
@@ -67,7 +70,10 @@ class Remark:
             )
         self.kind, self.slip, self.excerpts = finding.kind, finding.slip, finding.excerpts
         self.is_carried = "earlier-error" in self.notes
-        self.is_compared = bool(finding.against_right)
+        self.case = finding.case
+        # A work with parameters is checked in numbers that mean nothing to its author.
+        self.quotes_numbers = not problem.is_parametric
+        self.is_compared = bool(finding.against_right) and self.quotes_numbers
         self.explains = self.verdict == "wrong" and hint != "where"
         self.corrects = self.verdict in ("wrong", "follows") and hint == "value"
         self.causes = finding.causes if self.explains else ()
@@ -83,7 +89,8 @@ class Remark:
     @property
     def mended(self) -> list[Real]:
         """What the entries at fault in a slip should be."""
-        return list(map(_as_real, self.slip.mended)) if self.slip and self.corrects else []
+        is_told = self.slip and self.corrects and self.quotes_numbers
+        return list(map(_as_real, self.slip.mended)) if self.slip and is_told else []
 
     @property
     def in_decimals(self) -> bool:
@@ -108,7 +115,7 @@ class Remark:
     def self_check(self) -> SelfCheck | None:
         return (
             failed_check(self._problem, self._finding, self._work)
-            if self.explains and self.claim
+            if self.explains and self.claim and self.quotes_numbers
             else None
         )
 
@@ -116,12 +123,12 @@ class Remark:
     def right_values(self) -> list[Expected]:
         """The correct values, in the student's own sign and scale."""
         differing = (c for c in self._finding.against_right if c.wrong)
-        return list(map(self._expected, differing)) if self.corrects else []
+        return list(map(self._expected, differing)) if self.corrects and self.is_compared else []
 
     @property
     def own_values(self) -> list[Expected]:
         """The values that follow from the work's earlier lines, where they are not correct."""
-        if not self.corrects or self.verdict != "wrong":
+        if not (self.corrects and self.quotes_numbers) or self.verdict != "wrong":
             return []
         right = {c.number: c.expected for c in self._finding.against_right}
         return [

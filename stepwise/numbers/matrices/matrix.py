@@ -243,8 +243,6 @@ class Matrix:
 
     def in_balls(self) -> Matrix:
         """Return the matrix as enclosures, whose digits come far sooner than closed forms do."""
-        if self.exactness is Exactness.PARAMETRIC:
-            return self
         return self._as_kind(max(self.exactness, Exactness.ENCLOSED))
 
     def _as_kind(self, exactness: Exactness) -> Matrix:

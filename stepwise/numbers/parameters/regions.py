@@ -42,6 +42,12 @@ class Assumption(NamedTuple):
         for left, relation, right in zip(self.sides, self.relations, self.sides[1:], strict=False):
             yield left - right, SIGNS[relation]
 
+    def holds_at(self, point: Point) -> bool:
+        try:
+            return all(value_at(x, point).sign() in signs for x, signs in self.conditions())
+        except (ZeroDivisionError, ValueError):
+            return False
+
     def __str__(self) -> str:
         """The chain as `assume` takes it."""
         links = zip(self.relations, self.sides[1:], strict=True)
@@ -75,7 +81,7 @@ class Region:
         self._effort = effort or [0]  # which all the cases of a problem share
         self._signs: dict[Any, int | None] = {}  # of irreducible polynomials, where they have one
         every = (*assumptions, *self.case.values())
-        self._fixed = {name: value for each in every for name, value in _fixed_by(each)}
+        self.fixed = {name: value for each in every for name, value in _fixed_by(each)}
         conditions = (pair for each in every for pair in each.conditions())
         self._conditions = [(self._with_fixed(value), signs) for value, signs in conditions]
 
@@ -83,19 +89,27 @@ class Region:
     def values(self) -> Point:
         """What each name stands for: a parameter, or the one number that it is assumed to be."""
         free = zip(self.names, self.field.ring.gens, strict=True)
-        return {name: from_polynomial(self, each) for name, each in free} | self._fixed
+        return {name: from_polynomial(self, each) for name, each in free} | self.fixed
 
     @property
     def is_point(self) -> bool:
-        return len(self._fixed) == len(self.names)
+        return len(self.fixed) == len(self.names)
 
     def _with_fixed(self, value: Real) -> Real:
-        if not self._fixed or not isinstance(value, Parametric):
+        if not self.fixed or not isinstance(value, Parametric):
             return value
-        return value.at({**value.region.values, **self._fixed})
+        return value.at({**value.region.values, **self.fixed})
 
     def within(self, name: str, case: Assumption) -> Region:
         return Region(self.names, self.assumptions, self.case | {name: case}, self._effort)
+
+    def narrowed(self, conditions: Sequence[Assumption]) -> Region | None:
+        """Return the part in which the conditions hold, if one can be found."""
+        try:
+            part = Region(self.names, (*self.assumptions, *conditions), self.case)
+            return part if part.sample else None
+        except (ZeroDivisionError, ValueError):
+            return None
 
     def spend(self, terms: int) -> None:
         """Count the work on a formula with so many terms, and refuse once there is too much."""
@@ -117,7 +131,7 @@ class Region:
         return _of_low_degree(set().union(*(_zeros(value) for value, _ in self._conditions)))
 
     def _point_in(self, cells: Sequence[Cell]) -> Point:
-        return {name: c.inside for name, c in zip(self.names, cells, strict=True)} | self._fixed
+        return {name: c.inside for name, c in zip(self.names, cells, strict=True)} | self.fixed
 
     def sign_of(self, value: Parametric) -> int:
         signs = set(map(self._sign_by_factors, value.parts.values()))

@@ -44,10 +44,14 @@ def read_region(texts: Sequence[str]) -> Region:
             "%(name)s has another meaning in this derivation. Give the parameter another letter.",
             name=name,
         )
-    with declaring(Region(names).values):
-        region = Region(names, [_assumption(*chain) for chain in chains])
+    region = Region(names, [each for text in texts for each in read_conditions(text, names)])
     assert region.sample  # which refuses assumptions that contradict each other
     return region
+
+
+def read_conditions(text: str, names: Sequence[str]) -> list[Assumption]:
+    with declaring(Region(names).values):
+        return [_assumption(*chain) for chain in _chains(text)]
 
 
 def _chains(text: str) -> Iterator[tuple[list[str], list[str]]]:

@@ -13,7 +13,7 @@ from stepwise.core.method import Method, loaded
 from stepwise.core.places import located, unknown_key
 from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_stream
-from stepwise.reading.problems.cases import at_sample
+from stepwise.rules.cases import at_point
 from stepwise.reading.problems.contradictions import refuse_contradictions
 from stepwise.reading.problems.given import check_square, with_givens
 from stepwise.reading.problems.images import holds_images, matrix_of_image, samples_of_images
@@ -104,7 +104,8 @@ def check_statement(problem: Problem) -> None:
     for key, value in problem.given.items() if problem.parameters else ():
         with located(key):
             check_law(problem.method.givens[key].law, value)
-    refuse_contradictions(at_sample(problem) if problem.is_parametric else problem)
+    region = problem.parameters
+    refuse_contradictions(at_point(problem, region.sample) if region else problem)
 
 
 def _with_numbers(

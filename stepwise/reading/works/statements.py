@@ -163,11 +163,12 @@ class _Reader:
         words, self._words = self._words, []
         everywhere = self._cues(" ".join(words)) if words else ()
         is_doubted = bool(words and _DOUBT.search(" ".join(words)))
+        topics, number = self._topics, len(self._found)
         for statement, count in self._sentence:
             before = self._cues(" ".join(words[max(count - 30, 0) : count])) if everywhere else ()
             hints = tuple(dict.fromkeys((*before[::-1], *everywhere)))
             self._found.append(
-                statement._replace(hints=hints, topics=self._topics, is_doubted=is_doubted)
+                statement._replace(hints=hints, topics=topics, is_doubted=is_doubted, sentence=number)
             )
         self._topics = everywhere[::-1] or self._topics
         self._sentence, self._lead = [], []

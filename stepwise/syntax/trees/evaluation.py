@@ -6,6 +6,7 @@ from functools import lru_cache, reduce
 from itertools import islice
 
 from stepwise.core import limits
+from stepwise.syntax.expressions import parse_number
 from stepwise.syntax.trees import grids
 from stepwise.syntax.trees.grids import Grid, Value, as_grid, as_number, multiplied
 from stepwise.syntax.trees.intervals import ONE, Interval, NoValueError, Terms, literal
@@ -94,6 +95,10 @@ class _Reading:
         if not (values := self._meanings.of_name(node)):
             raise NoValueError
         return values[self._choose(node, len(values))]
+
+    def _parameter(self, node: Node) -> Value:
+        number = parse_number(node.subscript)._replace(form="exact")
+        return Interval(float(number.value), 0, lambda: number)
 
     def _opaque(self, _: Node) -> Value:
         raise NoValueError

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal[
     "number",  # text: its digits
+    "parameter",  # text: its name; subscript: the number at which it is being checked
     "name",  # text: its letters and accent, as in xbar; subscript: as it is spelled
     "sum",  # text: the sign of each part, and a space where the first has none
     "product",  # text: before each part, * or /, or a space where they only stand side by side
@@ -51,6 +52,10 @@ def is_constant(node: Node) -> bool:
     return node.kind == "number" or not names_in(node)
 
 
+def has_parameter(node: Node) -> bool:
+    return node.kind == "parameter" or any(map(has_parameter, node.parts))
+
+
 def is_plain_number(node: Node) -> bool:
     """Return whether it is one number, with at most a sign, a percent sign or brackets."""
     while node.kind in ("sum", "percent", "group") and len(node.parts) == 1:
@@ -92,6 +97,8 @@ def spelling(node: Node) -> str:
             return f"{node.text}{parts[0]}{node.text}"
         case "group" | "array":
             return f"({';'.join(parts)})"
+        case "parameter":
+            return node.text
         case "row":
             return ",".join(parts)
     return node.text + node.subscript

@@ -3,7 +3,7 @@ r"""The grammar of an expression. It takes as many tokens as form one, and leave
 sum     = [sign] product {sign product}
 product = power {("*" | "/") [sign] power | power}
 power   = atom {"^" argument | subscript | superscript | "'" | "%"}
-atom    = number | name | "√" power | \frac argument argument | function power
+atom    = number | parameter | name | "√" power | \frac argument argument | function power
         | "|" sum "|" | bracket rows bracket
 """
 
@@ -17,7 +17,7 @@ SIGNS = ("+", "-", "±", "∓")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "⟨": "⟩", "matrix": "/matrix"}
 FACTOR_STARTS = frozenset(
     ("number", "name", "fraction", "function", "√", r"\sqrt", r"\frac", r"\binom", "|", "‖", "∑")
-).union(_CLOSERS, "∞")
+).union(_CLOSERS, ["∞", "parameter"])
 _ROW_ENDS = (";", "newline", "break")
 _ZERO = Node("number", "0")
 
@@ -202,6 +202,9 @@ class Parser:
         if kind == "number" or kind == "name":
             self.at += 1
             return Node("number" if kind == "number" else "name", token.text)
+        if kind == "parameter":
+            self.at += 1
+            return Node("parameter", token.text)
         if kind not in FACTOR_STARTS or self._depth == limits.NESTING or self.at in self._failed:
             raise NoExpressionError
         start, outer = self.at, self._spaces_separate

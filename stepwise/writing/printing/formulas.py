@@ -70,6 +70,8 @@ def _product(region: Region, multiple: Any, whole: int, nested: frozenset[Real],
     sign, above = _factors(region, multiple.numer)
     below_sign, below = _factors(region, multiple.denom)
     number = sign / below_sign
+    if rest == -1:
+        number, rest = -number, ONE
     if rest != 1:
         if _terms(rest)[0].is_negative and (above or all(t.is_negative for t in _terms(rest))):
             number, rest = -number, -rest

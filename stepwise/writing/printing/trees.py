@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from stepwise.core.work import Excerpt
+from stepwise.syntax.parameters import latex_of
 from stepwise.syntax.trees.evaluation import plain_readings
 from stepwise.syntax.trees.grids import Grid
 from stepwise.syntax.trees.intervals import Terms
@@ -93,6 +94,8 @@ def _latex(node: Node, marked: tuple[int, ...] = ()) -> str:
     match node.kind:
         case "number":
             return _number(node.text)
+        case "parameter":
+            return latex_of(node.text)
         case "name":
             return _letters(node.text) + f"_{{{_letters(node.subscript)}}}" * bool(node.subscript)
         case "sum" | "product":

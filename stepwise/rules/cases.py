@@ -7,7 +7,7 @@ from typing import Any
 
 from stepwise.core.problem import Problem
 from stepwise.numbers import Real, with_entries
-from stepwise.numbers.parameters.parametric import value_at
+from stepwise.numbers.parameters.parametric import Point, value_at
 from stepwise.numbers.parameters.regions import Assumption, Region
 
 
@@ -18,13 +18,12 @@ def within(problem: Problem, name: str, case: Assumption) -> Problem:
     return _with_values(problem, region.values, region)
 
 
-def at_sample(problem: Problem) -> Problem:
-    """Return the problem in plain numbers, at a point that stands for all of its region."""
-    assert problem.parameters
-    return _with_values(problem, problem.parameters.sample, None)
+def at_point(problem: Problem, point: Point) -> Problem:
+    """Return the problem in plain numbers."""
+    return _with_values(problem, point, None)
 
 
-def _with_values(problem: Problem, values: Mapping[str, Real], region: Region | None) -> Problem:
+def _with_values(problem: Problem, values: Point, region: Region | None) -> Problem:
     def changed(value: Any) -> Any:
         return with_entries(value, partial(value_at, point=values))
 
