@@ -6,6 +6,7 @@ different formulas do not agree by chance.
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from stepwise.checking.checker import Checker
@@ -13,11 +14,11 @@ from stepwise.core import limits
 from stepwise.core.problem import Problem
 from stepwise.core.registry import RESULTS
 from stepwise.core.steps import Step
-from stepwise.core.work import FINE, UNJUDGED, Cause, Finding, Statement, Work
+from stepwise.core.work import FINE, UNJUDGED, Cause, Excerpt, Finding, Slip, Statement, Work
 from stepwise.numbers.parameters.parametric import Point
 from stepwise.numbers.parameters.regions import Assumption, Region
 from stepwise.rules.cases import at_point
-from stepwise.syntax.trees.nodes import Node
+from stepwise.syntax.trees.nodes import Node, numbers_in
 
 _GRAVITY = (*UNJUDGED, *FINE, "wrong")
 
@@ -48,11 +49,19 @@ class ParameterChecker(Checker):
         for trial in self._trials(work.statements):
             for finding in self._findings(work, trial):
                 found.setdefault((finding.line, finding.key, finding.item), []).append(finding)
-        return tuple(
-            finding
-            for findings in found.values()
-            for finding in _gravest(findings, findings[0].line in conditional)
-        )
+        gravest = (_gravest(each, each[0].line in conditional) for each in found.values())
+        return (*chain(*gravest), *self._false_deductions(work))
+
+    def _false_deductions(self, work: Work) -> Iterator[Finding]:
+        """Yield each bound that fails somewhere although the one before it holds."""
+        for premises, conclusions, statement in work.deductions[: limits.CASES]:
+            line, sides = statement.line, statement.sides
+            if any("." in number.text for side in sides for number in numbers_in(side.node)):
+                continue  # it may be rounded
+            denials = (denial for each in conclusions for denial in each.denials())
+            if any(r.narrowed([*premises, denial]) for denial in denials for r in self._regions):
+                text, slip = work.quotation(line, line), Slip("equation", line, sides)
+                yield Finding(line, text, None, "wrong", slip=slip, excerpts=(Excerpt(sides),))
 
     def _trials(self, statements: Sequence[Statement]) -> Iterator[_Trial]:
         """Yield a point in each case of the solution, and in each part that the work sets apart."""

@@ -29,12 +29,22 @@ _TAKEN = {
 }
 
 
+def _letters_taken(name: str, problem: Problem) -> set[str]:
+    """Return the parameters' letters that a quantity gives way to. σ and σ₁ are told apart."""
+    is_list = QUANTITIES[name].shape in LISTS
+    names = problem.parameters.names if problem.parameters else ()
+    return {each.rstrip("0123456789") for each in names if each[-1].isdigit() == is_list}
+
+
 class Notation:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         own = {**QUANTITIES, **problem.method.quantities}
         self._symbols = {name: quantity.symbol for name, quantity in own.items()}
         self._names = {quantity.token: name for name, quantity in QUANTITIES.items()}
+        for name, symbol in self._symbols.items() if problem.parameters else ():
+            if symbol.lstrip("\\") in _letters_taken(name, problem):
+                self._symbols[name] = rf"\tilde{{{symbol}}}"
         self._symbols |= problem.symbols
         if not problem["ridge"]:
             self._symbols["ridged_within"] = "@Sw"

@@ -85,12 +85,21 @@ class Unreadable(NamedTuple):
     reason: Message
 
 
+class Deduction(NamedTuple):
+    """A step in solving an inequality for a parameter, as from a² > 4 to a > 2."""
+
+    premises: tuple[Assumption, ...]
+    conclusions: tuple[Assumption, ...]
+    statement: Statement
+
+
 class Work(NamedTuple):
     name: str
     lines: Mapping[int, str] = {}  # as they are quoted, by number
     statements: tuple[Statement, ...] = ()
     conclusions: tuple[Claim, ...] = ()  # about classes, which are said in words
     unreadable: tuple[Unreadable, ...] = ()
+    deductions: tuple[Deduction, ...] = ()
 
     def quotation(self, first: int, last: int) -> str:
         return "\n".join(self.lines.get(at, "") for at in range(first, last + 1)).strip()

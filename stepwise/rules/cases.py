@@ -1,12 +1,11 @@
 """A problem with parameters on part of their range, or at one point of it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from stepwise.core.problem import Problem
-from stepwise.numbers import Real, with_entries
+from stepwise.numbers import with_entries
 from stepwise.numbers.parameters.parametric import Point, value_at
 from stepwise.numbers.parameters.regions import Assumption, Region
 

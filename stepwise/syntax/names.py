@@ -53,6 +53,7 @@ _POLYNOMIAL = re.compile(
     r"(?i)(?:[pfq]|chi|χ|Δ|phi)[a-z]?\((?:lambda|x|t)\)|(?:det[(\[|]|\|).*lambda.*[)\]|]"
 )
 _NUMBERED = re.compile(r"(.+?)(?:\((\d+(?:,\d+)*)\)|(\d+(?:,\d+)*))")
+_NUMBERED_INSIDE = re.compile(r"(.*?[^-\d^])(\d+)(\^2|\^-1|[|)]|)(?:\(x[^)]*\))?")
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "一": 1, "二": 2, "三": 3, "四": 4}
 _ORDINAL = re.compile(
     rf"(?i)(.*?)(?:of)?(?:第|(?=[a-z]|\d+[a-z]))({'|'.join(_ORDINALS)}|\d+)(?:st|nd|rd|th|个)?"
@@ -223,7 +224,7 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
             found += _labelled(text, scope)
         if found := found or _numbered(text, scope, fold):
             return found
-    return _ordinal(text, scope) or _described(text, scope)
+    return _numbered_inside(text, scope) or _ordinal(text, scope) or _described(text, scope)
 
 
 def _several(text: str, scope: Scope) -> list[Meaning]:
@@ -255,6 +256,13 @@ def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
             found.append(tuple(Target(key, number) for number in numbers))
     entries = [meaning for meaning in found if meaning[0].entry]
     return entries or found
+
+
+def _numbered_inside(text: str, scope: Scope) -> list[Meaning]:
+    """Read a name that goes on after its class's number, as |Σ1|, Σ1⁻¹ and g1(x) do."""
+    match = _NUMBERED_INSIDE.fullmatch(text)
+    keys = _keys(match[1] + match[3], "class", scope, False) if match else []
+    return [(Target(key, int(match[2])),) for key in keys if match]
 
 
 def _labelled(text: str, scope: Scope) -> list[Meaning]:

@@ -39,6 +39,8 @@ def note_miscopies(finding: Finding, mention: Mention) -> None:
     for chain, values in expected.items():
         if is_settled and _places_off(chain.entries, values):
             continue  # it passes only roughly, and may be something else
+        if chain.is_verified and not (chain.heads or is_constant(chain.sides[0].node)):
+            continue  # it is the right value of a formula such as Av, whatever it resembles
         slips = (_miscopy_in(side, len(chain.entries), values) for side in sides[chain])
         if chain.certainty < Certainty.CERTAIN and (slip := next(filter(None, slips), None)):
             chain.slip, chain.certainty = slip, Certainty.CERTAIN

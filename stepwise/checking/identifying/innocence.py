@@ -5,7 +5,7 @@ The weaker the tie between the value and its quantity, the less it takes.
 
 from collections.abc import Sequence
 
-from stepwise.checking.comparing.freedoms import VECTORS
+from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
 from stepwise.checking.identifying.eigensystems import UNIT
 from stepwise.checking.identifying.mentions import Found, Pin
 from stepwise.checking.identifying.script import Script
@@ -34,6 +34,8 @@ class Appeal:
         if pin is Pin.KEY:
             return False
         if self._is_right_elsewhere():
+            if self._has_own_signs():
+                return True
             return self._symbol_is_reused() if pin is Pin.SYMBOL else not self._is_miscopied()
         if pin is Pin.VALUE:
             is_unused = not any(each.verdict == "follows" for each in self._findings)
@@ -52,6 +54,12 @@ class Appeal:
                 is_same_part = bool(found.positions) and other.claim.positions == found.positions
                 fine |= {c.number for c in other.against_right if is_same_part or all(c.written)}
         return ({item.number for item in finding.against_right} or {found.item or 0}) <= fine
+
+    def _has_own_signs(self) -> bool:
+        """Return whether it is in decimals with whole axes turned, as a program prints them."""
+        finding, mention = self._finding, self._found.mention
+        is_printed = mention.width > 1 and any(x.is_rounded for x in mention.entries)
+        return finding.key in ALONG_AXES and is_printed and finding.mistakes == ["sign-slip"]
 
     def _symbol_is_reused(self) -> bool:
         found = self._found

@@ -128,8 +128,9 @@ class Names:
         has_free_sign = target.key in SIGNED or target.key in ANY_LENGTH
         if chain.has_both_signs and not (has_two_values or has_free_sign):
             raise InputError("This step has one value, and ± gives two.")
-        if shape == "matrices" and not target.is_part and (listed[1:] or wholes[0].width == 1):
-            items = wholes if listed[1:] else wholes[0].rows()  # of one feature, each is a number
+        is_by_class = shape == "matrices" or RESULTS[target.key].sizes == "cp"
+        if is_by_class and not target.is_part and (listed[1:] or wholes[0].width == 1):
+            items = wholes if listed[1:] else wholes[0].rows()  # each may be one number
             yield [Found(target.key, item, pin, at) for at, item in enumerate(items)]
         elif shape == "numbers" and not target.is_part and chain.is_number:
             parts = [part for each in listed for part in _by_sign(each)]

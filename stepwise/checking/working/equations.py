@@ -14,13 +14,9 @@ ZERO_SIDE = Node("number", "0")
 
 def read_equation(chain: Chain, sides: Sequence[Value | None], order: int) -> bool:
     """Note what the sides' values state, and return whether the chain is only an equation."""
-    last = sides[len(chain.heads) :][-2:]
-    if (
-        len(last) == 2
-        and last[0]
-        and last[1]
-        and isinstance(zero := _difference(last[0], last[1]), Terms)
-    ):
+    is_solved_for_name = len(sides) == 2 and isinstance(sides[1], Terms)  # as y = x² - 1 is
+    left, right = (None, None, *sides[0 if is_solved_for_name else len(chain.heads) :])[-2:]
+    if left and right and isinstance(zero := _difference(left, right), Terms):
         chain.zero = zero
     forms = {at: side for at, side in enumerate(sides) if isinstance(side, Terms) and side.degree}
     curves = [at for at, form in forms.items() if len(form.unknowns) == 1 and form.degree > 1]

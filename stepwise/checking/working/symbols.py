@@ -21,7 +21,7 @@ from stepwise.syntax.trees.vocabulary import GREEK
 
 MOST_ENTRIES = 200
 MOST_SAMPLES = 12
-_WHOLE = re.compile("|".join(("bar", "hat", "tilde", *GREEK.values())))
+_WHOLE = re.compile("|".join(("bar", "hat", "tilde", "plus", *GREEK.values())))
 _LETTER = re.compile(r"[A-Z][wbcWB](?![a-z])|[A-Za-z]")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import product
+from math import prod
 from typing import Any
 
 from flint import arb
@@ -19,7 +20,8 @@ from stepwise.checking.replay.run import Run
 from stepwise.core.steps import Step
 from stepwise.methods.bayes import rules
 from stepwise.methods.shared import mistakes
-from stepwise.numbers import ONE, ZERO, Ball, Matrix, Real, logarithm
+from stepwise.numbers import ONE, ZERO, Ball, Matrix, Real, logarithm, total
+from stepwise.numbers.polynomial import monomials
 
 _LOG_OF_TWO_PI = Ball(lambda _: (2 * arb.pi()).log())
 
@@ -44,6 +46,7 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("euclidean", "mahalanobis", derived, "inverses", _identities)
     yield at("root-taken", "mahalanobis", each, lambda _, __, squares: squares.map(_root))
     yield at("half-forgotten", "discriminants", derived, "distances", _doubled)
+    yield at("half-forgotten", "discriminants", derived, "determinants", _squared)
     for key in ("discriminants", "boundary"):
         for code, name in (
             ("priors-forgotten", "priors"),
@@ -63,6 +66,21 @@ def _identities(_: Run, inverses: Sequence[Matrix]) -> list[Matrix]:
 
 def _doubled(_: Run, distances: Sequence[Matrix]) -> list[Matrix]:
     return [squares * 2 for squares in distances]
+
+
+def _squared(_: Run, determinants: Sequence[Real]) -> list[Real]:
+    return [each * each for each in determinants]
+
+
+def _by_the_boundary(run: Run, step: Step[Any], _: object) -> Any:
+    """Return the classes by the side of the one boundary that each point is on."""
+    [equation], points = run.values["boundary"], run.values["new"]
+    terms = list(zip(equation.entries(), monomials(points.width), strict=True))
+    sides = Matrix.column_of(
+        total(prod((point[at] for at in indices), start=factor) for factor, indices in terms)
+        for point in points.rows()
+    )
+    return step.with_inputs(scores=[sides, sides * 0]).value
 
 
 def _without_common_terms(run: Run, step: Step[Any], scores: Any, *dropped: bool) -> Any:
@@ -93,6 +111,8 @@ def _own_covariances(run: Run, _: Step[Any], __: object) -> Any:
 def _own_routes(right: Run) -> Iterator[Alternative]:
     if right.problem["shared_covariance"] and "divisor" in right.values:
         yield at("other-route", "class_covariance", _own_covariances)
+    if len(right.values.get("boundary", ())) == 1 and "new" in right.values:
+        yield at("other-route", "new_class", _by_the_boundary)
     if right.is_worked("discriminants"):
         inputs = right.worked["discriminants"].inputs
         has_points = right.is_worked("mahalanobis")

@@ -21,12 +21,13 @@ _QUANTITIES = {
         marks=1,
     ),
     **_SHARED,
+    "eigenvalues": _SHARED["eigenvalues"]._replace(whole_names=""),
     # The letters v and u belong to the singular vectors here, and they carry the marks.
     "raw_eigenvectors": _SHARED["raw_eigenvectors"]._replace(
         symbol="x", names="xi alpha p eigenvector raweigenvector 特征向量", rare_names=""
     ),
     "eigenvectors": _SHARED["eigenvectors"]._replace(marks=0, is_minor=True, whole_names=""),
-    "singular_values": quantities.SINGULAR_VALUES._replace(whole_names="Sigma S", cues="奇异值"),
+    "singular_values": quantities.SINGULAR_VALUES._replace(whole_names="Sigma S D", cues="奇异值"),
     "right_vectors": Quantity(
         "vectors",
         "vr",
@@ -69,7 +70,7 @@ _QUANTITIES = {
         r"\varepsilon",
         Message("Error of the approximation"),
         Message("Find its error $@errk$, the Frobenius norm of $@A - @Ak$."),
-        names="epsilon error err 误差 近似误差",
+        names="epsilon ‖A-Ak‖ ‖A-A1‖ ‖A-A2‖ error err 误差 近似误差",
         cues="frobenius",
         marks=1,
     ),

@@ -38,7 +38,7 @@ def irreducibles(polynomial: Any) -> set[Any]:
 def slices(
     polynomials: Collection[Any], axis: int, ring: Any
 ) -> Iterator[tuple[Cell, list[list[Cell]]]]:
-    """Yield each cell of the parameter `axis`, with the cells over it, as one for each parameter."""
+    """Yield each cell of the parameter `axis`, with the cells over it: one for each axis."""
     along = _line(_projection(polynomials, axis), axis)
     if ring.ngens == 1:
         yield from ((cell, [[cell]]) for cell in along)

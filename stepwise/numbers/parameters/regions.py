@@ -28,7 +28,7 @@ SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">":
 
 
 class ParameterError(InputError):
-    """The problem as a whole cannot be worked with its parameters, and not just one of its cases."""
+    """The whole problem cannot be worked with its parameters, and not just one of its cases."""
 
 
 class Assumption(NamedTuple):
@@ -41,6 +41,12 @@ class Assumption(NamedTuple):
         """Yield each value whose sign it restricts, with the signs that it allows."""
         for left, relation, right in zip(self.sides, self.relations, self.sides[1:], strict=False):
             yield left - right, SIGNS[relation]
+
+    def denials(self) -> Iterator[Assumption]:
+        """Yield the opposite of each of its bounds, without the tie between them."""
+        for left, relation, right in zip(self.sides, self.relations, self.sides[1:], strict=False):
+            if relation[0] in "<>":
+                yield Assumption((right, left), (relation[0],))
 
     def holds_at(self, point: Point) -> bool:
         try:
@@ -67,7 +73,7 @@ class UndecidedError(ParameterError):
 
 
 class Region:
-    """The points at which some assumptions hold. Those are made of the `unrestricted` parameters."""
+    """The points at which some assumptions hold, and with them those of one `case`."""
 
     def __init__(
         self,

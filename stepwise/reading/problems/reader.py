@@ -13,7 +13,6 @@ from stepwise.core.method import Method, loaded
 from stepwise.core.places import located, unknown_key
 from stepwise.core.problem import Problem
 from stepwise.reading.files import Files, read_stream
-from stepwise.rules.cases import at_point
 from stepwise.reading.problems.contradictions import refuse_contradictions
 from stepwise.reading.problems.given import check_square, with_givens
 from stepwise.reading.problems.images import holds_images, matrix_of_image, samples_of_images
@@ -32,6 +31,7 @@ from stepwise.reading.tables.indexes import check_in_class_order, check_paired, 
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
+from stepwise.rules.cases import at_point
 from stepwise.syntax.parameters import declaring
 
 # Two ways to say one thing.

@@ -72,7 +72,7 @@ def assignments(tokens: Sequence[Token], classes: tuple[str, ...]) -> Iterator[t
     for line, sentence in _sentences(tokens):
         for found in pattern.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
-            if found[1] != "a" and _is_asserted(before) and not _ATTRIBUTE.match(after):
+            if found[1] not in ("a", "i") and _is_asserted(before) and not _ATTRIBUTE.match(after):
                 yield line, labels[next(filter(None, found.groups())).casefold()]
 
 

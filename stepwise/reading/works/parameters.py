@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from stepwise.core import limits
-from stepwise.core.work import Statement
+from stepwise.core.work import Deduction, Statement
 from stepwise.numbers.parameters.regions import Assumption, Region
 from stepwise.reading.problems.assumptions import read_conditions
 from stepwise.syntax.trees.nodes import has_parameter, is_constant, spelling
@@ -23,11 +23,17 @@ def with_parameters(tokens: Sequence[Token], names: Sequence[str]) -> list[Token
         is_subscript = token.kind == "subscript" and last.kind in ("name", "parameter")
         if is_subscript and last.text + token.text in names:
             found[-1] = last._replace(kind="parameter", text=last.text + token.text)
+        elif token.kind == ")" and [each.text for each in found[-2:]] == ["(", "lambda"]:
+            found[-3:] = [*map(_as_name, found[-3:]), token]  # as in p(λ)
         elif is_subscript:
-            found[-1:] = [last._replace(kind="name"), token]  # a₁ is a vector, whatever a is
+            found[-1:] = [_as_name(last), token]  # a₁ is a vector, whatever a is
         else:
             found += _pieces(token, names) if token.kind == "name" else [token]
     return found
+
+
+def _as_name(token: Token) -> Token:
+    return token._replace(kind="name") if token.kind == "parameter" else token
 
 
 def _pieces(token: Token, names: Sequence[str]) -> list[Token]:
@@ -60,6 +66,19 @@ def under_conditions(statements: Sequence[Statement], region: Region) -> list[St
         found += governed[::-1] if is_trailing else governed
         standing = standing if is_trailing else conditions
     return found
+
+
+def deductions(statements: Sequence[Statement], region: Region) -> Iterator[Deduction]:
+    """Yield each bound that an arrow draws from the one before it, unless it is one of several."""
+    for premise, bound, following in zip(
+        statements, statements[1:], [*statements[2:], None], strict=False
+    ):
+        is_drawn = bound.sides[0].relation == "⇒" and bound.sentence == premise.sentence
+        is_alone = not (premise.is_listed or (following and following.is_listed))
+        if is_drawn and is_alone and _is_condition(premise) and _is_condition(bound):
+            known, drawn = (_joined((), each, region) for each in (premise, bound))
+            if known and drawn:
+                yield Deduction(known, drawn, bound)
 
 
 def _asserted(statements: Sequence[Statement]) -> Iterator[Statement]:

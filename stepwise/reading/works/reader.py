@@ -13,7 +13,7 @@ from stepwise.reading.details import HEADING_LINES, details_in
 from stepwise.reading.printouts import check_unabridged, uncoloured
 from stepwise.reading.works import conclusions
 from stepwise.reading.works.decimal_commas import with_commas_in_numbers
-from stepwise.reading.works.parameters import under_conditions, with_parameters
+from stepwise.reading.works.parameters import deductions, under_conditions, with_parameters
 from stepwise.reading.works.statements import statements_in
 from stepwise.reading.works.text import linear, too_long
 from stepwise.syntax.names import Scope, cues_in, targets_of
@@ -43,13 +43,14 @@ def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> 
         said = list(conclusions.assignments(tokens, scope.classes))
         classes = _last_said(said, quoted, problem) or classes
     unreadable = tuple(answer for answer in answers if isinstance(answer, Unreadable))
-    cues = partial(cues_in, scope=scope)
-    if region := problem.parameters:
-        tokens = with_parameters(tokens, region.names)
-        statements = under_conditions(statements_in(tokens, cues), region)
-    else:
-        statements = statements_in(tokens, cues)
-    return Work(name, quoted, tuple(statements), tuple(classes), unreadable)
+    work, cues = Work(name, quoted, (), tuple(classes), unreadable), partial(cues_in, scope=scope)
+    if not (region := problem.parameters):
+        return work._replace(statements=tuple(statements_in(tokens, cues)))
+    statements = statements_in(with_parameters(tokens, region.names), cues)
+    return work._replace(
+        statements=tuple(under_conditions(statements, region)),
+        deductions=tuple(deductions(statements, region)),
+    )
 
 
 def _is_detail(line: str) -> bool:

@@ -168,7 +168,9 @@ class _Reader:
             before = self._cues(" ".join(words[max(count - 30, 0) : count])) if everywhere else ()
             hints = tuple(dict.fromkeys((*before[::-1], *everywhere)))
             self._found.append(
-                statement._replace(hints=hints, topics=topics, is_doubted=is_doubted, sentence=number)
+                statement._replace(
+                    hints=hints, topics=topics, is_doubted=is_doubted, sentence=number
+                )
             )
         self._topics = everywhere[::-1] or self._topics
         self._sentence, self._lead = [], []

@@ -33,6 +33,7 @@ class Parser:
         self._depth = 0
         self._bars: list[str] = []  # the open ones
         self._spaces_separate = False  # as in [1 -2]
+        self._with_plus: set[str] = set()  # the letters that the work has written as A+
         self._failed: set[int] = set()  # where a bracket opens that does not parse
 
     def expression(self, spaces_separate: bool) -> Node | None:
@@ -143,6 +144,9 @@ class Parser:
                 node = Node("percent", "", (node,))
             elif token.kind == "'" and not token.gap:
                 node = Node("transposed", "'", (node,))
+            elif self._is_pseudoinverse(node, token):
+                self._with_plus.add(node.text)
+                node = node._replace(text=node.text + "plus")
             elif token.kind == "^":
                 node = self._exponent(node)
                 continue
@@ -159,6 +163,14 @@ class Parser:
         is_primed = node.kind == "transposed" and node.text == "'" and node.parts[0].kind == "name"
         return is_primed and token.text.isdecimal() and not (token.gap or token.is_math)
 
+    def _is_pseudoinverse(self, node: Node, token: Token) -> bool:
+        """Return whether the token is the sign of A+, which A+A has only after a plain A+ =."""
+        if token.kind != "+" or token.gap or node.kind != "name" or not node.text[0].isupper():
+            return False
+        following = self.tokens[self.at + 1]
+        is_sum = following.kind in FACTOR_STARTS
+        return not is_sum or (node.text in self._with_plus and not (following.gap or token.is_math))
+
     def _is_transposing(self, node: Node, token: Token) -> bool:
         """Return whether the token is the T of (1, 2)T, or the dot of X.T."""
         if token.kind == ".":
@@ -174,9 +186,11 @@ class Parser:
     def _exponent(self, base: Node) -> Node:
         self.at += 1
         kinds = [token.kind for token in self.tokens[self.at : self.at + 3]]
-        for mark in "*'":
+        for mark in "*'+" if base.kind == "name" else "*'":
             if kinds[0] == mark or kinds == ["{", mark, "}"]:
                 self.at += 1 if kinds[0] == mark else 3
+                if mark == "+":
+                    return base._replace(text=base.text + "plus")
                 return base if mark == "*" else Node("transposed", "'", (base,))
         sign = kinds[0] if kinds[0] in SIGNS else ""
         self.at += bool(sign)

@@ -47,7 +47,7 @@ def assumption_latex(assumption: Assumption) -> str:
 
 
 def shared_factor(values: Sequence[Real]) -> tuple[Real, list[Real]]:
-    """Return the factor that all the values share, with any roots in it, and what is left of each."""
+    """Return the factor that the values share, with any roots in it, and what is left of each."""
     region = region_of(values)
     parts = [parts_of(value, region) for value in values]
     radicals = [radical for each in parts for radical in each]

@@ -18,7 +18,7 @@ _LONGEST_DISPLAY = 40  # in characters, counting only the first row of a matrix
 _SIGNS = {"±": r"\pm", "∓": r"\mp", "*": r"\cdot", "≈": r"\approx", "≠": r"\ne", "≤": r"\le"}
 _SIGNS |= {"≥": r"\ge", "→": r"\to", "⇒": r"\Rightarrow", "←": r"\leftarrow", "~": r"\to"}
 _SIGNS |= {"↔": r"\leftrightarrow", "∝": quote(" ∝ ")}
-_ACCENTED = re.compile(r"(.+?)(bar|hat|tilde)?")
+_ACCENTED = re.compile(r"(.+?)(bar|hat|tilde|plus)?")
 _ARROWS = ("→", "⇒", "~")
 _UNPRINTED = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\.*?(?=\\end)|(?<=\\[a-z])[a-z]+|[\s{}^_]")
 _DECIMAL = re.compile(r"\d+(?:\.\d+)?")
@@ -149,4 +149,6 @@ def _letters(text: str) -> str:
         letters = rf"\mathrm{{{stem}}}"
     else:
         letters = stem if re.fullmatch(r"[A-Za-z0-9,]+", stem) else rf"\text{{{quote(stem)}}}"
+    if accent == "plus":
+        return f"{{{letters}^{{+}}}}"
     return rf"\{accent}{{{letters}}}" if accent else letters
