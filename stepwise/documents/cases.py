@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
+from operator import eq
 from typing import Any
 
 from stepwise.core import limits
@@ -118,6 +119,15 @@ def _common_steps(problem: Problem, told: Mapping[str, Step[Any]]) -> dict[str, 
     return sheet.log(list(takewhile(is_common, told)))
 
 
+def _unrepeated(
+    stages: Sequence[Stage], earlier: Sequence[Sequence[Stage]]
+) -> tuple[int | None, Sequence[Stage]]:
+    """Return the earlier case that begins with the most of the same stages, and the rest."""
+    counts = [sum(takewhile(bool, map(eq, stages, each))) for each in earlier]
+    most = max(counts, default=0)
+    return counts.index(most) if most else None, stages[most:]
+
+
 class _DerivationByCases(Derivation):
     def __init__(
         self,
@@ -139,7 +149,10 @@ class _DerivationByCases(Derivation):
     def stages(self) -> list[Stage]:
         """The common stages, and then one that holds the rest of every case."""
         later = [key for key in self.log if key not in self._common]
-        workings = [(case, self._stages_of(case)) for case in self._cases]
+        told = list(map(self._stages_of, self._cases))
+        workings = [
+            (case, *_unrepeated(told[at], told[:at])) for at, case in enumerate(self._cases)
+        ]
         markup = self.narrator.narrate("cases/working.jinja", workings=workings)
         keys = [key for key in later if self.log[key].rule != "stated"] or ["cases"]
         return [

@@ -18,3 +18,8 @@ def suits_exact(matrix: Matrix, power: int = 1) -> bool:
         # The work is done over a common denominator, which unlike fractions make far longer.
         bits = max(bits, content(entries).denominator.bit_length())
     return matrix.width**2 * bits * power <= limits.EXACT_EFFORT
+
+
+def most_roots(order: int, effort: int) -> int:
+    """Return how many independent roots an eigenproblem may have. Each doubles its degree."""
+    return min(max((effort // order**2).bit_length() - 1, 0), limits.INDEPENDENT_ROOTS)

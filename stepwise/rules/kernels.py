@@ -6,8 +6,9 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import NamedTuple
 
+from stepwise.core.errors import InputError
 from stepwise.core.steps import Worked, for_each, rule
-from stepwise.numbers import Matrix, Real
+from stepwise.numbers import ONE, Matrix, Real
 from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors
 from stepwise.rules.statistics import in_floats_beyond_exact
@@ -25,6 +26,13 @@ class Kernel(NamedTuple):
     def is_inner_product(self) -> bool:
         """Whether the kernel is an inner product for all data."""
         return self.kind != "poly" or self.coef0 >= 0
+
+    def at_itself(self, point: Matrix) -> Real:
+        """Return k(x, x), the squared length of the point's image."""
+        square = point.sum_of_squares()
+        if self.kind == "poly":
+            return (square * self.gamma + self.coef0) ** self.degree
+        return square if self.kind == "linear" else ONE
 
     def distance(self, point: Matrix, sample: Matrix) -> Real:
         """Return an exact number that grows with the two points' distance in feature space."""
@@ -64,17 +72,20 @@ def kernel_matrix(points: Matrix, samples: Matrix, kernel: Kernel) -> Worked[Mat
         return Worked(bases.each_to_power(kernel.degree), products=products)
     powers = bases.in_floats.each_to_power(kernel.degree).in_floats
     # Centering removes the constant coordinate, which `coef0` brings.
-    size, has_constant = _feature_count(kernel, samples.width), bool(kernel.coef0)
+    size, has_constant = feature_count(kernel, samples.width), bool(kernel.coef0)
     powers.with_rank_proof(lambda rank, centered: rank >= size - (centered and has_constant))
     return Worked(powers, products=products)
 
 
-def _feature_count(kernel: Kernel, dimension: int) -> int:
+def feature_count(kernel: Kernel, dimension: int) -> int:
+    """Return the dimension of the feature space of a linear or polynomial kernel."""
+    if kernel.kind == "linear":
+        return dimension
     return comb(dimension + kernel.degree - (not kernel.coef0), kernel.degree)
 
 
 def has_small_feature_map(kernel: Kernel, dimension: int) -> bool:
-    size = _feature_count(kernel, dimension)
+    size = feature_count(kernel, dimension)
     return kernel.kind == "poly" and kernel.coef0 >= 0 and size <= LARGEST_FEATURE_MAP
 
 
@@ -96,6 +107,28 @@ def feature_map(samples: Matrix, kernel: Kernel) -> Worked[Matrix]:
         for row in samples.rows()
     )
     return Worked(images, features=features)
+
+
+@rule
+def normalize_kernel(
+    matrix: Matrix,
+    row_squares: Sequence[Real],
+    column_squares: Sequence[Real],
+    is_exact: bool,
+    most_rank: int | None = None,
+) -> Worked[Matrix]:
+    """Divide each entry by the lengths of its two points' images, which makes it their cosine."""
+    if not all(square > 0 for square in (*row_squares, *column_squares)):
+        raise InputError(
+            "The kernel cannot be normalized, since k(x, x) is not positive for every point. "
+            "Leave that point out, or use the poly kernel with a positive coef0."
+        )
+    rows, columns = ([1 / x.sqrt() for x in each] for each in (row_squares, column_squares))
+    start = matrix if is_exact else matrix.in_floats
+    cosines = start.scale_columns(columns).T.scale_columns(rows).T
+    if most_rank and not is_exact:
+        cosines.in_floats.with_rank_proof(lambda rank, _: rank >= most_rank)
+    return Worked(cosines)
 
 
 @rule

@@ -19,6 +19,17 @@ _QUANTITIES = {
         law="symmetric",
         marks=2,
     ),
+    "normalized_kernel": Quantity(
+        "matrix",
+        "Kn",
+        "K_n",
+        Message("Normalized kernel matrix"),
+        Message("Find the normalized kernel matrix $@Kn$."),
+        sizes="nn",
+        names="Kn normalizedkernelmatrix normalisedkernelmatrix 归一化核矩阵",
+        law="symmetric",
+        marks=2,
+    ),
     "centered_kernel": Quantity(
         "matrix",
         "Kc",
@@ -45,6 +56,7 @@ _QUANTITIES = {
         marks=1,
     ),
     "new_kernel": Quantity("samples", "Knew", "K'"),
+    "new_normalized_kernel": Quantity("samples", "Knewn", "K'_n"),
     "new_centered_kernel": Quantity("samples", "Knewc", "K'_c"),
 }
 
@@ -72,6 +84,13 @@ METHOD = Method(
             "The degree of the poly kernel (default 2).",
             default=2,
             most=limits.KERNEL_DEGREE,
+        ),
+        Option(
+            "normalize_kernel",
+            "flag",
+            "Scale each sample to length 1 in feature space, before any centering.",
+            default=False,
+            steps=("normalized_kernel",),
         ),
         Option(
             "center_kernel",

@@ -14,6 +14,7 @@ from stepwise.checking.replay.alternatives import (
 )
 from stepwise.checking.replay.run import Run
 from stepwise.core.steps import Step
+from stepwise.methods.kpca.recipe import uncentered
 from stepwise.methods.shared import mistakes
 from stepwise.numbers import Rational
 from stepwise.rules import components
@@ -24,6 +25,7 @@ def _times_root(power: int) -> Any:
 
 
 def _own_mistakes(right: Run) -> Iterator[Alternative]:
+    yield at("not-normalized", "normalized_kernel", skipped, "matrix", is_common=True)
     yield at("not-centered", "centered_kernel", skipped, "matrix", is_common=True)
     yield at("not-centered", "new_centered_kernel", skipped, "matrix")
     yield mistakes.TRANSPOSED_AXES
@@ -31,9 +33,8 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     for power in (1, -1):
         yield at("not-normalized", "coefficients", each, _times_root(power), is_common=True)
     if right.problem.data and right.problem["center_kernel"]:
-        yield at(
-            "not-centered", "projection", with_input, "samples", "kernel_matrix", is_common=True
-        )
+        plain = uncentered(right.problem)
+        yield at("not-centered", "projection", with_input, "samples", plain, is_common=True)
     if count := right.problem.sample_count:
         yield at("divisor", "eigenvalues", scaled, Rational(1, count), is_common=True)
 

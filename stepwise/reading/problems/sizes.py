@@ -8,6 +8,7 @@ from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.numbers import Exactness, Matrix, Real
 from stepwise.numbers.surd import independent_roots
+from stepwise.rules.effort import most_roots
 
 
 def check_size(problem: Problem, options: Mapping[str, Any], samples: int, features: int) -> None:
@@ -68,12 +69,11 @@ def _check_parameters(problem: Problem) -> None:
 
 
 def check_square_roots(matrices: Iterable[Matrix], order: int, effort: int) -> None:
-    """Refuse too many independent roots: each doubles the degree that must be factored."""
+    """Refuse more independent roots than can be worked with."""
     count = independent_roots(
         entry for m in matrices if m.exactness is Exactness.RADICAL for entry in m.entries()
     )
-    most = min(max((effort // order**2).bit_length() - 1, 0), limits.INDEPENDENT_ROOTS)
-    if count > most:
+    if count > (most := most_roots(order, effort)):
         raise InputError(
             "The number of different square roots is %(count)s, and an eigenproblem of order "
             "%(order)s takes at most %(most)s. Write the others as decimals.",

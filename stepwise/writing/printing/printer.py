@@ -9,7 +9,7 @@ from stepwise.numbers import ONE, Exactness, Factor, Matrix, Polynomial, Rationa
 from stepwise.numbers.matrices.elimination import Elimination, RowOperation
 from stepwise.numbers.parameters.regions import Assumption
 from stepwise.rules import LARGEST_HAND_ORDER
-from stepwise.typesetting import ROUNDED
+from stepwise.typesetting import ROUNDED, quote
 from stepwise.writing.printing import matrices, polynomials
 from stepwise.writing.printing.formulas import assumption_latex
 from stepwise.writing.printing.matrices import (
@@ -180,6 +180,17 @@ class Printer:
         values, style = coefficients.entries(), self._style
         texts = list(map(style.decimal, values)) if in_decimals else style.alike(values)
         return combination(texts, polynomials.monomial_symbols(len(values)))
+
+    def linear_form(self, vector: Matrix, names: Sequence[str]) -> str:
+        """Write the features with these weights, by their names or else as X₁, X₂, …"""
+        numbered = (f"X_{{{index + 1}}}" for index in range(vector.height))
+        symbols = [rf"\,\text{{{quote(name)}}}" for name in names] or numbered
+        weights = vector.entries()
+        is_formula = vector.exactness is Exactness.PARAMETRIC
+        texts = (
+            self._style.alike(weights) if is_formula else list(map(self._style.decimal, weights))
+        )
+        return combination(texts, map(Tex, symbols))
 
     def monomial(self, place: int, count: int) -> str:
         return polynomials.monomial_symbols(count)[place]
