@@ -16,7 +16,7 @@ from stepwise.typesetting import environment
 
 ROOT = Path(__file__).parents[2]
 TRANSLATED = LANGUAGES[1:]
-PYTHON_MARKERS = ("Message", "InputError")
+PYTHON_MARKERS = ("Message", "InputError", "ParameterError")
 TEMPLATE_MARKERS = ("_", "gettext", "ngettext", "N_")
 
 

@@ -13,7 +13,7 @@ from sympy.polys.domains import QQ
 from sympy.polys.fields import FracField
 
 from stepwise.core import limits
-from stepwise.core.errors import InputError
+from stepwise.core.errors import InputError, Message
 from stepwise.core.places import listing
 from stepwise.numbers.parameters.cells import Cell, irreducibles, slices
 from stepwise.numbers.parameters.parametric import (
@@ -64,11 +64,12 @@ class UndecidedError(ParameterError):
     """An answer differs between the `cases`, each of which is a range of one parameter."""
 
     def __init__(self, name: str, cases: Sequence[Assumption]) -> None:
-        super().__init__(
+        cause = Message(
             "This depends on %(name)s. Assume one of: %(cases)s.",
             name=name,
             cases=listing(map(str, cases)),
         )
+        super().__init__("%(cause)s", cause=cause)
         self.name, self.cases = name, cases
 
 
