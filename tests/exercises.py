@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 KINDS = ("small", "small", "whole", "decimal", "fraction", "root", "huge", "tiny")
 
@@ -172,12 +173,38 @@ def kpca(rng):
     return options | with_data(rng, *shape, classes=rng.choice([0, 2]), kinds=KINDS[:6])
 
 
-METHODS = {method.__name__: method for method in (eigen, pca, lda, klt, kpca)}
+def svd(rng):
+    height, width = rng.choice([1, 2, 2, 3, 3, 4, 7]), rng.choice([1, 2, 2, 3, 3, 4])
+    rows = table(rng, height, width, rng.choice(KINDS if max(height, width) < 4 else KINDS[:5]))
+    if height > 1 and rng.random() < 0.25:
+        rows[-1] = rows[0]
+    return {"data": typed(rows)} | some(rng, components=[1, 1, 2], pseudoinverse=[True])
+
+
+def bayes(rng):
+    classes, width = rng.choice([2, 2, 3]), rng.choice([1, 2, 2, 2, 3, 5])
+    priors = [Fraction(2 * i + 2, classes * (classes + 1)) for i in range(classes)]
+    options = some(rng, shared_covariance=[True], priors=[priors])
+    if rng.random() < 0.2:
+        spreads = [semidefinite(rng, width) for _ in range(classes)]
+        for spread, i in product(spreads, range(width)):
+            spread[i][i] += 1
+        given = {"class_means": table(rng, classes, width, "whole"), "class_covariance": spreads}
+        given |= {"class_sizes": [4, 6, 5][:classes]} if options.get("shared_covariance") else {}
+        return options | {"given": given, "new": table(rng, 2, width, "small")}
+    if rng.random() < 0.1:
+        options["find"] = "error_rate"
+    height = classes * (width + 2) + rng.randint(0, 2)
+    return options | some(rng, divisor=["n-1"]) | with_data(rng, height, width, classes, KINDS[:5])
+
+
+METHODS = {method.__name__: method for method in (eigen, pca, lda, klt, kpca, svd, bayes)}
 
 
 def exercise(method, seed):
     """A problem for `stepwise.solve`. Some are refused, such as classes with equal means."""
     rng = random.Random(f"{method} {seed}")
     options = some(rng, sign=["first", "largest"], digits=[0, 2, 3, 4, 6, 12])
+    options = {name: x for name, x in options.items() if (name, method) != ("sign", "bayes")}
     options["detail"] = rng.choice(["normal", "normal", "normal", "full", "full", "brief"])
     return {"method": method} | options | METHODS[method](rng)

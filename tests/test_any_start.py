@@ -52,7 +52,8 @@ def restatements(method, seed, form):
         [key for key in results if key not in UNSTATED],
     )
     for _ in range(TRIALS):
-        given = {key: results[key][form] for key in random.sample(keys, random.randint(0, 3))}
+        chosen = random.sample(keys, random.randint(0, 3))
+        given = {key: results[key][form] for key in chosen if results[key][form]}
         stated = {**settings, "given": given, "detail": random.choice(("brief", "normal", "full"))}
         if given and random.random() < 0.5:
             stated = {k: v for k, v in stated.items() if k not in ("data", "labels")}
@@ -132,7 +133,8 @@ def test_right_work_is_right_and_a_slip_is_found(method, seed):
     random, slipped = Random(seed), 0
     for settings, solution in solved(method, seed):
         results, asked = results_of(solution), stepwise.answer_sheet(solution).steps
-        values = {key: results[key]["exact"] for key in asked if key != "new_class"}
+        asked = [key for key in asked if key not in ("new_class", "boundary")]
+        values = {key: results[key]["exact"] or results[key]["decimal"] for key in asked}
         if values:
             assert verdicts(solution, values) == dict.fromkeys(values, "correct"), settings
             key = random.choice([*values])

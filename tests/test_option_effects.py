@@ -34,13 +34,14 @@ VALUES = {
     "priors": ["9/10, 1/10", "1/2, 1/4, 1/4"],
     **{name: [3] for name in ("ridge", "gamma", "sigma", "coef0", "degree")},
     "digits": [7],
-    "symbols": [{"eigenvalues": r"\kappa"}],
+    "symbols": [{"eigenvalues": r"\kappa", "posterior": r"\pi"}],
     "templates": ["course"],
     "title": ["Week 5"],
     "skip_rows": [2],
     "keep_rows": [2],
     "sheet": ["Marks"],
     "encoding": ["gbk"],
+    "assume": ["a > 0"],
 }
 
 
@@ -68,6 +69,8 @@ KINDS = {
     ],
     "kpca": [{"shape": (3, 2)}, {"shape": (3, 2), "kernel": "poly"}, given("kernel_matrix")],
     "eigen": [{"shape": (2, 2)}, {"shape": (3, 3)}],
+    "svd": [{"shape": (3, 2)}, {"shape": (2, 3)}],
+    "bayes": [{"labels": TWO, "new": "(1, 1)"}, given("class_means", "covariance", new="(1, 1)")],
 }
 
 

@@ -18,6 +18,7 @@ Shape = Literal[
     "labels",
 ]
 LISTS = ("numbers", "vectors", "scores", "matrices")
+CERTAIN = 0.001  # a probability that is so near to 0 or 1 may be written as that
 
 
 class Freedom(Flag):

@@ -45,7 +45,7 @@ class LogSum(Ball):
         terms = [repr(self.constant)] * bool(self.constant)
         for multiple, number in self.logarithms:
             factor = {"1": "", "-1": "-"}.get(repr(multiple), f"({multiple!r})*")
-            terms.append(f"{factor}log({number!r})")
+            terms.append(f"{factor}ln({number!r})")
         return " + ".join(terms).replace("+ -", "- ")
 
 

@@ -132,7 +132,7 @@ class Real:
         return 0.0 if 0 in ball else float(ball)
 
     def __add__(self, other: Real | int) -> Real:
-        if (other := as_real(other)).exactness > self.exactness:
+        if (other := as_real(other)).exactness > max(self.exactness, Exactness.RADICAL):
             return other + self
         return _combine(((self, ONE), (other, ONE)))
 
@@ -140,7 +140,7 @@ class Real:
         return self + -other
 
     def __mul__(self, other: Real | int) -> Real:
-        if (other := as_real(other)).exactness > self.exactness:
+        if (other := as_real(other)).exactness > max(self.exactness, Exactness.RADICAL):
             return other * self
         return _combine(((self, other),))
 

@@ -5,7 +5,8 @@ r"""The grammar of a typed number.
     signed  = {"+" | "-"} power
     power   = atom {"^" signed | superscript | "%" | transpose}
     atom    = number | parameter
-            | "√" atom | \sqrt argument | \frac argument argument | "(" sum ")"
+            | ("√" | "ln") atom | \sqrt argument | \frac argument argument
+            | "(" sum ")"
 
 An atom may also be an array or an unknown, in the parsers that extend this one.
 """
@@ -166,6 +167,8 @@ class ExpressionParser:
             return self._bracketed_sum()
         if self.token.kind == "parameter":
             return Number(declared()[self.take().text], "exact", size=_PARAMETER_SIZE)
+        if self.accept("ln") or self.accept(r"\ln"):
+            return literals.natural_logarithm(self._scalar(self._radicand))
         if self.token.kind == "word":
             raise not_a_number(self.token.text)
         if self.token.kind == "number":

@@ -23,6 +23,10 @@ NAMES = {
     "mean_squared_error": ("mse",),
     "direction": ("w",),
     "threshold": ("w0",),
+    "normal_matrix": ("B",),
+    "approximation": ("Ak", "A_1"),
+    "approximation_error": ("error",),
+    "pseudoinverse": ("A^+", "pinv"),
 }
 NUMBERED = {
     "class_means": ("m", "μ"),
@@ -34,6 +38,15 @@ NUMBERED = {
     "projection": ("y",),
     "new_projection": ("new_projection_",),
     "loadings": ("loadings_",),
+    "singular_values": ("σ", "sigma_"),
+    "right_vectors": ("v",),
+    "left_vectors": ("u",),
+    "class_covariance": ("Σ", "C"),
+    "class_determinant": ("class_determinant_",),
+    "class_inverse": ("class_inverse_",),
+    "mahalanobis": ("mahalanobis_",),
+    "discriminants": ("g",),
+    "posterior": ("posterior_",),
 }
 
 

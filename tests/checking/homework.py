@@ -87,10 +87,12 @@ def _svd(random, height, width):
 
 
 def _bayes(random, width, class_count, **options):
+    classes = gaussian_classes(random, width, class_count)
+    near = np.array(classes["data"][-2:]).round() + table(random, 2, width)[0][0] % 2
     return {
         "method": "bayes",
-        **gaussian_classes(random, width, class_count),
-        "new": table(random, random.randint(1, 2), width),
+        **classes,
+        "new": near[: random.randint(1, 2)].astype(int).tolist(),
         "divisor": random.choice(DIVISORS[:2]),
         **options,
     }

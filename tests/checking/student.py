@@ -319,3 +319,63 @@ class Student:
             1 if self.errs("not-normalized", "coefficients") else np.sqrt(values[:count, None])
         )
         self.project(matrix, self.step("coefficients", axes[:count] / lengths))
+
+    def svd(self):
+        is_wide = self.data.shape[0] < self.data.shape[1]
+        upright = self.data.T if is_wide else self.data
+        normal = self.step("normal_matrix", upright.T @ upright)
+        found, true = self.eigenvalues(normal)
+        squares = self.step("eigenvalues", found)
+        if squares.min() <= 0:
+            raise StuckError
+        forgets = self.errs("root-forgotten", "singular_values")
+        values = self.step("singular_values", squares if forgets else np.sqrt(squares))
+        keys = ("left_vectors", "right_vectors")[:: 1 if is_wide else -1]
+        signs = np.array([[self.random.choice((1, -1))] for _ in values])
+        near = self.step(keys[0], unit(self.eigenvectors(normal, squares, true)) * signs)
+        lengths = 1 if self.errs("not-divided", keys[1]) else values[:, None]
+        far = self.step(keys[1], near @ upright.T / lengths)
+        left, right = (near, far) if is_wide else (far, near)
+        kept = -1 if self.errs("smallest-kept", "approximation") else 0
+        self.step("approximation", values[kept] * np.outer(left[kept], right[kept]))
+        self.step("approximation_error", np.linalg.norm(values[1:]))
+        factors = values if self.errs("not-inverted", "pseudoinverse") else 1 / values
+        self.step("pseudoinverse", right.T * factors @ left)
+
+    def bayes(self):
+        labels = np.array(self.settings["labels"])
+        groups = [self.data[labels == label] for label in dict.fromkeys(labels)]
+        sizes = np.array([len(group) for group in groups])
+        means = self.step("class_means", [group.mean(axis=0) for group in groups])
+        offsets = [group - mean for group, mean in zip(groups, means, strict=True)]
+        scatters = self.step("class_scatter", [each.T @ each for each in offsets])
+        is_shared = self.settings.get("shared_covariance")
+        key = "covariance" if is_shared else "class_covariance"
+        divisors = sizes - ((self.settings["divisor"] == "n-1") != self.errs("divisor", key))
+        if is_shared:
+            covariances = np.array([self.step(key, sum(scatters) / sum(divisors))] * len(sizes))
+        else:
+            covariances = self.step(key, scatters / divisors[:, None, None])
+        determinants = self.step("class_determinant", np.linalg.det(covariances))
+        if determinants.min() <= 0 or np.linalg.det(covariances).min() <= 0:
+            raise StuckError
+        inverses = np.linalg.inv(covariances)
+        if covariances.shape[1] == 2:
+            inverses *= (np.linalg.det(covariances) / determinants)[:, None, None]
+        forgets = self.errs("not-inverted", "class_inverse")
+        inverses = self.step("class_inverse", covariances if forgets else inverses)
+        if self.errs("euclidean", "mahalanobis"):
+            inverses = np.array([np.eye(len(each)) for each in inverses])
+        apart = self.new - means[:, None]
+        squares = self.step("mahalanobis", np.einsum("cpi,cij,cpj->cp", apart, inverses, apart))
+        priors = np.array(self.settings.get("priors", sizes / sizes.sum()), float)
+        terms = {
+            "half-forgotten": -squares / 2,
+            "determinant-forgotten": -np.log(determinants)[:, None] / 2,
+            "priors-forgotten": np.log(priors)[:, None],
+        }
+        factors = {code: not self.errs(code, "discriminants") for code in terms}
+        factors["half-forgotten"] = 2 - factors["half-forgotten"]
+        scores = self.step("discriminants", sum(factors[code] * terms[code] for code in terms))
+        weights = np.exp(scores - scores.max(axis=0))
+        self.step("posterior", weights / weights.sum(axis=0))

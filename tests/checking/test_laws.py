@@ -11,6 +11,8 @@ from checking.student import Student
 PROBLEMS = range(5)  # the seeds of each kind of problem
 FINE = ("correct", "follows")
 ANY_LENGTH = ("raw_eigenvectors", "direction")
+DIVIDED = ("eigenvectors", "left_vectors", "right_vectors", "projection", "new_projection")
+DIVIDED += ("threshold", "posterior")
 MISTAKES = [
     ("not-centered", "centered", "pca pca-cubic pca-standardized pca-gram klt"),
     ("not-centered", "projection", "pca pca-standardized pca-gram"),
@@ -31,6 +33,17 @@ MISTAKES = [
     ("not-normalized", "eigenvectors", "pca pca-cubic lda klt kpca-poly kpca-rbf eigen"),
     ("not-normalized", "coefficients", "kpca-linear kpca-poly kpca-rbf"),
     ("mean-not-restored", "reconstruction", "pca pca-standardized klt"),
+    ("root-forgotten", "singular_values", "svd svd-wide svd-cubic"),
+    ("not-divided", "left_vectors", "svd svd-cubic"),
+    ("not-divided", "right_vectors", "svd-wide"),
+    ("smallest-kept", "approximation", "svd svd-wide"),
+    ("not-inverted", "pseudoinverse", "svd svd-wide"),
+    ("divisor", "class_covariance", "bayes"),
+    ("divisor", "covariance", "bayes-shared"),
+    ("not-inverted", "class_inverse", "bayes bayes-shared"),
+    ("euclidean", "mahalanobis", "bayes bayes-shared"),
+    ("half-forgotten", "discriminants", "bayes bayes-classes"),
+    ("determinant-forgotten", "discriminants", "bayes"),
 ]
 
 every_problem = pytest.mark.parametrize("kind, seed", [(k, s) for k in KINDS for s in PROBLEMS])
@@ -170,7 +183,12 @@ def test_two_slips_are_both_found(kind, seed):
         keys = sorted(random.sample(slippable(kind, seed), 2), key=slippable(kind, seed).index)
         slips = {keys[0]: Slip(keys[0], arbitrary), keys[1]: Slip(keys[1], lambda x: x * 0.71)}
         student = Student(homework(kind, seed)[0], random, slips=slips)
-        if keys[1] in student.values and all(slip.is_visible for slip in slips.values()):
+        is_seen = keys[1] != "posterior"  # its first entry may be too small to show a change
+        if (
+            is_seen
+            and keys[1] in student.values
+            and all(slip.is_visible for slip in slips.values())
+        ):
             marked = Marked(kind, seed, carefully(student, random))
             found = {finding.key for finding in marked.given("wrong")}
             # The first slip may leave nothing to hold the second against.
@@ -191,10 +209,8 @@ def test_a_last_digit_off_by_two_is_wrong(kind, seed):
             before = lines[: [line.key for line in lines].index(key)]
             marked = Marked(kind, seed, [*before, last])
             # A length or a w that was rounded on scrap paper can move a digit so far.
-            is_divided = key in ("eigenvectors", "projection", "new_projection", "threshold")
-            is_rounding = is_divided and {"earlier-rounding", "sensitive"} & {
-                *marked.findings[-1].notes
-            }
+            excuses = {"earlier-rounding", "sensitive", "vague"}
+            is_rounding = key in DIVIDED and excuses & {*marked.findings[-1].notes}
             marked.require(marked.given("wrong") == ([] if is_rounding else marked.findings[-1:]))
 
 

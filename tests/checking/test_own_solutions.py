@@ -8,6 +8,7 @@ from checking.own_solutions import outcomes, solution_of
 
 import stepwise
 from stepwise.core.language import LANGUAGES
+from stepwise.core.registry import all_methods
 
 FILES = {"markdown": "a.md", "latex": "a.tex", "docx": "a.docx", "text": "a.txt", "html": "a.html"}
 CASES = list(zip(KINDS, cycle(LANGUAGES)))
@@ -16,7 +17,7 @@ CHANGES = 6  # in each kind of problem
 
 def test_the_cases_have_every_method_in_every_language():
     pairs = {(kind.split("-")[0], lang) for kind, lang in CASES}
-    assert pairs == set(product(("pca", "lda", "klt", "kpca", "eigen"), LANGUAGES))
+    assert pairs == set(product(all_methods(), LANGUAGES))
 
 
 @pytest.mark.parametrize(("kind", "lang"), CASES)

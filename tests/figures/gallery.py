@@ -13,7 +13,7 @@ HALVES = [1] * 5 + [2] * 5
 
 
 def solved(method, data=None, **options):
-    rows = {} if method == "eigen" or data is None else {"samples": "rows"}
+    rows = {} if method in ("eigen", "svd") or data is None else {"samples": "rows"}
     return stepwise.solve({"method": method, "data": data, **rows, **options})
 
 
@@ -86,4 +86,10 @@ GALLERY = {
     "symmetric": lambda: solved("eigen", [[2, 1], [1, 2]]),
     "defective": lambda: solved("eigen", [[1, 1], [0, 1]]),
     "flattening": lambda: solved("eigen", [[-10, 20], [5, -10]]),
+    "stretching": lambda: solved("svd", [[3, 0], [4, 5]], components=1),
+    "tall": lambda: solved("svd", [[1, 0], [1, 2], [0, -1]]),
+    "image": lambda: solved("svd", datasets.load_digits().images[:4].reshape(32, 8).astype(int)),
+    "conic": lambda: solved("bayes", TWO_CLASSES, labels=HALVES, new=[[5, 6]]),
+    "three gaussians": lambda: _of_blobs("bayes", 3, 12, shared_covariance=True),
+    "bells": lambda: _of_blobs("bayes", 2, 8, features=1),
 }

@@ -89,7 +89,7 @@ def test_the_course_symbols_are_used():
 
 
 def test_every_kind_compiles_in_a_narrow_column(tmp_path):
-    names = ("textbook", "awkward names", "digits", "symmetric")
+    names = ("textbook", "awkward names", "digits", "symmetric", "stretching", "image", "conic")
     pictures = {kind: each for name in names for kind, each in pictures_of(name).items()}
     assert set(pictures) == set(figures.all_kinds())
     body = "\n\n".join(r"\noindent" + to_tikz(picture) for picture in pictures.values())

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 import stepwise
+from stepwise.core.registry import RESULTS
 from stepwise import InputError, figures
 from stepwise.app.cli import stepwise as command
 from stepwise.documents.handouts.selection import askable
@@ -189,5 +190,4 @@ def test_the_command_writes_an_edition(build, tmp_path):
 
 
 def test_every_figure_knows_its_steps():
-    derivation = stepwise.solve(tomllib.loads(PCA)).derivation
-    assert all(derivation.steps_in(kind) for kind in figures.all_kinds())
+    assert all(set(kind.shows.split()) & RESULTS.keys() for kind in figures.all_kinds().values())

@@ -61,6 +61,9 @@ class Ball:
     def exp(self):
         return self.monotone(Decimal.exp)
 
+    def ln(self):
+        return self.monotone(Decimal.ln, Decimal(0))
+
     def cos(self):
         return Ball(_by_mpmath(mpmath.cos, self.middle), self.radius)
 

@@ -10,6 +10,8 @@ from proofreading.balls import ONE, UNKNOWN, Ball, only, scalar
 from proofreading.meanings import Unbound
 from proofreading.syntax import names
 
+MINUS_ONE = ("add", ("-", ("number", "1")))
+
 
 class Evaluation:
     """`rounded` says which literals may be rounded: none, the `decimals`, or `all`."""
@@ -19,7 +21,10 @@ class Evaluation:
         self.rounded, self.pm = rounded, pm
 
     def __call__(self, tree):
-        if tree[0] in ("power", "pseudo", "norm") and tree in self.meanings.values:
+        if (
+            tree[0] in ("power", "pseudo", "norm", "function", "of_class")
+            and tree in self.meanings.values
+        ):
             return self.meanings.values[tree]
         return getattr(self, tree[0])(*tree[1:])
 
@@ -114,6 +119,23 @@ class Evaluation:
             raise Unbound(index)
         terms = [self.where({index: i + 1}, self.rounded)(body) for i in range(length)]
         return reduce(balls.add, terms)
+
+    def of_class(self, letter, index, point):
+        """Bayes' classifier by its definitions, from the printed means and covariances."""
+        if not index.isdigit():
+            raise Unbound(index)
+        meanings = self.meanings
+        if letter == "q":
+            scores = [self(("of_class", "g", str(i), point)) for i in meanings.class_numbers()]
+            own = scores[int(index) - 1]
+            return scalar(reduce(Ball.__add__, (only(g - own).exp() for g in scores)).reciprocal())
+        spread = ("name", r"\Sigma", "" if ("name", r"\Sigma", "") in meanings.values else index)
+        if letter == "g":
+            square = only(self(("of_class", "d", index, point)))
+            size = only(self(("function", ("det",), ("group", spread)))).ln()
+            return scalar((square + size) * Ball("-0.5") + only(meanings.get("P", index)).ln())
+        offset = self(point) - meanings.get("m", index)
+        return offset.T @ self(("power", spread, MINUS_ONE)) @ offset
 
     def call(self, name, *arguments):
         if name not in self.functions:

@@ -2,7 +2,7 @@
 
 import re
 
-RELATIONS = ("=", r"\approx", "<", ">", r"\to", r"\xrightarrow")
+RELATIONS = ("=", r"\approx", "<", ">", r"\le", r"\ge", r"\to", r"\xrightarrow")
 
 _TOKEN = re.compile(r"\\(?:begin|end|mathrm|mathbf|mathsf)\{\w+\}|\\[A-Za-z]+|\\.|\d+(?:\.\d+)?|\S")
 _FORMULA = re.compile(

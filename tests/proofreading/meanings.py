@@ -31,6 +31,11 @@ class Meanings:
         numbers = takewhile(lambda i: ("name", name, str(i)) in self.values, count(1))
         return [self.get(name, number) for number in numbers]
 
+    def class_numbers(self):
+        if not (numbers := range(1, len(self.classes or self.listed("m")) + 1)):
+            raise Unbound("m")
+        return numbers
+
     def samples(self, name, index=""):
         """One a row."""
         return self.laid_out(self.get(name, index))
@@ -61,12 +66,20 @@ class Meanings:
                 return balls.diagonal(list(map(balls.only, self.listed("s"))))
             case "Y", None if len(self.listed("y")) == len(self.get("P")):
                 return (numpy.hstack if self.in_rows else numpy.vstack)(self.listed("y"))
+            case "U", None if self.listed(r"\sigma") and ("name", "A", "") in self.values:
+                is_whole = len(self.listed("u")) == len(self.get("A"))
+                return numpy.hstack(self.listed("u")) if is_whole else None
             case "U", None if (axes := self.listed("e")) and len(axes) == len(axes[0]):
                 return numpy.hstack(axes).T
             case "r" | "r'", None:
-                return _mean(self.get("K") if name == "r" else self.samples("K'"), 1)
+                index = "n" * (("name", "K", "n") in self.values)
+                return _mean(self.get("K", index) if name == "r" else self.samples("K'", index), 1)
             case r"\bark", None:
                 return _mean(self.get("r"), 0)
+            case "x'", None if len(self.samples("X'")) == 1:
+                return self.samples("X'").T
+            case "V", None if ("transpose", ("name", "V", "")) in self.values:
+                return self.values["transpose", ("name", "V", "")].T
             case _, None:
                 return None
             case "n", _ if self.labels:

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import localcontext
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from proofreading import balls
 from proofreading.balls import Ball, Misfit, only, scalar
@@ -18,10 +18,12 @@ LAMBDA = r"\lambda"
 # Two polynomials with printable coefficients that agree at this point are the same.
 PROBE = scalar("0.73908513321516064165531208767387340401341175890075746496568063577328465")
 # These speak of any w, z or x, and so have no value to test.
-GENERAL = re.compile(r"S _ [bw] [wz] =|w \^ \{ \S+ \} S _ [wr] w = 1$|d _ i|\\phi")
+GENERAL = re.compile(
+    r"S _ [bw] [wz] =|w \^ \{ \S+ \} S _ [wr] w = 1$|[dg] _ i|\\Sigma _ i|A z = 0|A \^ \S+ \S+ \S+ z = 0|\( B - |\\phi"
+)
 UNKNOWNS = "abcdfg"
 LAMBDA_I = ("times", ("name", LAMBDA, ""), ("name", "I", ""))
-ZERO = ("number", "0")
+ZERO, X = ("number", "0"), ("name", "x", "")
 
 
 @dataclass
@@ -31,12 +33,20 @@ class Report:
     unread: list = field(default_factory=list)  # relations that hold a symbol with no value
 
 
-def proofread(document, *, samples=None, labels=(), priors=(), digits=4):
+def proofread(document, *, samples=None, labels=(), priors=(), digits=4, parameters=None):
     """`samples`, one a row, stand in for data that is too long to be printed whole."""
     size = re.search(r"(\d+) samples of", document)
-    meanings = Meanings("a column." not in document, size and int(size[1]), list(labels), priors)
+    meanings = Meanings(
+        not re.search(r"a column\.|points are the columns", document),
+        size and int(size[1]),
+        list(labels),
+        priors,
+    )
     reader = _Reader(meanings, "decimals" if digits > 2 else "all")
+    reader.is_bayes = "Gaussian" in document
     with localcontext(balls.CONTEXT):
+        for name, value in (parameters or {}).items():
+            meanings.values["name", name, ""] = scalar(value)
         if samples is not None:
             data = balls.matrix([list(map(Ball, row)) for row in samples])
             meanings.values["name", "X", ""] = meanings.laid_out(data)
@@ -56,7 +66,7 @@ class _Reader:
     def __init__(self, meanings, rounded):
         self.meanings, self.rounded = meanings, rounded
         self.report, self.functions = Report(), {}
-        self.text, self.is_solving = "", False
+        self.text, self.is_solving, self.is_bayes = "", False, False
         self.postponed = []  # statements that name a value which is only printed later
         self.equations = []  # between the unknowns a, b, c, until a solution is printed
 
@@ -97,6 +107,10 @@ class _Reader:
         elif head[0] == "name" and "," in head[2]:
             for index, pm in zip(head[2].split(","), (1, -1), strict=True):
                 self.chain([("name", head[1], index), *sides[1:]], relations, pm=pm)
+        elif head[:2] == ("name", "Y") and head[2]:
+            self.component(sides, relations)
+        elif self.is_bayes and "x" in letters:
+            self.in_the_features(sides, relations)
         elif self.defines_function(head):
             parameters = [argument[1] for argument in head[2:]]
             self.functions[head[1]] = parameters, sides[-1], self.rounding(relations[-1:])
@@ -108,6 +122,40 @@ class _Reader:
             self.chain(sides, relations)
         with suppress(Unbound):  # Sw⁻¹Sb may be given without its factors
             self.learn(sides, relations)
+
+    def component(self, sides, relations):
+        """The formula must give each entry of the axis, where just that feature is 1."""
+        axis = self.meanings.values.get(("name", "e", sides[0][2]))
+        for feature, weight in enumerate(() if axis is None else axis.flat):
+            point = {f"X{i + 1}": scalar(int(i == feature)) for i in range(len(axis))}
+            value = self.evaluation(point, self.rounding(relations))(sides[1])
+            self.judge(relations[0], balls.agree(value, scalar(weight)))
+
+    def in_the_features(self, sides, relations):
+        """Test an identity at one point. An equation must be a multiple of some gᵢ − gⱼ."""
+        with suppress(Unbound):
+            count = len(self.meanings.get("m", 1))
+            first, second = (_point([Ball(i + k).sqrt() for i in range(count)]) for k in (2, 7))
+            if "of_class" in str(sides[0]):
+                return self.chain(sides, relations, first) if "_ i" not in self.text else None
+            rounded, pairs = (
+                self.rounding(relations),
+                permutations(self.meanings.class_numbers(), 2),
+            )
+            if sides[0] == X and not (count == 1 and sides[1:] == [ZERO]):
+                root = _point([only(self.evaluation(rounded=rounded)(sides[1]))])
+                self.chain(sides[1:], relations[1:])
+                verdicts = [balls.agree(self.lead(*pair, root), scalar(0)) for pair in pairs]
+            else:
+                a, b = (self.evaluation(x, self.rounded)(sides[0]) for x in (first, second))
+                leads = ((self.lead(*pair, first), self.lead(*pair, second)) for pair in pairs)
+                verdicts = [balls.agree(a * at_b, b * at_a) for at_a, at_b in leads]
+            self.judge("boundary", None if None in verdicts else any(verdicts))
+        return None
+
+    def lead(self, first, second, point):
+        one, other = (self.evaluation(point)(("of_class", "g", str(i), X)) for i in (first, second))
+        return one - other
 
     def defines_function(self, head):
         if head[0] != "call" or (head[1] == "p" and "p" in self.functions):
@@ -128,7 +176,7 @@ class _Reader:
             )
         elif head[0] == "add" and "I" in names(head) and head[2][1] != LAMBDA_I:
             self.is_solving = True
-        elif head[0] == "name" and head[1] in "uvz" and self.is_solving:
+        elif head[0] == "name" and head[1] in "uvxz" and self.is_solving:
             solution = dict(
                 zip(UNKNOWNS, map(scalar, self.meanings.values[head].flat), strict=False)
             )
@@ -163,7 +211,12 @@ class _Reader:
                 )
             except Unbound:
                 values.append(None)
-        named = [side[0] in ("name", "pseudo") or side in self.meanings.values for side in sides]
+        named = [
+            side[0] in ("name", "pseudo")
+            or side[1:] == (("name", "V", ""),)
+            or side in self.meanings.values
+            for side in sides
+        ]
         known = [index for index, value in enumerate(values) if value is not None]
         if len(known) < len(sides) - (named[0] and values[0] is None):
             self.postponed.append((self.text, sides, relations, variables, pm))
@@ -173,15 +226,20 @@ class _Reader:
             self.bind(sides[0], [values[index] for index in known])
 
     def bind(self, head, values):
-        if head[0] in ("name", "pseudo", "norm", "power") and names(head) - set(UNKNOWNS):
+        is_determinant = head[:2] == ("function", ("det",)) and names(head) == {r"\Sigma"}
+        is_kept = head[0] in ("name", "pseudo", "norm", "power", "of_class") or is_determinant
+        if head == ("transpose", ("name", "V", "")) or (is_kept and names(head) - set(UNKNOWNS)):
+            if head[0] == "of_class" and head[-1] == X:
+                return
             self.meanings.values[head] = balls.sharpest(values)
 
     def relate(self, left, relation, right, sides):
         if relation in ("=", r"\approx"):
             self.judge(relation, balls.agree(left, right), f"\n{left}\n{right}")
-        elif relation in ("<", ">"):
-            low, high = map(only, (left, right) if relation == "<" else (right, left))
-            self.judge("<", low.middle - low.radius < high.middle + high.radius)
+        elif relation in ("<", ">", r"\le", r"\ge"):
+            low, high = map(only, (left, right) if relation in ("<", r"\le") else (right, left))
+            is_tie = len(relation) > 1 and low.meets(high)
+            self.judge("<", is_tie or low.middle - low.radius < high.middle + high.radius)
         elif relation == r"\to":
             self.judge("row operation", _same_rows(left, right))
         elif relation[0] == "f":
@@ -226,7 +284,7 @@ class _Reader:
 
     def check_eigenvectors(self, name):
         matrix, values = self.evaluation()(name), self.meanings.listed(LAMBDA)
-        for letter in "u" if name[1] in ("M", "G") else "ve":
+        for letter in {"M": "u", "G": "u", "B": "xe"}.get(name[1], "ve"):
             vectors = self.meanings.listed(letter)[: len(values)]
             for index, vector in enumerate(vectors):
                 self.text = f"{letter}{index + 1} is an eigenvector"
@@ -236,6 +294,11 @@ class _Reader:
                 stretched = (vector * value for value in values[index : index + 1 + missing])
                 verdicts = [balls.agree(image, multiple) for multiple in stretched]
                 self.judge("eigenvector", None if None in verdicts else any(verdicts))
+
+
+def _point(coordinates):
+    entries = {f"x{i + 1}": scalar(entry) for i, entry in enumerate(coordinates)}
+    return entries | {"x": balls.matrix([[entry] for entry in coordinates])}
 
 
 def _same_rows(start, reduced):

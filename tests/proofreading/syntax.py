@@ -2,13 +2,14 @@
 
 from proofreading.formulas import items
 
-FUNCTIONS = (r"\det", r"\exp", r"\cos", r"\arccos")
+FUNCTIONS = (r"\det", r"\exp", r"\ln", r"\cos", r"\arccos")
 _ACCENTS = (r"\hat", r"\bar", r"\tilde")
 _DOTS = (r"\cdots", r"\vdots", r"\ddots")
 _SIGNS = ("+", "-", r"\pm")
 _CLOSERS = {"(": ")", "{": "}", r"\lVert": r"\rVert", "[": "]", "|": "|"}
 _ENDS = (None, ",", *_SIGNS, *_CLOSERS.values())
 _CALLED = ("p", "f", "v", "u", "k", "J", r"\phi")
+_OF_A_CLASS = ("d", "g", "q")  # the squared distance, the discriminant and the posterior
 
 
 def parse(tokens):
@@ -86,6 +87,9 @@ class _Parser:
                 tree = ("pseudo" if script == ["+"] else "transpose", tree)
             else:
                 tree = ("power", tree, parse(script))
+        letter = tree[1] if tree[0] == "power" else tree
+        if letter[0] == "name" and letter[1] in _OF_A_CLASS and letter[2] and self.take("("):
+            return ("of_class", *letter[1:], *self.enclosed(")"))
         return tree
 
     def enclosed(self, closer):
@@ -122,7 +126,11 @@ class _Parser:
         if token == r"\sqrt":
             return ("function", ("sqrt",), parse(self.script()))
         if token in FUNCTIONS:
-            return ("function", (token[1:],), self.atom())
+            return (
+                "function",
+                (token[1:],),
+                self.atom() if self.peek() == "(" else self.scripted(),
+            )
         if token == r"\sum":
             assert self.take("_")
             return ("sum", self.script()[0], self.product())

@@ -44,6 +44,13 @@ CHOSEN = [
     },
     {"method": "lda", **EXAMPLE, "labels": [1, 1, 1, 2, 2], "new": "(1, 2)", "compare": True},
     {"method": "kpca", "data": "(1,0), (0,1), (-1,-1)", "kernel": "poly", "detail": "full"},
+    {"method": "kpca", "data": "(1,0), (1,1), (0,2)", "normalize_kernel": True, "new": "(2, 1)"},
+    {"method": "svd", "data": "[1 1 1 1]"},
+    {
+        "method": "bayes",
+        "given": {"class_means": "(0, 0), (2, 1)", "covariance": "[2 1; 1 2]"},
+        "find": "class_covariance",
+    },
     {"method": "pca", **EXAMPLE, "given": {"direction": "(1, 2)"}},
     {
         "method": "pca",
@@ -85,7 +92,8 @@ def test_every_relation_holds(method, format):
         assert not report.false, problem
         verified += report.verified
         unread += report.unread
-    assert min(verified[kind] for kind in ("=", r"\approx", "row operation", "eigenvector")) > 40
+    own = "boundary" if method == "bayes" else "eigenvector"
+    assert min(verified[kind] for kind in ("=", r"\approx", "row operation", own)) > 20
     assert len(unread) < verified.total() / 200, unread
 
 

@@ -74,9 +74,14 @@ def _best_fit(claim: Claim, run: Run) -> Fit:
                 for index, written in reading.items()
             )
             fits.append(Fit(fitted))
-            if fits[-1].holds:
+            if fits[-1].holds and not _turns(fits[-1]):
                 break
-    return min(fits, key=lambda fit: fit.wrong_count, default=NO_FIT)
+    return min(fits, key=lambda fit: (fit.wrong_count, fit.holds * _turns(fit)), default=NO_FIT)
+
+
+def _turns(fit: Fit) -> int:
+    """Count the turned vectors of a basis, whose rows and columns may both fit up to sign."""
+    return sum(item.factor < 0 for item in fit.items) if fit.items[1:] else 0
 
 
 def _readings(claim: Claim, run: Run) -> Iterator[Reading]:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
 from stepwise.checking.replay.run import Run
-from stepwise.core.quantities import LISTS
+from stepwise.core.quantities import CERTAIN, LISTS
 from stepwise.core.registry import RESULTS
-from stepwise.core.work import Claim, Work
+from stepwise.core.work import Claim, Work, Written
 from stepwise.syntax.trees.intervals import Interval
 
 
@@ -18,6 +18,11 @@ def claim_of(found: Found, work: Work, right: Run) -> Claim:
     # A whole number among decimals is as precise as they are.
     pairs = zip(entries, mention.owners, strict=True)
     written = [x.written(c.is_rough and not any(y.radius for y in c.entries)) for x, c in pairs]
+    if quantity.law == "probabilities":  # which are never quite 0 or 1
+        written = [
+            Written(x.value, "decimal", CERTAIN) if x.value in (0, 1) and not x.is_rounded else x
+            for x in written
+        ]
     is_flat = (
         found.chain.is_number or found.positions or quantity.shape in ("polynomial", "numbers")
     )

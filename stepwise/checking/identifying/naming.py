@@ -169,7 +169,8 @@ class Names:
     def _found(self, target: Target, mention: Mention, pin: Pin) -> Found:
         key, index = target.key, self._numbering.index(target)
         shape, label = RESULTS[key].shape, "" if index is None else str(index)
-        is_of_one_class = RESULTS[key].class_names and (shape == "matrices" or mention.width == 1)
+        is_one_item = shape == "matrices" or (shape != "numbers" and mention.width == 1)
+        is_of_one_class = RESULTS[key].class_names and is_one_item
         if is_of_one_class and index is None:
             raise InputError("Which class is this of? Add its number, as in m1 or S1.")
         if target.entry:

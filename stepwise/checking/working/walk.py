@@ -162,7 +162,8 @@ class _Walk:
     def _check_link(self, chain: Chain, at: int) -> None:
         left, right = chain.sides[at - 1 : at + 1]
         nodes = left.node, right.node
-        is_definition = at == len(chain.heads) and not _is_product(left.node)
+        is_product = _is_product(left.node) and not self._usual.names_a_matrix(left.node)
+        is_definition = at == len(chain.heads) and not is_product
         is_label = at == 1 and all(map(is_plain_number, nodes))
         is_general = not any(is_constant(node) or numbers_in(node) for node in nodes)
         if is_definition or is_label or is_general:

@@ -60,7 +60,11 @@ def _checker_for(branches: Sequence[Solution]) -> Checker:
 class Exercise:
     def __init__(self, solution: Solution, name: str = "", checker: Checker | None = None) -> None:
         self.name = name
-        self.problem, self.branches = solution.problem, solution.branches
+        self.problem, self.cases, self.branches = (
+            solution.problem,
+            solution.cases,
+            solution.branches,
+        )
         solution = self.branches[0]
         self.checker = checker or _checker_for(self.branches)
         self.values = self.checker.values

@@ -13,7 +13,7 @@ from stepwise.writing.json_output import Writer, dump
 def problem_key(exercise: Exercise) -> Document:
     """Return the marking key of one problem."""
     return LazyDocument(
-        exercise.problem.lang, lambda: _page(exercise), lambda: dump({"steps": _steps(exercise)})
+        exercise.problem.lang, lambda: _page(exercise), lambda: dump(_fields(exercise))
     )
 
 
@@ -21,7 +21,7 @@ def class_key(allotments: Sequence[Allotment]) -> Document:
     """Return the marking keys of all students, or else of all problems, each on a new page."""
 
     def json() -> str:
-        variants = [each.json_fields(steps=_steps(each.exercise)) for each in allotments]
+        variants = [each.json_fields(**_fields(each.exercise)) for each in allotments]
         return dump({"variants": variants})
 
     lang = allotments[0].exercise.problem.lang
@@ -29,8 +29,17 @@ def class_key(allotments: Sequence[Allotment]) -> Document:
 
 
 def _page(exercise: Exercise, variant: Allotment | None = None) -> Manuscript:
+    if exercise.branches[1:]:
+        return joined([_page(Exercise(each), variant) for each in exercise.branches], "")
     mistaken = exercise.mistaken_values
     return exercise.narrate("check/marking_key.jinja", mistaken=mistaken, variant=variant)
+
+
+def _fields(exercise: Exercise) -> dict[str, object]:
+    if not exercise.branches[1:]:
+        return {"steps": _steps(exercise)}
+    cases = ((case.when, case.solution) for case in exercise.cases)
+    return {"cases": [{"when": when, **_fields(Exercise(own))} for when, own in cases if own]}
 
 
 def _steps(exercise: Exercise) -> list[dict[str, object]]:

@@ -29,7 +29,7 @@ _QUANTITIES = {
     "class_determinant": Quantity(
         "numbers",
         "detSigma",
-        "D",
+        r"\Delta",
         Message("Determinants"),
         Message("Find the determinant of each class's covariance matrix."),
         sizes="c",
@@ -87,6 +87,7 @@ _QUANTITIES = {
         class_names="posterior 后验概率",
         cues="posterior 后验",
         factors=(100,),
+        law="probabilities",
         marks=1,
     ),
     "new_class": quantities.COMPONENTS["new_class"],

@@ -50,7 +50,10 @@ def other_side(
     def vector(index: int) -> Matrix:
         return images[index] / values[index] if index < rank else rest.value[index - rank]
 
-    is_short = rank < matrix.height
+    # Where only the leading vectors are at hand, their images stay without a completion.
+    has_all = len(vectors) == len(values) == matrix.width
+    is_spanned = rank == matrix.width or (matrix.rank() == rank if matrix.is_exact else has_all)
+    is_short = is_spanned and rank < matrix.height
     return Worked(
         OnDemand(matrix.height if is_short else rank, vector),
         rank=rank,

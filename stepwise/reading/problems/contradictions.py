@@ -6,11 +6,13 @@ from typing import Any
 
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
-from stepwise.core.quantities import LISTS, Freedom
+from stepwise.core.quantities import CERTAIN, LISTS, Freedom
 from stepwise.core.registry import RESULTS
 from stepwise.core.worksheet import Worksheet
 from stepwise.numbers import entries_in
 from stepwise.numbers.decimals import rounding_unit
+
+_CANCELLING = 5  # how much larger than a result the terms that it is summed from may be
 
 
 def refuse_contradictions(problem: Problem) -> None:
@@ -38,7 +40,7 @@ def _agrees(key: str, stated: Any, rest: Worksheet) -> bool:
         return tuple(worked) == tuple(stated)
     others = (rest.problem.given[other] for other in rest.starts(key) & RESULTS.keys())
     drift = max((_relative_rounding(value, quantity.shape) for value in others), default=0)
-    unit = rounding_unit(entries_in(stated))
+    unit = max(rounding_unit(entries_in(stated)), CERTAIN * (quantity.law == "probabilities"))
     if quantity.shape not in LISTS:
         stated, worked = [stated], [worked]
     elif len(stated) > len(worked) or (len(stated) < len(worked) and quantity.sizes[:1] not in "a"):
@@ -50,7 +52,7 @@ def _agrees(key: str, stated: Any, rest: Worksheet) -> bool:
             return False
         if Freedom.AXIS in quantity.freedom:
             true = _nearest(written, worked, index, rest, Freedom.LENGTH in quantity.freedom)
-        allowed = unit + (len(stated) * len(true) * drift + 1e-9) * size
+        allowed = unit + (_CANCELLING * len(stated) * len(true) * drift + 1e-9) * size
         if any(abs(x - y) > allowed for x, y in zip(written, true, strict=True)):
             return False
     return True
@@ -72,8 +74,9 @@ def _nearest(
     """Return the item in the sign, length and basis that come nearest to `written`."""
     import numpy
 
-    values = rest.get("eigenvalues") or range(len(worked))
-    family = [at for at in range(min(len(worked), len(values))) if values[at] == values[index]]
+    # The vectors that complete a basis are one family with those of the eigenvalue 0.
+    values = [*(rest.get("eigenvalues") or range(len(worked))), *[0] * len(worked)]
+    family = [at for at in range(len(worked)) if values[at] == values[index]]
     basis = numpy.array([_floats(worked[at]) for at in family]).T
     weights = numpy.linalg.lstsq(basis, written, rcond=None)[0]
     is_turned_only = len(family) == 1 and not is_scalable

@@ -66,6 +66,10 @@ _LAWS: dict[str, tuple[Callable[[Any, float], bool], Message]] = {
         Message("Each feature must have the mean zero. Give one sample per row."),
     ),
     "positive": (lambda values, _: min(values) > 0, Message("Each value must be positive.")),
+    "probabilities": (
+        lambda values, _: all(0 <= x <= 1 for x in entries_in(values)),
+        Message("Each probability lies between 0 and 1."),
+    ),
     "descending": (
         lambda values, _: all(a.reaches(b) for a, b in pairwise(values)),
         Message("List them from the largest to the smallest, and their vectors in the same order."),

@@ -56,7 +56,8 @@ def under_conditions(statements: Sequence[Statement], region: Region) -> list[St
     standing: tuple[Assumption, ...] = ()
     for _, group in groupby(_asserted(statements), key=attrgetter("sentence")):
         sentence = list(group)
-        is_trailing = _is_condition(sentence[-1]) and not _is_condition(sentence[0])
+        first = next((each for each in sentence if each.sides[1:]), sentence[0])
+        is_trailing = _is_condition(sentence[-1]) and not _is_condition(first)
         governed, conditions = [], standing
         for statement in sentence[::-1] if is_trailing else sentence:
             if _is_condition(statement):

@@ -108,7 +108,8 @@ def _stacked(element: Element) -> str:
     rows = [child for child in element if not _tag(child).endswith("Pr")]
     cells = (" & ".join(_children(r, "e")) if _tag(r) == "mr" else _text(r) for r in rows)
     body = r" \\ ".join(cells)
-    name = "aligned" if re.search("[=≈→]", body) else "matrix"
+    is_continuation = re.match(r"(?:\\text\{\W*\})?\s*&", body)  # its first cell is blank
+    name = "aligned" if is_continuation or re.search("[=≈→]", body) else "matrix"
     return rf"\begin{{{name}}}{body}\end{{{name}}}"
 
 

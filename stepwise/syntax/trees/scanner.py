@@ -144,7 +144,8 @@ class _Scanner:
         is_between_values = self._tokens[-1].kind in _VALUE_ENDS and not digits
         if letters == "x" and is_between_values and re.match(r" ?\d| \(", following):
             kind = text = "*"
-        if kind == "function" and text not in ("det", "tr") and following[:1] not in "(\\{} ":
+        is_tight = text in ("det", "tr") or letters == "ln"
+        if kind == "function" and not is_tight and following[:1] not in "(\\{} ":
             kind = "word"
         if kind == "name":
             text, self._accent = text + self._accent, ""
