@@ -33,6 +33,16 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
     yield "The 2×5 example", ["pca", EXAMPLE, "-k", 1, *by_columns], 9
     yield "The 2×5 example, LDA", ["lda", EXAMPLE, "--labels", "1,1,1,2,2", *by_columns], 9
     yield "6 samples of 4 features", ["pca", inputs.random_matrix(4, 6, generator), *by_columns], 9
+    yield (
+        "SVD of a 3×2 matrix",
+        ["svd", inputs.random_matrix(3, 2, generator), "-k", 1, *markdown],
+        9,
+    )
+    classes = [inputs.random_matrix(2, 9, generator), "--labels", "1,1,1,1,2,2,2,2,2"]
+    yield "Bayes' classifier, 2×9", ["bayes", *classes, "--new", "(1, 2)", *by_columns], 9
+    chain = "covariance=[s^2, s^2*r, 0; s^2*r, s^2, s^2*r; 0, s^2*r, s^2]"
+    assume = ["--assume", "s > 0", "--assume", "-1/2 < r < 1/2"]
+    yield "Two parameters, in three cases", ["pca", "--given", chain, *assume, *markdown], 9
 
     pdf = ["-o", folder / "out.pdf"]
     yield "The 2×5 example as PDF", ["pca", EXAMPLE, "-k", 1, "--samples", "columns", *pdf], 9

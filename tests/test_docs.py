@@ -84,6 +84,7 @@ def desk(tmp_path, monkeypatch):
         path = Path(f"faces/{number % 4}/{number}.png" if number else "unknown.png")
         path.parent.mkdir(parents=True, exist_ok=True)
         Image.fromarray(image).save(path)
+    Image.fromarray(pixels.reshape(50, 40)).save("photo.png")
 
 
 @for_each([e for e in examples("sh") if commands_in(e.text)] + HELP)

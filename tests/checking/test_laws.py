@@ -13,6 +13,7 @@ FINE = ("correct", "follows")
 ANY_LENGTH = ("raw_eigenvectors", "direction")
 DIVIDED = ("eigenvectors", "left_vectors", "right_vectors", "projection", "new_projection")
 DIVIDED += ("threshold", "posterior")
+TURNABLE = NUMBERED.keys() - {"class_means", "class_scatter", "class_covariance"}
 MISTAKES = [
     ("not-centered", "centered", "pca pca-cubic pca-standardized pca-gram klt"),
     ("not-centered", "projection", "pca pca-standardized pca-gram"),
@@ -169,7 +170,7 @@ def test_a_slip_of_the_pen_is_named(kind, seed, code, factor):
     for key in keys:
         slip = Slip(key, lambda value: value * factor)
         student = Student(homework(kind, seed)[0], random, slips={key: slip})
-        is_turned = key in NUMBERED and np.count_nonzero(student.values[key][0]) == 1
+        is_turned = key in TURNABLE and np.count_nonzero(student.values[key][0]) == 1
         if slip.is_visible and not is_turned and not rests_on_a_choice(student, key):
             marked = Marked(kind, seed, carefully(student, random))
             wrong = marked.given("wrong")

@@ -40,7 +40,7 @@ PROBLEMS = [
     of_data("pca", "(rho, 0, 1, 0), (0, rho, 0, 1)", "rho > 0"),
     of_data("klt", "(rho, 1), (1, rho)", "rho > 1", matrix="autocorrelation"),
     of_data("lda", "(0, 0), (2, 0), (1, 3) | (rho, 4), (rho + 2, 4), (rho + 1, 1)", "rho > 0"),
-    of_data("kpca", "(rho), (-rho), (0)", "rho > 0", kernel="poly", samples="rows"),
+    of_data("kpca", "[rho; -rho; 0]", "rho > 0", kernel="poly", samples="rows"),
     of_data("eigen", "[1 - rho, sigma; rho, 1 - sigma]", "0 < rho < 1", "0 < sigma < 1"),
     of_data("eigen", "[1, rho; 0, 1]", "rho real"),
     of_data("eigen", "[0, rho; 1, 0]", "rho real"),

@@ -19,7 +19,8 @@ LAMBDA = r"\lambda"
 PROBE = scalar("0.73908513321516064165531208767387340401341175890075746496568063577328465")
 # These speak of any w, z or x, and so have no value to test.
 GENERAL = re.compile(
-    r"S _ [bw] [wz] =|w \^ \{ \S+ \} S _ [wr] w = 1$|[dg] _ i|\\Sigma _ i|A z = 0|A \^ \S+ \S+ \S+ z = 0|\( B - |\\phi"
+    r"S _ [bw] [wz] =|w \^ \{ \S+ \} S _ [wr] w = 1$"
+    r"|[dg] _ i|\\Sigma _ i|A z = 0|A \^ \S+ \S+ \S+ z = 0|\( B - |\\phi"
 )
 UNKNOWNS = "abcdfg"
 LAMBDA_I = ("times", ("name", LAMBDA, ""), ("name", "I", ""))

@@ -59,7 +59,7 @@ class Appeal:
         """Return whether it is in decimals with whole axes turned, as a program prints them."""
         finding, mention = self._finding, self._found.mention
         is_printed = mention.width > 1 and any(x.is_rounded for x in mention.entries)
-        return finding.key in ALONG_AXES and is_printed and finding.mistakes == ["sign-slip"]
+        return self._found.key in ALONG_AXES and is_printed and finding.mistakes == ["sign-slip"]
 
     def _symbol_is_reused(self) -> bool:
         found = self._found

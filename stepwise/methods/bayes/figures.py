@@ -122,7 +122,8 @@ def _conic(quadratic: Floats, linear: Floats, constant: float) -> Iterator[Float
     discriminant = numpy.polynomial.Polynomial(
         [b * b - 4 * a * constant, -4 * a * slope, -4 * a * other]
     )
-    turns = [t.real for t in discriminant.roots() if not t.imag and abs(t) < 1.5]
+    roots = map(complex, discriminant.roots().tolist())
+    turns = [t.real for t in roots if not t.imag and abs(t) < 1.5]
     for start, end in pairwise(sorted([-1.5, 1.5, *turns])):
         if discriminant((start + end) / 2) >= 0:
             # The steps shorten towards the ends, where the curve may turn.

@@ -54,7 +54,7 @@ def _factors(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
     ring = PolyRing([*own.symbols, *(Dummy() for _ in (*radicals, "the unknown"))], own.domain)
     *letters, unknown = ring.gens[own.ngens :]
     letter_of = dict(zip(radicals, letters, strict=True)) | {NO_RADICAL: ring.one}
-    whole = sum(
+    whole: Any = sum(
         (part / below).numer.set_ring(ring)
         / (part / below).denom.LC
         * letter_of[radical]
