@@ -64,7 +64,7 @@ class _SolutionByCases(Solution):
         self.problem, self.lang, self.cases = problem, problem.lang, cases
         self.shown_steps = _common_steps(problem, self._model.shown_steps)
 
-    @property
+    @cached_property
     def derivation(self) -> Derivation:
         return _DerivationByCases(
             self.problem, self._model.shown_steps, self.shown_steps, self.cases
@@ -163,7 +163,12 @@ class _DerivationByCases(Derivation):
     def _stages_of(self, case: Case) -> list[Stage]:
         if case.solution is None:
             return []
-        return stages_of(case.solution.derivation.narrator, self._common)
+        stages = case.solution.derivation.stages
+        own = (
+            Stage(x.title, {k: x.steps[k] for k in x.steps if k not in self._common})
+            for x in stages
+        )
+        return [stage for stage in own if stage.steps]
 
     @staticmethod
     def _results_of(case: Case) -> str:

@@ -56,7 +56,7 @@ class Solution(Document, Mapping[str, Any]):
                 step.work_out()
             self.derivation.require_own_letters()
 
-    @property
+    @cached_property
     def derivation(self) -> Derivation:
         return Derivation(self.problem, self.shown_steps)
 

@@ -7,8 +7,9 @@ its region, each radicand is positive and no denominator is zero. That is proved
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd, prod
+from operator import add, call, mul
 from typing import TYPE_CHECKING, Any
 
 from flint import arb
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
 
 Point = Mapping[str, Real]  # a value for each parameter
 Parts = dict[Radical, Any]  # the multiple of each radical, as one of SymPy's `FracElement`s
+
+# SymPy cancels after every operation, and a derivation and its cases repeat few operands.
+_times, _plus, _constant = (lru_cache(4096)(each) for each in (mul, add, call))
 
 
 class Parametric(Real):
@@ -65,11 +69,11 @@ class Parametric(Real):
                 for (other_whole, other_nested), other in parts_of(right, region).items():
                     shared = gcd(whole, other_whole)
                     radical = whole * other_whole // shared**2, nested ^ other_nested
-                    parts = {radical: multiple * other * shared}
+                    parts = {radical: _times(_times(multiple, other), shared)}
                     if squared := nested & other_nested:
                         parts = parts_of(prod(squared, start=from_parts(region, parts)), region)
                     for each, part in parts.items():
-                        sums[each] = sums[each] + part if each in sums else part
+                        sums[each] = _plus(sums[each], part) if each in sums else part
                         region.spend(len(sums[each].numer) + len(sums[each].denom))
         return from_parts(region, sums)
 
@@ -151,7 +155,9 @@ def parts_of(value: Real, region: Region) -> Parts:
         return value.parts
     if not value.is_exact:
         raise InputError("A parameter cannot be combined with a number that has no exact form.")
-    return {each: region.field(to_domain(fraction)) for each, fraction in value.terms.items()}
+    return {
+        each: _constant(region.field, to_domain(fraction)) for each, fraction in value.terms.items()
+    }
 
 
 def from_parts(region: Region, parts: Parts) -> Real:
