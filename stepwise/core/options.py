@@ -79,6 +79,13 @@ PRESENTATION = (
         most=limits.PRINTED_DIGITS,
     ),
     Option(
+        "number_form",
+        "choice",
+        "Print fractions and roots, or decimals (default auto: as the data is written).",
+        ("auto", "exact", "decimal"),
+        is_convention=True,
+    ),
+    Option(
         "detail",
         "choice",
         "brief shows results only, full every sum and row operation (default normal).",

@@ -43,6 +43,7 @@ class Problem:
 
     title: str | None = None
     digits: int = 4
+    number_form: Literal["auto", "exact", "decimal"] = "auto"
     detail: Literal["brief", "normal", "full"] = "normal"
     theory: bool = False
     figures: bool = False
@@ -68,6 +69,12 @@ class Problem:
     @property
     def is_parametric(self) -> bool:
         return self.parameters is not None and not self.parameters.is_point
+
+    @property
+    def is_in_decimals(self) -> bool:
+        """Whether its numbers are printed as decimals, and not as fractions and roots."""
+        is_as_written = self.written_in_decimals and not self.is_parametric
+        return is_as_written if self.number_form == "auto" else self.number_form == "decimal"
 
     def with_options(self, **changes: object) -> Problem:
         return replace(self, options={**self.options, **changes})

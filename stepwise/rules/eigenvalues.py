@@ -5,6 +5,8 @@ from decimal import ROUND_FLOOR
 from itertools import count
 from typing import NamedTuple
 
+from sympy.utilities.iterables import strongly_connected_components
+
 from stepwise.core.errors import InputError
 from stepwise.core.steps import Step, Worked, rule
 from stepwise.numbers import (
@@ -33,6 +35,11 @@ class Cofactor(NamedTuple):
     sign: int
     entry: Polynomial
     minor: PolynomialMatrix
+    determinant: Polynomial
+
+
+class Block(NamedTuple):
+    rows: PolynomialMatrix
     determinant: Polynomial
 
 
@@ -70,10 +77,24 @@ def characteristic_polynomial(matrix: Matrix, scales: Sequence[Real] | None) -> 
         polynomial,
         determinant=lambda: -polynomial if order % 2 else polynomial,
         shifted=lambda: minus_lambda(matrix) if order <= LARGEST_HAND_ORDER else None,
+        blocks=lambda: _blocks(matrix) if 1 < order <= LARGEST_HAND_ORDER else None,
         cofactors=lambda: (
             _cofactors(minus_lambda(matrix)) if 2 < order <= LARGEST_EXPANDED_ORDER else None
         ),
     )
+
+
+def _blocks(matrix: Matrix) -> list[Block] | None:
+    """Return the diagonal blocks, if some order of the unknowns makes it block triangular."""
+    indices = range(matrix.height)
+    links = [(i, j) for i in indices for j in indices if matrix[i, j]]
+    groups = sorted(map(sorted, strongly_connected_components((list(indices), links))))
+    parts = (Matrix.of([matrix[i, j] for j in each] for i in each) for each in groups)
+    blocks = [
+        Block(minus_lambda(part), part.characteristic_polynomial() * Rational((-1) ** part.height))
+        for part in (parts if groups[1:] else ())
+    ]
+    return blocks or None
 
 
 def _cofactors(rows: PolynomialMatrix) -> list[Cofactor]:

@@ -32,11 +32,11 @@ def eigenvector_family(
         family = _by_horner(without_roots(matrix, scales), factor)
         if scales is not None:
             family = [Matrix.of(member.T.scale_columns(scales).T.rows()) for member in family]
-        return Worked(family, elimination=None, polynomials=lambda: _polynomials(family[0]))
+        return Worked(family, polynomials=lambda: _polynomials(family[0]))
     elimination = _eliminate(matrix, factor.polynomial)
     polynomials = _substitute_back(elimination, factor.polynomial)
     rows = [(ZERO,) * (factor.degree - 1 - p.degree) + p.coefficients for p in polynomials]
-    return Worked([Matrix.of(rows)], elimination=elimination, polynomials=polynomials)
+    return Worked([Matrix.of(rows)], polynomials=polynomials)
 
 
 def _polynomials(coefficients: Matrix) -> list[Polynomial]:

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from math import isqrt
+from operator import matmul
 from typing import Any
 
 import jinja2
@@ -24,6 +25,7 @@ from stepwise.writing.printing.numbers import NumberStyle
 from stepwise.writing.printing.printer import Printer
 
 PATIENCE_BY_HAND, PATIENCE_OTHERWISE = 14, 5
+_SURNAMES = ("Gram", "Mahalanobis")
 
 # Filters are shared by all documents, while digits and symbols belong to one.
 _narrator: ContextVar["Narrator"] = ContextVar("narrator")
@@ -31,8 +33,8 @@ _narrator: ContextVar["Narrator"] = ContextVar("narrator")
 
 def printer_for(problem: Problem) -> Printer:
     by_hand = problem.data is None or max(problem.data.shape) <= LONGEST_SIDE
-    decimals = problem.written_in_decimals
-    patience = PATIENCE_BY_HAND if by_hand and not decimals else PATIENCE_OTHERWISE
+    decimals = problem.is_in_decimals
+    patience = PATIENCE_BY_HAND if by_hand or problem.number_form == "exact" else PATIENCE_OTHERWISE
     style = NumberStyle(problem.digits, decimals, patience, is_thorough=problem.detail == "full")
     return Printer(style, problem.samples == "rows")
 
@@ -53,6 +55,7 @@ class Narrator:
             "full": problem.detail == "full",
             "in_rows": problem.samples == "rows",
             "cases": (),
+            "is_for_students": False,
             **shared,
         }
 
@@ -129,6 +132,14 @@ def _worded(message: Message) -> str:
     return quote(message.worded(_narrator.get().catalog.gettext))
 
 
+def _as_noun(caption: Message) -> str:
+    """Return a quantity's caption as it stands inside a sentence."""
+    text = caption.worded(_narrator.get().catalog.gettext)
+    if not text.isascii() or "'" in text:  # as in Fisher's matrix
+        return text
+    return "the " + (text if text.startswith(_SURNAMES) else text[0].lower() + text[1:])
+
+
 def _class_pair(pair_count: int, index: int) -> tuple[int, ...]:
     """Return the numbers of the two classes that make this one of all their pairs."""
     numbers = range(1, isqrt(2 * pair_count) + 2)
@@ -152,6 +163,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "quote": quote,
         "worded": _worded,
         "translated": lambda message: message.worded(_narrator.get().catalog.gettext),
+        "as_noun": _as_noun,
         "ordinal": lambda index: str(index + 1),
     }
     steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}
@@ -166,6 +178,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "tell": lambda *arguments, **named: _narrator.get().tell(*arguments, **named),
         "wording": lambda *arguments, **named: _narrator.get().wording(*arguments, **named),
         "zip": zip,
+        "matmul": matmul,
         "class_pair": _class_pair,
         "quantities": QUANTITIES,
         "results": RESULTS,

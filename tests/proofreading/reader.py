@@ -38,7 +38,7 @@ def proofread(document, *, samples=None, labels=(), priors=(), digits=4, paramet
     """`samples`, one a row, stand in for data that is too long to be printed whole."""
     size = re.search(r"(\d+) samples of", document)
     meanings = Meanings(
-        not re.search(r"a column\.|points are the columns", document),
+        not re.search(r"columns of \$X|points are the columns", document),
         size and int(size[1]),
         list(labels),
         priors,
@@ -68,6 +68,7 @@ class _Reader:
         self.meanings, self.rounded = meanings, rounded
         self.report, self.functions = Report(), {}
         self.text, self.is_solving, self.is_bayes = "", False, False
+        self.is_opening, self.samples = True, []
         self.postponed = []  # statements that name a value which is only printed later
         self.equations = []  # between the unknowns a, b, c, until a solution is printed
 
@@ -85,7 +86,8 @@ class _Reader:
     def read(self, tokens):
         first, *links = split(tokens, RELATIONS)
         if not links:
-            return
+            return self.read_sample(first) if self.is_opening else None
+        self.is_opening &= tokens[0] not in ("m", "X", r"\mu", "K", "k", "C", "R")
         self.text = " ".join(tokens)
         relations, sides = [], [parse(first)]
         for relation, *rest in links:
@@ -98,6 +100,17 @@ class _Reader:
             self.statement(sides, relations)
         except Misfit as misfit:
             self.judge("shapes", False, misfit)
+        return None
+
+    def read_sample(self, tokens):
+        """A point that stands alone in the opening is the next sample."""
+        if tokens[0] == "(" and tokens[-1] == ")" and "," in tokens:
+            with suppress(Unbound):
+                entries = (self.evaluation()(parse(x)) for x in items(tokens[1:-1], (",",)))
+                self.samples.append(list(map(only, entries)))
+                self.meanings.values["name", "X", ""] = self.meanings.laid_out(
+                    balls.matrix(self.samples)
+                )
 
     def statement(self, sides, relations):
         head, letters = sides[0], names(sides[0])

@@ -116,9 +116,9 @@ METHOD = Method(
     summary=(
         "eigenvalues",
         "eigenvectors",
-        "projection",
         "direction",
         "threshold",
+        "projection",
         "new_projection",
         "new_class",
     ),

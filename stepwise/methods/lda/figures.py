@@ -53,7 +53,16 @@ def _side(subject: Subject, method: Method) -> Subject:
     if method == own.method:
         log = {key: step for key, step in subject.log.items() if not key.startswith("new")}
         return Subject(replace(own, new=None), log)
-    shared = ("data", "labels", "feature_names", "sample_names", "digits", "lang", "symbols")
+    shared = (
+        "data",
+        "labels",
+        "feature_names",
+        "sample_names",
+        "digits",
+        "number_form",
+        "lang",
+        "symbols",
+    )
     fields = {name: getattr(own, name) for name in shared}
     return Subject.solved(Problem(method, {"sign": own["sign"]}, **fields))
 

@@ -171,6 +171,9 @@ class Matrix:
     def is_symmetric(self) -> bool:
         return self == self.T
 
+    def is_diagonal(self) -> bool:
+        return not any(x for i, row in enumerate(self.rows()) for j, x in enumerate(row) if i != j)
+
     def is_positive_semidefinite(self) -> bool:
         """Whether a symmetric matrix has no negative eigenvalue, by Descartes' rule of signs."""
         coefficients = self.characteristic_polynomial().coefficients

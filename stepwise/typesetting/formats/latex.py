@@ -36,7 +36,7 @@ def _inline(formula: str, width: float) -> str:
 def display(formulas: list[str], width: float) -> list[tuple[str, list[Line]]]:
     """Return the lines of a display in groups, each with the name of its amsmath environment."""
     groups: list[tuple[str, list[Line]]] = []
-    for stack in IN_EMS.displays(formulas, width):
+    for stack in IN_EMS.compact_displays(formulas, width):
         if len(stack) > 1:
             groups.append(("align*", stack))
             continue

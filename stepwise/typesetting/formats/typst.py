@@ -21,7 +21,7 @@ from stepwise.typesetting.manuscript import Manuscript, Passage
 from stepwise.typesetting.markup import Block, map_prose, of_kind, read_blocks
 from stepwise.typesetting.templating import environment
 
-_LINE_WIDTH = 41.3  # in ems
+_LINE_WIDTH = 47.8  # in ems
 
 
 def to_pdf(manuscript: Manuscript) -> bytes:
@@ -62,7 +62,7 @@ class _Body:
             case "table":
                 return "\n".join(_tables(block.rows))
             case "display":
-                return "\n".join(map(_display, IN_EMS.displays(block.entries, _LINE_WIDTH)))
+                return "\n".join(map(_display, IN_EMS.compact_displays(block.entries, _LINE_WIDTH)))
             case "fold":
                 return f"#fold-title({_prose(block.text)})\n\n{self.written(block.children)}"
             case "figure":

@@ -5,7 +5,7 @@ from itertools import dropwhile, pairwise, zip_longest
 from textwrap import wrap as wrap_words
 from typing import NamedTuple
 
-from stepwise.typesetting.formulas.glyphs import QUAD, SLASH, SYMBOLS, TIMES, number
+from stepwise.typesetting.formulas.glyphs import QQUAD, QUAD, SLASH, SYMBOLS, TIMES, number
 from stepwise.typesetting.formulas.joints import (
     BRACKETED,
     FACTORS,
@@ -54,6 +54,19 @@ class Breaker:
     def displays(self, formulas: list[str], room: float) -> list[list[Line]]:
         """Break displayed formulas into stacks of aligned lines."""
         return [stack for formula in formulas for stack in self._display(parse(formula), room)]
+
+    def compact_displays(self, formulas: list[str], room: float) -> list[list[Line]]:
+        """Like `displays`, but on paper: short formulas that follow each other share a line."""
+        stacks: list[list[Line]] = []
+        shared: Run = ()
+        for formula in formulas:
+            own = self._display(parse(formula), room)
+            run = own[0][0].head + own[0][0].body if list(map(len, own)) == [1] else ()
+            if shared and run and self.measure(line := (*shared, QQUAD, *run)) <= room:
+                stacks[-1], shared = [Line((), line)], line
+            else:
+                stacks, shared = stacks + own, run
+        return stacks
 
     def _display(self, statements: list[Statement], room: float) -> list[list[Line]]:
         """Put statements on one line while they fit, and give a longer one a stack of its own."""

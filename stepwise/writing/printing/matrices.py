@@ -143,7 +143,7 @@ class Excerpt:
             return self._form_with_parameters()
         if self._exactness is Exactness.RATIONAL:
             fractions = sum(isinstance(e, Rational) and e.fraction.q != 1 for e in entries)
-            if style.prefers_decimals or fractions <= 4:
+            if style.in_decimals or fractions <= 4:
                 return Factored(EMPTY, style.alike(entries))
         if self._repeats_long_roots() if self._is_vector else self._has_several_nested_roots():
             return Factored(EMPTY, self.decimals())

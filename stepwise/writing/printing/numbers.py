@@ -76,12 +76,10 @@ def _key(value: Real) -> Hashable:
 
 
 class NumberStyle:
-    def __init__(
-        self, digits: int, prefers_decimals: bool, patience: int, is_thorough: bool
-    ) -> None:
+    def __init__(self, digits: int, in_decimals: bool, patience: int, is_thorough: bool) -> None:
         """`patience` is how many digits a fraction may have. A root may have a few more."""
         self.digits = digits
-        self.prefers_decimals = prefers_decimals
+        self.in_decimals = in_decimals
         self.patience = patience
         self.is_thorough = is_thorough
         # A derivation prints most numbers several times. Holding each keeps its id from reuse.
@@ -101,6 +99,8 @@ class NumberStyle:
             return INFINITY
         if isinstance(value, Parametric):
             return formula(value)
+        if self.in_decimals:
+            return None
         if isinstance(value, LogSum):
             return self._exact_logarithms(value)
         if not value.is_exact or height_in_bits(value) > MOST_BITS:
@@ -124,10 +124,9 @@ class NumberStyle:
         above, below = integer(int(ratio.p)), integer(int(ratio.q))
         if below == "1" and len(above) <= LONGEST_DECIMAL:
             return above
-        decimal = self._exact_decimal(value) if self.prefers_decimals else None
-        if decimal is None and (tex := fraction(above, below)).digits <= self.patience:
+        if not self.in_decimals and (tex := fraction(above, below)).digits <= self.patience:
             return tex
-        return decimal or self._exact_decimal(value)
+        return self._exact_decimal(value)
 
     def _exact_decimal(self, value: Rational) -> Tex | None:
         decimal = terminating(value)

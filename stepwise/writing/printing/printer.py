@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from stepwise.core.steps import OnDemand
 from stepwise.core.work import Written
-from stepwise.numbers import ONE, Exactness, Factor, Matrix, Polynomial, Rational, Real
+from stepwise.numbers import ONE, ZERO, Exactness, Factor, Matrix, Polynomial, Rational, Real
 from stepwise.numbers.matrices.elimination import Elimination, RowOperation
 from stepwise.numbers.parameters.regions import Assumption
 from stepwise.rules import LARGEST_HAND_ORDER
@@ -40,6 +40,7 @@ LINE_IN_DIGITS, GAP_IN_DIGITS = 64, 3
 MOST_DIGITS_BY_HAND = 8  # on either side of the point
 
 Cell = Real | Polynomial
+MOST_UPRIGHT_SAMPLES = 3
 
 
 class _Form(NamedTuple):
@@ -236,6 +237,19 @@ class Printer:
         """Return the samples in rows or in columns, as the user wrote them."""
         return samples if self._samples_in_rows else samples.T
 
+    def as_samples(self, samples: Matrix) -> str:
+        """Write samples as they are laid out. A tall column of them lies down, transposed."""
+        if self.lies_down(samples):
+            return self.latex(samples.T) + "^T"
+        return self.latex(self.laid_out(samples))
+
+    def lies_down(self, samples: Matrix) -> bool:
+        is_tall = samples.height > max(MOST_UPRIGHT_SAMPLES, samples.width)
+        return self._samples_in_rows and is_tall and self.fits_across(samples)
+
+    def point(self, coordinates: Sequence[Real]) -> str:
+        return f"({', '.join(self._style.alike(coordinates))})"
+
     def shrinkage(self, vector: Matrix) -> Real:
         """Return the factor that scales down an eigenvector with huge entries, or else 1."""
         return self._shrinking(vector)[0]
@@ -249,7 +263,10 @@ class Printer:
         return self._shrunk[id(vector)]
 
     def _shrink(self, vector: Matrix) -> tuple[Real, Matrix]:
-        if vector.exactness is Exactness.PARAMETRIC or self.is_wieldy(vector):
+        is_solved_for = vector.exactness is Exactness.ENCLOSED and vector.height <= 4
+        if vector.exactness is Exactness.PARAMETRIC or (
+            self.is_wieldy(vector) and not is_solved_for
+        ):
             return ONE, vector
         entries = self._form(vector).excerpt.entries
         if vector.height > LARGEST_HAND_ORDER:
@@ -275,6 +292,21 @@ class Printer:
         """Write a matrix that follows a factor, with a dot first if a number stands before it."""
         form = self._form(matrix)
         return (r"\cdot " if before and form.best.factor else "") + form.text
+
+    def over(self, matrix: Matrix, divisor: int) -> str:
+        """Write matrix/divisor, with the divisor and the matrix's own factor as one."""
+        form = self._form(matrix)
+        return f"{self._front(form.best.value, divisor)} {form.excerpt.arrange(form.best.entries)}"
+
+    def _front(self, factor: Real, divisor: int) -> str:
+        if factor == 1:
+            return rf"\frac{{1}}{{{divisor}}}" if divisor != 1 else ""
+        return self.operand(factor / divisor)
+
+    def product_over(self, left: Matrix, right: Matrix, divisor: int) -> str:
+        first, second = (self._form(matrix) for matrix in (left, right))
+        front = self._front(first.best.value * second.best.value, divisor)
+        return " ".join([front, self._beside(first, second), self._beside(second, first)])
 
     def product(self, left: Matrix, right: Matrix, scalar: str = "") -> str:
         """Write scalar·left·right, with the two matrices' common factors joined in front."""
@@ -305,6 +337,13 @@ class Printer:
             for i, row in enumerate(matrix.rows())
         ]
 
+    def reduced_for(self, solution: Matrix) -> list[list[Real]]:
+        """Return the reduced rows that have this one solution, whose last entry is not zero."""
+        *others, last = solution.entries()
+        units = Matrix.identity(len(others)).rows()
+        rows = [[*unit, -entry / last] for unit, entry in zip(units, others, strict=True)]
+        return [*rows, [ZERO] * solution.height]
+
     def rows_of(self, vectors: Sequence[Matrix], indices: Sequence[int]) -> Matrix:
         return Matrix.stack([vectors[index] for index in indices])
 
@@ -330,8 +369,6 @@ class Printer:
         )
 
     def row_operations(self, operations: Sequence[RowOperation]) -> str:
-        if operations[0].kind == "reduce":
-            return r"\xrightarrow{f(@lambda) = 0}"
         return rf"\xrightarrow{{{', '.join(map(self._row_operation, operations))}}}"
 
     def _row_operation(self, operation: RowOperation) -> str:
