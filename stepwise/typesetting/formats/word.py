@@ -13,7 +13,13 @@ from stepwise.typesetting.formats import latex
 from stepwise.typesetting.formats.paged import document_title, heading, leads_on, printed
 from stepwise.typesetting.formats.tables import Column
 from stepwise.typesetting.formats.typst_compiler import to_png
-from stepwise.typesetting.formats.word_math import LINE_WIDTH, displays, inlines, with_user_text
+from stepwise.typesetting.formats.word_math import (
+    LINE_WIDTH,
+    displays,
+    inlines,
+    with_user_text,
+    with_valid_equations,
+)
 from stepwise.typesetting.manuscript import Manuscript
 from stepwise.typesetting.markup import Block, read_blocks, split_prose
 from stepwise.typesetting.programs import pandoc, script, workspace
@@ -65,7 +71,7 @@ def _finished(docx: bytes, title: str) -> bytes:
     with ZipFile(BytesIO(docx)) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
     for name in ("word/document.xml", "word/footnotes.xml"):
-        xml = with_user_text(parts[name].decode())
+        xml = with_user_text(with_valid_equations(parts[name].decode()))
         # LibreOffice does not take a table's alignment from its style.
         parts[name] = re.sub("<w:tblW [^>]*>", r'\g<0><w:jc w:val="center"/>', xml).encode()
     # Given a title, pandoc would print it as well.
