@@ -28,6 +28,21 @@ local function respelled(text)
   return (text:gsub("\\([\\ ])", RESPELLINGS):gsub("\\(%a+)", RESPELLINGS))
 end
 
+-- LibreOffice looks for an operand even after a sign that is a whole script, as in A^+.
+local SIGNS = {
+  ["+"] = "+", ["-"] = "−", ["*"] = "*", ["\\ast"] = "*", ["\\perp"] = "⊥", ["\\pm"] = "±",
+}
+
+local function with_signs_as_text(text)
+  local function as_script(mark, sign)
+    return SIGNS[sign] and ("%s{\\text{%s}}"):format(mark, SIGNS[sign])
+  end
+  for _, script in ipairs({ "{%s*([^%s{}]+)%s*}", "(\\%a+)", "([-+*])" }) do
+    text = text:gsub("%f[\\_^]([_^])" .. script, as_script)
+  end
+  return text
+end
+
 local function with_plain_bars(text)
   return (text:gsub("\\begin{vmatrix}", "\\left|\\begin{matrix}")
     :gsub("\\end{vmatrix}", "\\end{matrix}\\right|")
@@ -60,7 +75,7 @@ end
 
 function Math(formula)
   local text = formulas.with_rules(with_plain_bars(formula.text), formulas.with_bars)
-  text = with_paired_brackets(respelled(text), as_text)
+  text = with_paired_brackets(with_signs_as_text(respelled(text)), as_text)
   text = text:gsub("\\begin{aligned}(.-)\\end{aligned}", as_array)
   formula.text = with_operands(text):gsub("([^%a}]){}", "%1" .. NOTHING):gsub("^{}", NOTHING)
   return formula
