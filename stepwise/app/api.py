@@ -1,6 +1,7 @@
 """The functions that Python users call. Their options are those of docs/options.md."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +22,10 @@ if TYPE_CHECKING:
     from stepwise.classroom.marking.assignment import ProblemSource
     from stepwise.classroom.marking.report import Progress, Report
     from stepwise.classroom.marking.sheets import AnswerSheet, ClassSheet
+    from stepwise.classroom.papers.paper import Papers
+    from stepwise.classroom.papers.supply import Supply
     from stepwise.documents.handouts.handout import Handout
+    from stepwise.documents.handouts.problems import Generate
 
 
 @rarely_collected()
@@ -75,13 +79,46 @@ def bayes(data: object = None, labels: object = None, **options: object) -> Solu
 
 
 def handout(
-    notes: str | PathLike[str], *, edition: str = "instructor", **options: object
+    notes: str | PathLike[str],
+    *,
+    edition: str = "instructor",
+    seed: int | None = None,
+    **options: object,
 ) -> "Handout":
     """Make a handout from Markdown notes (docs/handouts.md). Options override the front matter."""
-    from stepwise.documents.handouts.handout import Handout
+    from stepwise.documents.handouts.handout import Handout, Notes
 
     with speaking(options, notes):
-        return Handout(Path(notes), edition, options)
+        return Handout(Notes(Path(notes), options), edition, _first_version(seed))
+
+
+def _first_version(seed: object) -> "Generate":
+    """Return what supplies generated data. The generator loads only if the notes ask for it."""
+
+    @cache
+    def supply() -> "Supply":
+        from stepwise.classroom.papers.supply import Supply
+
+        return Supply(seed)
+
+    return lambda block, wanted: supply().settings(0, block, wanted)
+
+
+@rarely_collected()
+def papers(
+    notes: str | PathLike[str],
+    *,
+    versions: int | None = None,
+    roster: str | PathLike[str] | None = None,
+    seed: int | None = None,
+    progress: "Progress" = iter,
+    **options: object,
+) -> "Papers":
+    """Make several versions of a paper, or one for each student. See docs/papers.md."""
+    from stepwise.classroom.papers.paper import Papers
+
+    with speaking(options, notes):
+        return Papers(Path(notes), versions, roster, seed, options, progress)
 
 
 @rarely_collected()

@@ -28,6 +28,13 @@ def solved(problem: Problem, typed: Collection[str] = ()) -> Solution:
         return _SolutionByCases(problem, list(_cases(problem, split, typed, [limits.CASES])))
 
 
+def narrowed(solution: Solution, keys: Sequence[str]) -> Derivation:
+    """Return the derivation of these results alone."""
+    if solution.problem.is_parametric and keys:  # they may fall into other cases
+        return solved(replace(solution.problem, find=tuple(keys))).derivation
+    return Derivation(replace(solution.problem, find=tuple(keys)), solution.log_of(keys))
+
+
 def _cases(
     problem: Problem, split: UndecidedError, typed: Collection[str], budget: list[int]
 ) -> Iterator[Case]:
@@ -77,6 +84,9 @@ class _SolutionByCases(Solution):
     @cached_property
     def steps(self) -> Mapping[str, Step[Any]]:
         return self.shown_steps
+
+    def log_of(self, keys: Sequence[str]) -> Mapping[str, Step[Any]]:
+        return {key: step for key, step in self.shown_steps.items() if step.rule == "stated"}
 
     def _value(self, name: str) -> Any:
         if name not in self and name in self._model:
@@ -141,9 +151,19 @@ class _DerivationByCases(Derivation):
         results = [(case, self._results_of(case)) for case in cases]
         self.narrator = Narrator(problem, log, cases=results)
 
-    def titled(self, title: str) -> Derivation:
-        problem = replace(self.problem, title=title)
-        return _DerivationByCases(problem, self.log, self._common, self._cases)
+    def stages_for(self, key: str, told: Collection[str]) -> list[Stage]:
+        """The first part that the cases bear on gets the working of them all."""
+        *common, cases = self.stages
+        if key in self._common:
+            return super().stages_for(key, told)
+        rest = (Stage(x.title, {k: x.steps[k] for k in x.steps if k not in told}) for x in common)
+        return [] if key in told else [*rest, cases]
+
+    def _values_of(self, key: str) -> list[tuple[Sequence[object], object]]:
+        if key in self._common:
+            return super()._values_of(key)
+        steps = ((case, case.solution.steps if case.solution else {}) for case in self._cases)
+        return [(case.conditions, own[key].value if key in own else None) for case, own in steps]
 
     @cached_property
     def stages(self) -> list[Stage]:

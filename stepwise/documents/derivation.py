@@ -1,7 +1,6 @@
 """The parts from which a solution, or an example in a handout, is put together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -24,12 +23,26 @@ class Derivation:
         self.problem, self.log = problem, log
         self.narrator = Narrator(problem, log)
 
-    def titled(self, title: str) -> "Derivation":
-        return Derivation(replace(self.problem, title=title), self.log)
-
     @cached_property
     def stages(self) -> list[Stage]:
         return stages_of(self.narrator)
+
+    def stages_for(self, key: str, told: Collection[str]) -> list[Stage]:
+        """Return the stages as far as they lead to a step, without the steps that are `told`."""
+        needed = {key}
+        for each in reversed([*self.log]):
+            needed |= self.log[each].needs if each in needed else set()
+        needed.difference_update(told)
+        own = (Stage(x.title, {k: x.steps[k] for k in x.steps if k in needed}) for x in self.stages)
+        return [stage for stage in own if stage.steps]
+
+    def answer(self, key: str) -> str:
+        """Return the markup of a result, with no working."""
+        return self.narrator.narrate("questions/answer.jinja", key=key, values=self._values_of(key))
+
+    def _values_of(self, key: str) -> list[tuple[Sequence[object], object]]:
+        """Return the step's value in each case, with the conditions of that case."""
+        return [((), self.log[key].value)]
 
     def require_own_letters(self) -> None:
         """Refuse a parameter whose letter the derivation uses for something else."""

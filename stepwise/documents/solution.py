@@ -75,6 +75,12 @@ class Solution(Document, Mapping[str, Any]):
         """The log without the results that come only on request, unless they are requested."""
         return whole_log(self._sheet, self._told, filter(self.problem.wants, RESULTS))
 
+    def log_of(self, keys: Sequence[str]) -> Mapping[str, Step[Any]]:
+        """Return what is stated, and the steps that these rest on."""
+        stated = (key for key, step in self.shown_steps.items() if step.rule == "stated")
+        wanted = [*keys, *(key for key in stated if key != "new"), *self._told & {"comparison"}]
+        return self._sheet.log(self._sheet.ancestry(wanted))
+
     def _value(self, name: str) -> Any:
         if name not in self:
             raise KeyError(f"This solution has no {name!r}. It has: {', '.join(self)}.")

@@ -22,6 +22,7 @@ _LABELS = {
 _LABEL = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _LABELS.items()))
 _FIELD = re.compile(r"(?:^|[,;，；]\s?|\s\s|\t)([^\W\d][\w .'’]{0,24}?)\**\s?[:：=＝]")
 _FINGERPRINT = r"(?i)\s*[(（]([0-9a-f]{6})[)）]$"
+_CHINESE = re.compile(r"[\u3400-\u9fff]+")  # such a name has its family name first, and no space
 _LONGEST_LINE = 500
 HEADING_LINES = 20  # in which a work may say these things
 
@@ -65,7 +66,8 @@ def name_in(details: Mapping[str, str]) -> str:
     if name and (first or last in name):
         return name
     # Beside "Surname", the column "Name" holds the first name.
-    return f"{name or first} {last}".strip()
+    first = name or first
+    return last + first if _CHINESE.fullmatch(last + first) else f"{first} {last}".strip()
 
 
 def student_in(details: Mapping[str, str]) -> str | None:

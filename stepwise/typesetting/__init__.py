@@ -1,6 +1,6 @@
 """Set one format-neutral markup in each format. See docs/formats.md."""
 
-from stepwise.typesetting.manuscript import Manuscript, Passage
+from stepwise.typesetting.manuscript import Manuscript, Passage, joined
 from stepwise.typesetting.markers import ROUNDED, marked_wrong, quote
 from stepwise.typesetting.templating import environment, locating_errors
 from stepwise.typesetting.typesetter import (
@@ -18,6 +18,7 @@ __all__ = [
     "Manuscript",
     "Passage",
     "environment",
+    "joined",
     "locating_errors",
     "marked_wrong",
     "quote",

@@ -22,6 +22,8 @@ class Attachments:
     ) -> None:
         self._manuscript, self._stem = manuscript, stem
         self._has_figures = any(of_kind("figure", blocks))
+        heads = {block.running for block in blocks if block.running}
+        self.running = heads.pop() if len(heads) == 1 else ""  # if one holds for every page
         names = [block.text for block in of_kind("passage", blocks)]
         passages = [cast(Passage, manuscript.attachments[name]) for name in names]
         texts, self.images = convert(passages, format)
@@ -31,9 +33,12 @@ class Attachments:
         return cast("Picture", self._manuscript.attachments[figure.text])
 
     def caption(self, figure: Block) -> str:
-        caption = self.picture(figure).caption
+        picture = self.picture(figure)
+        if picture.number is None:
+            return picture.caption
+        number, caption = picture.number or figure.number, picture.caption
         return self._worded(
-            Message("Figure %(number)s. %(caption)s", number=figure.number, caption=caption)
+            Message("Figure %(number)s. %(caption)s", number=number, caption=caption)
         )
 
     def continued(self, title: str) -> str:

@@ -1,6 +1,6 @@
 """A document before it has a format."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,3 +21,9 @@ class Manuscript(NamedTuple):
     lang: str = "en"
     attachments: Mapping[str, object] = {}
     templates: Path | None = None  # a folder whose templates override ours
+
+
+def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript:
+    markup = f"\n\n{between}\n\n".join(part.markup for part in parts)
+    attachments = {name: each for part in parts for name, each in part.attachments.items()}
+    return parts[0]._replace(markup=markup, attachments=attachments)

@@ -12,7 +12,9 @@ _CELL = re.compile(r"((?:\$[^$]*\$|[^|])*)\|")
 _HEADINGS = {"#": "title", "##": "step", "##*": "step", "###": "subheading"}
 _CONTINUED = ("paragraph", "remark", "list")
 _COMMANDS = ("!figure", "!passage", "!room", "!newpage", "!masthead")
+_DIRECTIONS = ("!keep", "!release", "!depth", "!running")  # which only say how later blocks are set
 _MASTHEAD_CELLS = 4
+_KEPT_ROOM = 14
 
 
 class Block:
@@ -20,7 +22,8 @@ class Block:
 
     `entries` holds the items of a list, the formulas of displays that follow one another, or a
     masthead's title, course, author and date. `text` is the attachment's name in a figure or a
-    passage. `number` counts steps and figures, and the lines of a room.
+    passage. `number` counts steps and figures, and the lines of a room. `keeps` ties a block to the
+    next on one page, `depth` lowers a heading, and `running` starts a new head for the pages.
     """
 
     def __init__(self, kind: str, text: str = "") -> None:
@@ -28,13 +31,14 @@ class Block:
         self.text = text
         self.number = 0
         self.is_in_step = False
+        self.keeps, self.depth, self.running = False, 0, ""
         self.entries: list[str] = []
         self.rows: list[list[str]] = []
         self.children: list[Block] = []
 
 
 def read_blocks(markup: str) -> list[Block]:
-    blocks = _blocks(map(str.strip, markup.split("\n")), is_folded=False)
+    blocks = _directed(_blocks(map(str.strip, markup.split("\n")), is_folded=False))
     _number_steps(blocks, is_in_step=False)
     for number, figure in enumerate(of_kind("figure", blocks), 1):
         figure.number = number
@@ -48,6 +52,16 @@ def of_kind(kind: str, blocks: list[Block]) -> Iterator[Block]:
             yield block
         if block.children:
             yield from of_kind(kind, block.children)
+
+
+def level_of(heading: Block) -> int:
+    """Return the level of a heading, from 1 to 6."""
+    return min(("title", "step", "subheading").index(heading.kind) + 1 + heading.depth, 6)
+
+
+def split_room(room: Block) -> tuple[int, int]:
+    """Return the lines that stay with what is asked, and those that a page's end may cut off."""
+    return min(room.number, _KEPT_ROOM), max(room.number - _KEPT_ROOM, 0)
 
 
 def split_prose(text: str) -> list[str]:
@@ -95,7 +109,7 @@ def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
         elif mark == ":::":
             blocks.append(Block("fold", rest))
             blocks[-1].children = _blocks(lines, is_folded=True)
-        elif mark in _COMMANDS:
+        elif mark in _COMMANDS or mark in _DIRECTIONS:
             blocks.append(_command(mark[1:], rest))
         elif mark == ">":
             blocks.append(Block("remark", rest))
@@ -115,6 +129,28 @@ def _blocks(lines: Iterator[str], is_folded: bool) -> list[Block]:
     if is_folded:
         raise ValueError("A ::: is not closed")
     return blocks
+
+
+def _directed(blocks: list[Block]) -> list[Block]:
+    """Return the blocks with the directions applied, and with no break that leaves a page empty."""
+    printed: list[Block] = []
+    keeps, depth, running = False, 0, ""
+    for block in blocks:
+        match block.kind:
+            case "keep":
+                keeps = True
+            case "release":
+                keeps = printed[-1].keeps = False
+            case "depth":
+                depth = int(block.text)
+            case "running":
+                running = block.text
+            case "newpage" if not printed or printed[-1].kind == "newpage":
+                pass
+            case _:
+                block.keeps, block.depth, block.running, running = keeps, depth, running, ""
+                printed.append(block)
+    return printed[:-1] if printed and printed[-1].kind == "newpage" else printed
 
 
 def _command(kind: str, argument: str) -> Block:

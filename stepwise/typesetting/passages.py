@@ -26,7 +26,7 @@ LATEX_PREAMBLE = r"""\usepackage{amssymb,mathtools,bm,graphicx,array,calc,longta
   \ifdim\ht0>0.65\textheight\sbox0{\resizebox{!}{0.65\textheight}{\usebox0}}\fi\usebox0}}"""
 
 # Code and dollar formulas come first, so that the brackets inside them are left alone.
-_BRACKETED_FORMULA = (
+CODE_OR_FORMULA = (
     r"(?s)(`+|~~~+).*?\1|\$\$.*?\$\$|\$[^$\n]+\$|\\\\|\\\((?P<inline>.+?)\\\)"
     r"|\\\[(?P<display>.+?)\\\]"
     r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather)\*?)\}.*?\\end\{(?P=name)\})"
@@ -36,7 +36,7 @@ _BRACKETED_FORMULA = (
 def convert(passages: Sequence[Passage], format: str) -> tuple[list[str], dict[str, bytes]]:
     """Return each passage in the format's language, and the image files that PDF and Word need."""
     if format == "markdown" or not passages:
-        texts = [re.sub(_BRACKETED_FORMULA, _with_dollars, p.markdown) for p in passages]
+        texts = [re.sub(CODE_OR_FORMULA, _with_dollars, p.markdown) for p in passages]
         return [text.strip("\n") for text in texts], {}
     texts, paths = _through_pandoc(passages, _TARGETS.get(format, format))
     if format in ("pdf", "docx"):

@@ -13,6 +13,7 @@ from jinja2.runtime import Context
 from stepwise import __version__
 from stepwise.core.errors import InputError
 from stepwise.core.registry import TEMPLATE_FOLDERS
+from stepwise.typesetting import markup
 from stepwise.typesetting.formats import html, latex, markdown, slides, tables, terminal, tex_text
 from stepwise.typesetting.markers import quote
 
@@ -38,6 +39,9 @@ _FILTERS = {
     "html_math": html.math,
     "html_sections": html.sections,
     "numeric_columns": tables.numeric_columns,
+    "level_of": markup.level_of,
+    "split_room": markup.split_room,
+    "css_escaped": lambda text: "".join(f"\\{ord(character):06x}" for character in text),
     "quote": quote,
 }
 

@@ -1,13 +1,14 @@
 """The step log as a reader sees it: numbered stages, each of one or more logged steps."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from stepwise.core.registry import RESULTS
 from stepwise.writing.narration import Narrator
 
 _HEADING = re.compile(r"^ *## (.*)", re.MULTILINE)
+LEAST_ROOM, _MOST_ROOM = 4, 12
 
 
 class Stage(NamedTuple):
@@ -36,3 +37,12 @@ def stages_of(narrator: Narrator, left_out: Collection[str] = ()) -> list[Stage]
         told.add(key)
         stages[-1].steps[key] = markup
     return stages
+
+
+def room_for(stages: Iterable[Stage]) -> int:
+    """Lines to write in, judged by the working that is left out."""
+    markup = "".join(step for stage in stages for step in stage.steps.values())
+    return min(
+        LEAST_ROOM + markup.count("$$") + markup.count("\\qquad") // 2 + markup.count("\\\\") // 3,
+        _MOST_ROOM,
+    )

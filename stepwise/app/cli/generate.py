@@ -41,8 +41,13 @@ _LIMITED = {
 @click.option(
     "--case",
     **one_of(CASES),
-    help="A repeated or zero eigenvalue, a singular Sw, or PCA and LDA disagreeing.",
+    help="A repeated or zero eigenvalue, a singular Sw, "
+    "PCA and LDA disagreeing, or classes that overlap.",
 )
+@click.option("--parts", metavar="NAMES", help="What to ask for, such as covariance,eigenvalues.")
+@click.option("--marks", metavar="NUMBERS", help="The marks of each part, such as 2,3.")
+@click.option("--course", metavar="TEXT", help="The course, to stand under the title.")
+@click.option("--due", metavar="DATE", help="When the work is due.")
 @click.option(
     "--roster", type=click.Path(path_type=Path), help="A CSV or spreadsheet of the students."
 )
@@ -66,7 +71,7 @@ def command(
     stepwise generate lda --roster class.csv --format pdf -o week6
     """
     from stepwise.app.api import generate
-    from stepwise.classroom.homework.sets import require_free
+    from stepwise.classroom.homework.folders import require_free
 
     require_free(folder, force)
     homework = generate(method, progress=progress_bar("Searching"), **options)

@@ -7,7 +7,7 @@ from stepwise.core.method import Method, loaded
 
 NUMBERS = ("rational", "integer", "radical")
 
-CASES = ("repeated", "zero", "singular", "disagree")
+CASES = ("repeated", "zero", "singular", "disagree", "overlap")
 
 
 class Limits(NamedTuple):

@@ -99,7 +99,9 @@ class _Examiner:
         checker = Checker(problem, solution.marked_steps)
         # The steps for new points come last, but do not depend on every step before them.
         marked = [key for key in weights if not key.startswith("new_")]
-        if request.case in (None, "disagree") and not checker.exposes_common_mistakes(marked):
+        if request.case in (None, "disagree", "overlap") and not checker.exposes_common_mistakes(
+            marked
+        ):
             raise _RejectedError
         self._seen |= signatures
         if problem != solution.problem:

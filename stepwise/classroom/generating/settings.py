@@ -1,9 +1,10 @@
 """Reads a lecturer's settings as a request, with the defaults of its method."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
-from stepwise.classroom.generating.feasibility import check_request
+from stepwise.classroom.generating.feasibility import check_request, rivals
 from stepwise.classroom.generating.proposer import proposer_of
 from stepwise.classroom.generating.request import CASES, NUMBERS, Limits, Request
 from stepwise.core import limits
@@ -11,7 +12,7 @@ from stepwise.core.errors import InputError
 from stepwise.core.method import Method
 from stepwise.core.options import DATA_OPTIONS
 from stepwise.core.places import located
-from stepwise.core.registry import OPTIONS
+from stepwise.core.registry import OPTIONS, results_of
 from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files
 from stepwise.reading.problems.problem_files import anchored
@@ -19,10 +20,12 @@ from stepwise.reading.problems.settings import (
     choice_of,
     keys_of,
     known_keys,
+    listed,
     read_method,
     read_options,
     whole_number,
 )
+from stepwise.reading.problems.weights import read_weights
 from stepwise.reading.tables.sources import entries_of
 
 DEFAULT_SEED = 1
@@ -41,7 +44,8 @@ def read_request(name: object, settings: Mapping[str, object]) -> Request:
     """Return the request, or refuse one that no search could meet. None means not set."""
     method = read_method(name)
     proposer = proposer_of(method)
-    stated = known_keys(settings, [*_RANGES, *_CHOICES, *(k for k in keys_of() if k != "method")])
+    known = [*_RANGES, *_CHOICES, "parts", "marks", *(k for k in keys_of() if k != "method")]
+    stated = _with_weights(known_keys(settings, known), method)
     own = {key: _read_own(key, stated.pop(key)) for key in [*stated] if key not in keys_of()}
     options = {**proposer.options, **_conventions(stated, method)}
 
@@ -73,6 +77,21 @@ def settings_of(request: Request) -> dict[str, object]:
     return {**shape, **classes, "numbers": request.numbers, **case, **bounds, **request.options}
 
 
+def _with_weights(stated: dict[str, Any], method: Method) -> dict[str, Any]:
+    """Return the settings with `parts` and `marks` as the weights of a problem file."""
+    names, marks = (listed(stated.pop(key, [])) for key in ("parts", "marks"))
+    if names and "weights" in stated:
+        raise rivals("parts", "weights")
+    if marks and len(marks) != len(names):
+        raise InputError("Give one number in marks for each name in parts.")
+    weights = {}
+    for name, own in zip_longest(names, marks):
+        with located("parts"):
+            [key, *_] = read_weights({name: 1}, method)
+        weights[key] = own or results_of(method)[key].marks or 1
+    return stated | {"weights": weights} if weights else stated
+
+
 def _read_own(name: str, value: object) -> Any:
     with located(name):
         if name in _CHOICES:
@@ -91,15 +110,15 @@ def _conventions(stated: Mapping[str, object], method: Method) -> dict[str, obje
     return {
         name: read[name]
         if name in read and OPTIONS[name].kind in ("choice", "flag", "integer")
-        else _toml_value(value)
+        else toml_value(value)
         for name, value in anchored(stated, Files()).items()
     }
 
 
-def _toml_value(value: object) -> object:
+def toml_value(value: object) -> object:
     """Return the value for a problem file. A non-integer becomes text, which keeps it exact."""
     if isinstance(value, Mapping):
-        return {str(name): _toml_value(each) for name, each in value.items()}
+        return {str(name): toml_value(each) for name, each in value.items()}
     if is_list(value):
-        return list(map(_toml_value, entries_of(value)))
+        return list(map(toml_value, entries_of(value)))
     return value if type(value) is int else text_of(value)

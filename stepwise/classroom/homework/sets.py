@@ -1,6 +1,7 @@
 """A set of variants, and the files that it is saved as."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
@@ -10,27 +11,24 @@ import tomli_w
 
 from stepwise.classroom.generating import search
 from stepwise.classroom.generating.settings import read_request, settings_of
+from stepwise.classroom.homework.folders import Files, copy_count, made, roster_file, save_set
 from stepwise.classroom.homework.tasks import Task
-from stepwise.classroom.marking.exercise import LazyDocument, joined
+from stepwise.classroom.marking.exercise import LazyDocument
 from stepwise.classroom.marking.report import Progress
-from stepwise.classroom.marking.roster import ANSWERS, PROBLEMS, RECORD, REQUEST
-from stepwise.classroom.marking.tables import EXCEL_ENCODING, as_csv
-from stepwise.core import limits
-from stepwise.core.errors import InputError, Message, speaking
+from stepwise.classroom.marking.roster import ANSWERS, PROBLEMS, REQUEST
+from stepwise.core.errors import Message, speaking
 from stepwise.core.language import asked_language
 from stepwise.core.places import located
 from stepwise.documents.document import Document
-from stepwise.reading.problems.settings import choice_of, whole_number
-from stepwise.reading.rosters import Student, read_roster
+from stepwise.documents.questions.copies import key_to
+from stepwise.reading.cells import text_of
+from stepwise.reading.problems.settings import choice_of
+from stepwise.reading.rosters import read_roster
 from stepwise.saving import output
-from stepwise.saving.folders import write_folder
-from stepwise.typesetting import Manuscript
+from stepwise.typesetting import Manuscript, joined
 from stepwise.writing.json_output import dump
 
-DEFAULT_COUNT = 10
-MANIFEST = ".stepwise-set"
-
-Files = dict[Path, bytes]
+_HEADING = ("course", "due")
 
 
 class Homework(Sequence[Task]):
@@ -42,15 +40,24 @@ class Homework(Sequence[Task]):
         settings: Mapping[str, object],
         progress: Progress,
     ) -> None:
-        self.request = read_request(method, settings)
+        self._heading = {key: text_of(settings[key]) for key in _HEADING if settings.get(key)}
+        self.request = read_request(
+            method, {k: v for k, v in settings.items() if k not in _HEADING}
+        )
         students = (
             [] if roster is None else read_roster(Path(roster), asked_language(settings) or "en")
         )
-        numbers = range(1, _count(count, len(students)) + 1)
+        with located("count"):
+            numbers = range(1, copy_count(count, len(students)) + 1)
         found = search.variants(self.request)
         self._variants = [next(found) for _ in progress(numbers)]
-        self._tasks = [Task(*each) for each in zip_longest(numbers, self._variants, students)]
-        self.lang = self[0].solution.lang
+        self.lang = self._variants[0].solution.lang
+        due = Message("Due: %(date)s", date=self._heading.get("due")).in_language(self.lang)
+        heading = [due if key == "due" else text for key, text in self._heading.items()]
+        listed = zip_longest(numbers, self._variants, students)
+        self._tasks = [
+            Task(number, variant, student, heading) for number, variant, student in listed
+        ]
 
     def __len__(self) -> int:
         return len(self._tasks)
@@ -78,9 +85,9 @@ class Homework(Sequence[Task]):
         """The answers to every part of every variant, with no working."""
 
         def manuscript() -> Manuscript:
-            head = self[0].exercise.narrate("homework/key.jinja", theory="", seed=self.request.seed)
-            entries = [t.exercise.narrate("homework/key_entry.jinja", variant=t) for t in self]
-            return joined([head, *entries], "")
+            look = self[0].solution.problem
+            title = look.title or look.method.title.in_language(self.lang)
+            return key_to([(x.copy, [x.posed]) for x in self], title, self.request.seed, look)
 
         return LazyDocument(
             self.lang, manuscript, lambda: dump({"variants": [task.key_fields() for task in self]})
@@ -96,33 +103,27 @@ class Homework(Sequence[Task]):
         progress: Progress = iter,
     ) -> None:
         """Write the whole set or nothing. With `force`, it replaces an earlier set's files."""
-        with speaking({"lang": self.lang}):
-            with located("format"):
-                format = choice_of(format, output.SET_FORMATS)
-            with located("export"):
-                export = export and choice_of(export, output.EXPORTS)
-            require_free(path := output.expanded(folder), force)
-            write_folder(path, self._files(format, export, progress), MANIFEST)
+        with speaking({"lang": self.lang}), located("export"):
+            export = export and choice_of(export, output.EXPORTS)
+        files = partial(self._files, export=export, progress=progress)
+        save_set(folder, format, force, self.lang, files)
 
     def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
-        def made(document: Document, name: str) -> Files:
-            return document.to_files(Path(name + output.ending_of(format)), format)
-
         for task in progress(self):
             yield {Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode()}
-            yield made(task.question, f"students/questions/{task.stem}")
+            yield made(task.question, f"students/questions/{task.stem}", format)
             yield {Path(ANSWERS, f"{task.stem}.txt"): task.answer_sheet.to_bytes("text")}
-            yield made(task.worked_solution, f"solutions/{task.stem}")
-        yield made(self.questions, "students/questions")
-        yield made(self.key, "key")
+            yield made(task.worked_solution, f"solutions/{task.stem}", format)
+        yield made(self.questions, "students/questions", format)
+        yield made(self.key, "key", format)
         record = {
             "method": self.request.method.name,
             "count": len(self),
+            **self._heading,
             **settings_of(self.request),
         }
         yield {Path(REQUEST): tomli_w.dumps(record).encode()}
-        if students := [task.student for task in self if task.student]:
-            yield {Path(RECORD): as_csv([Student._fields, *students]).encode(EXCEL_ENCODING)}
+        yield roster_file([task.student for task in self if task.student])
         if export:
             from stepwise.classroom.platforms.moodle import moodle_xml
 
@@ -135,27 +136,3 @@ class Homework(Sequence[Task]):
         return (
             f"<Homework: {len(self)} variants of {self.request.method}, seed {self.request.seed}>"
         )
-
-
-def require_free(folder: Path, force: bool) -> None:
-    """Refuse a folder that is not empty, unless `force` is set."""
-    with output.writing(folder):
-        if folder.exists() and any(folder.iterdir()) and not force:
-            raise InputError(
-                "%(path)s is not empty. Write somewhere else, or add --force, which replaces an "
-                "earlier set and keeps your own files.",
-                path=folder,
-            )
-
-
-def _count(stated: object, students: int) -> int:
-    with located("count"):
-        stated = (students or DEFAULT_COUNT) if stated is None else stated
-        count = whole_number(stated, 1, limits.VARIANTS)
-    if count < students:
-        raise InputError(
-            "The roster has %(students)s students, so count = %(count)s is too few. Take it out.",
-            students=students,
-            count=count,
-        )
-    return count

@@ -7,9 +7,11 @@ from pathlib import Path
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.fingerprints import fingerprint
 from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
-from stepwise.core.errors import InputError, speaking
+from stepwise.classroom.papers.record import Record, record_in
+from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.language import asked_language
 from stepwise.documents.cases import solved
+from stepwise.documents.questions.copies import Copy
 from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
@@ -28,6 +30,10 @@ class Allotment:
     def __init__(self, exercise: Exercise, student: Student | None) -> None:
         self.exercise, self.student = exercise, student
         self.name = Path(exercise.name).stem
+
+    @property
+    def copy(self) -> Copy:
+        return Copy(Message("Variant %(number)s", number=self.name), str(self.student or ""))
 
     def json_fields(self, **content: object) -> dict[str, object]:
         """Return the content after the names of the variant and the student."""
@@ -52,6 +58,7 @@ class Assignment:
         self.common: Exercise | None = None  # for everyone who names no problem of their own
         self.is_a_set = False
         self.roster: Roster | None = None
+        self.paper: Record | None = None
         with speaking(options, problem):
             self._read(problem)
 
@@ -66,8 +73,9 @@ class Assignment:
             self.common = Exercise(solved(read, names_in(self._options)))
             self._inputs += map(Files().existing, named_in(problem.values()))
         elif (path := expanded(problem)).is_dir():
-            home = set_around(path)
-            self.is_a_set = home is not None
+            self.paper = record_in(path)
+            home = path if self.paper else set_around(path)
+            self.is_a_set = home is not None and not self.paper
             self.folder = home / PROBLEMS if home else path
             if home and (home / RECORD).is_file():
                 self.roster = Roster(home / RECORD)
@@ -92,7 +100,7 @@ class Assignment:
         """Return the folder's problems: one per student with a roster, or else one per file."""
         assert self.folder is not None
         with speaking(self._options):
-            if self.roster:
+            if self.roster and not self.paper:
                 files = [(self._inside_folder(s.problem), s) for s in self.roster.students]
                 return [Allotment(self._from_file(file), student) for file, student in files]
             paths = sorted(self.folder.glob("[!.]*.toml"), key=lambda p: (len(p.name), p.name))
@@ -111,6 +119,9 @@ class Assignment:
                 folder=self.folder,
             )
         return self.common
+
+    def exercise_in(self, name: str) -> Exercise:
+        return self._from_file(self._inside_folder(name))
 
     def _named_exercise(self, name: str, code: str) -> Exercise:
         path = self._inside_folder(name)

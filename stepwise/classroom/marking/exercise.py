@@ -39,10 +39,6 @@ def narrate_for_class(template: str, lang: str, **values: object) -> Manuscript:
     return Narrator(Problem(lang=lang), {}).manuscript(f"check/{template}.jinja", **values)
 
 
-def joined(parts: Sequence[Manuscript], between: str = "!newpage") -> Manuscript:
-    return parts[0]._replace(markup=f"\n\n{between}\n\n".join(part.markup for part in parts))
-
-
 def usual_marks(solution: Solution) -> dict[str, float]:
     """Return the parts that a question asks for, with their marks."""
     find, told = solution.problem.find, (key for key in solution.shown_steps if key in RESULTS)

@@ -67,13 +67,32 @@ class Feedback(Document):
         if exercise:
             remarks = [Remark(exercise.problem, finding, findings, hint) for finding in findings]
         self.findings = sorted(remarks, key=lambda remark: remark.line)
-        self.errors = [remark for remark in self.findings if remark.verdict == "wrong"]
         self.marks = marks_for(exercise, parts or exercise.parts, findings) if exercise else {}
 
-        self.out_of = sum(mark.out_of for mark in self.marks.values())
-        self.open_marks = sum(mark.open for mark in self.marks.values())
-        is_judged = self.out_of and any(remark.verdict not in UNJUDGED for remark in remarks)
-        self.earned = sum(mark.earned or 0 for mark in self.marks.values()) if is_judged else None
+    @property
+    def problem_name(self) -> str:
+        return self.exercise.name if self.exercise else ""
+
+    @property
+    def errors(self) -> list[Remark]:
+        return [remark for remark in self.findings if remark.verdict == "wrong"]
+
+    @property
+    def is_judged(self) -> bool:
+        return any(remark.verdict not in UNJUDGED for remark in self.findings)
+
+    @property
+    def out_of(self) -> float:
+        return sum(mark.out_of for mark in self.marks.values())
+
+    @property
+    def open_marks(self) -> float:
+        return sum(mark.open for mark in self.marks.values())
+
+    @property
+    def earned(self) -> float | None:
+        earned = sum(mark.earned or 0 for mark in self.marks.values())
+        return earned if self.out_of and self.is_judged else None
 
     @property
     def first_error(self) -> int | None:
@@ -132,10 +151,16 @@ class Feedback(Document):
         return of_work + of_lines
 
     def _manuscript_for(self, format: str) -> Manuscript:
+        return self.manuscript(format)
+
+    def manuscript(self, format: str, question: int | None = None) -> Manuscript:
+        """`question` is its number, where it is one of a paper's."""
         if self.exercise is None:
             return narrate_for_class("unmarked", self.lang, work=self)
         shows_work = format not in ("text", "markdown")
-        return self.exercise.narrate("check/feedback.jinja", work=self, shows_work=shows_work)
+        return self.exercise.narrate(
+            "check/feedback.jinja", work=self, shows_work=shows_work, question=question
+        )
 
     def _writers(self) -> Writers:
         return {"json": lambda: works_json([self])}

@@ -16,14 +16,12 @@ def works_json(works: Sequence["Feedback"]) -> str:
 
 
 def _work(work: "Feedback") -> dict[str, object]:
-    findings = []
-    if work.exercise is not None:
-        writer = Writer(work.exercise.problem.digits, {})
-        findings = [_finding(remark, writer, work.lang) for remark in work.findings]
+    writers = {each.digits: Writer(each.digits, {}) for each in work.findings}
+    findings = [_finding(remark, writers[remark.digits], work.lang) for remark in work.findings]
     return {
         "name": work.name,
         "student": work.student,
-        "problem": work.exercise and (work.exercise.name or None),
+        "problem": work.problem_name or None,
         "failure": work.failure and work.failure.in_language(work.lang),
         "first_error": work.first_error,
         "score": work.score,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from stepwise.classroom.marking.assignment import Allotment
-from stepwise.classroom.marking.exercise import Exercise, LazyDocument, joined
+from stepwise.classroom.marking.exercise import Exercise, LazyDocument
 from stepwise.core.registry import RESULTS
 from stepwise.documents.document import Document
-from stepwise.typesetting import Manuscript
+from stepwise.typesetting import Manuscript, joined
 from stepwise.writing.json_output import Writer, dump
 
 
@@ -32,7 +32,8 @@ def _page(exercise: Exercise, variant: Allotment | None = None) -> Manuscript:
     if exercise.branches[1:]:
         return joined([_page(Exercise(each), variant) for each in exercise.branches], "")
     mistaken = exercise.mistaken_values
-    return exercise.narrate("check/marking_key.jinja", mistaken=mistaken, variant=variant)
+    whose = variant.copy.markup(exercise.problem) if variant else ""
+    return exercise.narrate("check/marking_key.jinja", mistaken=mistaken, whose=whose)
 
 
 def _fields(exercise: Exercise) -> dict[str, object]:

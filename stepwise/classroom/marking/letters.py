@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -13,14 +14,18 @@ from stepwise.reading.works.reader import read_work
 from stepwise.syntax.names import Scope, targets_of
 from stepwise.syntax.trees.nodes import spelling
 
-_LETTERED = re.compile(r"(?i)\s*[(（]?([a-z])[)）.]\s*[:=]?\s*((?:sqrt|[^a-z=]|\\[a-z]+|\^T)*+)")
+_LETTERED = re.compile(
+    r"(?i)\s*(?:\d{1,2} ?)?[(（]?([a-z])[)）.]\s*[:=]?\s*((?:sqrt|[^a-z=]|\\[a-z]+|\^T)*+)"
+)
 
 
-def with_lettered_answers(work: Work, exercise: Exercise, problem_file: Path) -> Work:
+def with_lettered_answers(
+    work: Work, exercise: Exercise, steps: Callable[[], Mapping[str, str]]
+) -> Work:
     """Return the work with its lettered values named, where each is the only answer to its part."""
     found = {at: _LETTERED.fullmatch(line) for at, line in work.lines.items()}
     lettered = {at: each for at, each in found.items() if each and re.search(r"\d", each[2])}
-    parts = _parts(problem_file) if lettered else {}
+    parts = steps() if lettered else {}
     counts = Counter(each[1].lower() for each in lettered.values())
     answered = _named_results(work, exercise) if parts else set()
     named = {
@@ -44,7 +49,7 @@ def _named_results(work: Work, exercise: Exercise) -> set[str]:
     return {target.key for name in names for target in targets_of(name, scope)}
 
 
-def _parts(problem_file: Path) -> dict[str, str]:
+def parts_on_sheet(problem_file: Path) -> dict[str, str]:
     """Return each letter's step from the set's blank sheet, since the weights may have changed."""
     home = set_around(problem_file.parent)
     for sheet in (home / ANSWERS).glob(f"{problem_file.stem}[-.]*txt") if home else ():

@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from stepwise.classroom.marking.assignment import Assignment
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.feedback import Feedback
-from stepwise.classroom.marking.letters import with_lettered_answers
+from stepwise.classroom.marking.letters import parts_on_sheet, with_lettered_answers
 from stepwise.classroom.marking.report import Progress, Report, failure_message
 from stepwise.classroom.marking.roster import Roster, names_own_problem
+from stepwise.classroom.papers.marking import marked_paper
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.places import excerpt, located
 from stepwise.core.work import Finding
@@ -74,10 +76,14 @@ def _is_text(source: str | PathLike[str]) -> bool:
 def _feedback(
     assignment: Assignment, submission: Submission, author: Student | None, hint: str
 ) -> Feedback:
+    if assignment.paper:
+        return marked_paper(assignment.paper, assignment.exercise_in, submission, author, hint)
     exercise = assignment.exercise_for(submission, author)
     work = submission.read(exercise.checker.keys, exercise.problem)
     if assignment.folder:
-        work = with_lettered_answers(work, exercise, assignment.folder / exercise.name)
+        work = with_lettered_answers(
+            work, exercise, partial(parts_on_sheet, assignment.folder / exercise.name)
+        )
     findings = list(map(submission.with_encoding_named, exercise.checker.check(work)))
     if assignment.is_a_set:
         exercise.checker.forget()  # no other student has this variant

@@ -70,7 +70,7 @@ class Remark:
             )
         self.kind, self.slip, self.excerpts = finding.kind, finding.slip, finding.excerpts
         self.is_carried = "earlier-error" in self.notes
-        self.case = finding.case
+        self.case, self.digits = finding.case, problem.digits
         # A work with parameters is checked in numbers that mean nothing to its author.
         self.quotes_numbers = not problem.is_parametric
         self.is_compared = bool(finding.against_right) and self.quotes_numbers

@@ -60,8 +60,9 @@ def _names(kind: str, codes: Iterable[str], lang: str) -> list[str]:
 
 def gradebook(works: Sequence[Feedback], lang: str) -> str:
     exercises = dict.fromkeys(work.exercise for work in works if work.exercise)
-    marked = {key for work in works for key in work.marks}
-    keys = dict.fromkeys(key for exercise in exercises for key in exercise.keys if key in marked)
+    marked = dict.fromkeys(key for work in works for key in work.marks)
+    steps = (key for exercise in exercises for key in exercise.keys if key in marked)
+    keys = dict.fromkeys(steps) | marked
     header = _header(
         lang,
         *(Message("student"), Message("work"), Message("problem")),
@@ -71,7 +72,7 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
 
     def row(work: Feedback) -> list[Cell]:
         return [
-            *(work.student, work.name, work.exercise.name if work.exercise else None),
+            *(work.student, work.name, work.problem_name or None),
             *(work.score, work.earned, None if work.earned is None else work.out_of),
             *(
                 work.steps_written,

@@ -5,9 +5,7 @@ from itertools import takewhile
 
 from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.documents.derivation import Derivation
-from stepwise.writing.stages import Stage
-
-_LEAST_ROOM, _MOST_ROOM = 4, 12
+from stepwise.writing.stages import LEAST_ROOM, Stage, room_for
 
 # Results that repeat a value, or are a multiple or a root of it.
 _AXES = (
@@ -34,12 +32,6 @@ def hidden_with(keys: Iterable[str]) -> set[str]:
     return {hidden for key in keys for hidden in (key, *_ECHOES.get(key, ()))}
 
 
-def room_for(stages: Iterable[Stage]) -> int:
-    """Lines to write in, judged by the working that is left out."""
-    markup = "".join(step for stage in stages for step in stage.steps.values())
-    return min(_LEAST_ROOM + markup.count("$$") // 2 + markup.count("\\\\") // 3, _MOST_ROOM)
-
-
 def blanked(
     derivation: Derivation, stage: Stage, hidden: Collection[str], room: int | None
 ) -> Stage:
@@ -63,6 +55,6 @@ def blanked(
         title="" if shown else stage.title,
         asked=asked,
         known=[key for key in results if key not in hidden],
-        room=room or (room_for([stage]) if asked else _LEAST_ROOM),
+        room=room or (room_for([stage]) if asked else LEAST_ROOM),
     )
     return Stage(stage.title, dict.fromkeys(stage.steps, "") | shown | {rest[0]: blank})

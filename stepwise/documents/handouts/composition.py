@@ -1,99 +1,83 @@
-"""Turn the blocks of a handout into markup, for one edition."""
+"""Turn the blocks of a handout into markup, for one edition.
 
+Only what students see gets a number, so that the numbers of the two editions agree.
+"""
+
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING
+
+from markdown_it import MarkdownIt
 
 from stepwise.core.errors import InputError
 from stepwise.core.places import located
 from stepwise.documents.derivation import Derivation
-from stepwise.documents.handouts import selection
-from stepwise.documents.handouts.blanks import blanked, hidden_with, room_for
+from stepwise.documents.handouts.blanks import blanked, hidden_with
+from stepwise.documents.handouts.calls import Call
 from stepwise.documents.handouts.front_matter import FrontMatter
-from stepwise.documents.handouts.notes import Block
-from stepwise.documents.handouts.problems import Problems
+from stepwise.documents.questions.copies import Copy
+from stepwise.documents.questions.question import Question
 from stepwise.reading.cells import text_of
-from stepwise.reading.problems.settings import choice_of, listed, whole_number
+from stepwise.reading.problems.settings import choice_of, listed
 from stepwise.typesetting import Manuscript, Passage, quote
 from stepwise.writing.narration import Narrator
-from stepwise.writing.stages import Stage
 from stepwise.writing.theory import all_sections, sections_for, tell_theory
 
-MOST_ROOM, SKETCH_ROOM = 40, 10
+if TYPE_CHECKING:
+    from stepwise.typesetting.pictures import Picture
 
-
-class Call(NamedTuple):
-    """A block with its settings read and its problem solved. Steps are named by their keys."""
-
-    block: Block
-    own: dict[str, Any]
-    derivation: Derivation | None
-    shown: list[str]
-    blank: list[str]  # for an exercise, the steps that the student has to work
-    parts: list[str]
-    room: int | None
-
-
-def read_call(block: Block, problems: Problems) -> Call:
-    own, derivation = problems.read(block)
-    with located("room"):
-        room = whole_number(own["room"], 1, MOST_ROOM) if "room" in own else None
-    if derivation is None or block.kind not in ("problem", "exercise"):
-        return Call(block, own, derivation, [], [], [], room)
-    if block.kind == "exercise":
-        with located("parts"):
-            parts = selection.parts_named(own.get("parts"), derivation)
-        worked = _keys(selection.stages_up_to(parts[-1], derivation))
-        shown = parts if derivation.problem.detail == "brief" else worked
-        return Call(block, own, derivation, shown, worked, parts, room)
-    shown = _keys(derivation.stages)
-    if "steps" in own:
-        with located("steps"):
-            shown = _keys(selection.stages_named(own["steps"], derivation))
-    with located("blank"):
-        blank = _keys(selection.stages_named(own.get("blank", []), derivation))
-        if not set(blank) <= set(shown):
-            raise InputError("Only a step that is shown can be left blank. Add it to steps.")
-    return Call(block, own, derivation, shown, blank, [], room)
+SKETCH_ROOM = 10
 
 
 class Composer:
-    def __init__(self, front: FrontMatter, pieces: Sequence[Passage | Call], edition: str) -> None:
-        self._front, self._pieces = front, pieces
+    def __init__(
+        self, front: FrontMatter, pieces: Sequence[Passage | Call], edition: str, copy: Copy | None
+    ) -> None:
+        self._front, self._pieces, self._copy = front, pieces, copy
         self._is_for_students = edition == "student"
-        self._calls = [piece for piece in pieces if isinstance(piece, Call)]
+        self._calls = [x for x in pieces if isinstance(x, Call) and not x.block.is_private]
         self._attachments: dict[str, object] = {}
         self._sections: list[tuple[str, object]] = []  # the theory so far, with its conventions
-        self._examples: list[Derivation] = []
-        self._exercises = 0
+        self._last_example: tuple[Derivation | None, int | None] = None, None
+        self._counts = Counter[str]()
 
     def manuscript(self) -> Manuscript:
-        front, markup = self._front, []
-        if any(front.masthead):
-            markup.append(
-                "!masthead " + " | ".join(cell and quote(cell) for cell in front.masthead)
-            )
+        look, markup = self._front.presentation, []
+        if any(cells := self._front.masthead):
+            markup.append("!masthead " + " | ".join(cell and quote(cell) for cell in cells))
+        if self._copy:
+            markup.insert(0, self._copy.markup(look, is_running=True))
+            markup.append(self._copy.markup(look, has_blanks=self._is_for_students))
         for piece in self._pieces:
             if isinstance(piece, Passage):
                 markup.append(f"!passage {self._attach(piece)}")
+                markup += [f"!depth {level}" for level in _heading_levels(piece.markdown)[-1:]]
             else:
                 with piece.block.source.blamed():
                     markup.append(self._markup(piece))
-        shared = front.presentation
-        return Manuscript("\n\n".join(markup), shared.lang, self._attachments, shared.templates)
+        return Manuscript("\n\n".join(markup), look.lang, self._attachments, look.templates)
 
     def _markup(self, call: Call) -> str:
         kind, derivation = call.block.kind, call.derivation
         if kind == "theory":
             return self._theory(call)
+        if call.question:
+            return self._exercise(call, call.question)
         if kind == "data" or derivation is None:
             return "!newpage" if kind == "newpage" else ""
-        write = {"problem": self._example, "exercise": self._exercise, "figure": self._figure}[kind]
-        return write(call, derivation)
+        return (self._example if kind == "problem" else self._figure)(call, derivation)
+
+    def _number(self, kind: str, is_private: bool) -> int | None:
+        self._counts[kind] += not is_private
+        return None if is_private else self._counts[kind]
 
     def _theory(self, call: Call) -> str:
-        if "section" in call.own:
+        if "section" in call.stated.own:
             with located("section"):
-                sections = [choice_of(name, all_sections()) for name in listed(call.own["section"])]
+                sections = [
+                    choice_of(name, all_sections()) for name in listed(call.stated.own["section"])
+                ]
         elif call.derivation:
             sections = sections_for(call.derivation.problem)
         else:
@@ -112,77 +96,81 @@ class Composer:
         return "\n\n".join(markup)
 
     def _example(self, call: Call, derivation: Derivation) -> str:
-        is_whole = "steps" not in call.own
-        is_continued = not is_whole and any(
-            each.log is derivation.log for each in self._examples[-1:]
-        )
-        if not is_continued:
-            self._examples.append(derivation)
+        is_whole, is_private = "steps" not in call.stated.own, call.block.is_private
+        last, number = self._last_example
+        if not (is_continued := not is_whole and last is derivation):
+            number = self._number("example", is_private)
+            self._last_example = self._last_example if is_private else (derivation, number)
         # What an earlier block left blank in this problem stays blank.
-        so_far = self._calls[: self._calls.index(call) + 1]
-        hidden = self._hidden(derivation, (c for c in so_far if c.block.kind == "problem"))
+        so_far = (c for c in self._calls if c.block.source.line <= call.block.source.line)
+        withheld = _hidden(derivation, (c for c in so_far if c.block.kind == "problem"))
+        hidden = withheld if self._is_for_students else set()
+        stages = [stage for stage in derivation.stages if stage.steps.keys() <= set(call.shown)]
         return derivation.narrator.narrate(
             "handout/example.jinja",
-            number=len(self._examples),
+            number=number,
+            title=text_of(call.stated.settings.get("title", "")),
             is_continued=is_continued,
             is_whole=is_whole,
+            is_for_students=self._is_for_students,
             theory=derivation.theory(),
-            **self._working(call, derivation, hidden),
+            stages=[blanked(derivation, x, hidden, call.room) if hidden else x for x in stages],
+            shown=call.shown,
+            hidden=hidden,
+            figures=self._figures(call, derivation, set(call.shown) if is_private else withheld),
         )
 
-    def _exercise(self, call: Call, derivation: Derivation) -> str:
-        self._exercises += 1
-        rooms = dict.fromkeys(call.parts, 0)
-        if self._is_for_students:
-            spans = selection.stages_for_each(call.parts, derivation)
-            rooms = {key: call.room or room_for(stages) for key, stages in spans.items()}
-        return derivation.narrator.narrate(
+    def _exercise(self, call: Call, question: Question) -> str:
+        derivation = question.derivation
+        manuscript = question.manuscript(
             "handout/exercise.jinja",
-            number=self._exercises,
-            parts=rooms,
-            is_solved=not self._is_for_students,
-            is_whole=False,
-            theory=derivation.theory(),
-            **({} if self._is_for_students else self._working(call, derivation, set())),
+            self._figures(call, derivation, set(derivation.log)) if derivation else {},
+            number=self._number("exercise", call.block.is_private),
+            title=text_of(call.stated.settings.get("title", "")),
+            is_for_students=self._is_for_students,
+            theory=derivation.theory() if derivation else "",
         )
+        self._attachments |= manuscript.attachments
+        return manuscript.markup
 
-    def _working(self, call: Call, derivation: Derivation, hidden: set[str]) -> dict[str, object]:
-        stages = [stage for stage in derivation.stages if stage.steps.keys() <= set(call.shown)]
-        if hidden:
-            stages = [blanked(derivation, stage, hidden, call.room) for stage in stages]
-        figures = {
-            self._attach(derivation.draw(kind)): key
-            for kind, key in derivation.figures().items()
-            if key in call.shown and hidden.isdisjoint(derivation.steps_in(kind))
-        }
-        return {"stages": stages, "shown": call.shown, "hidden": hidden, "figures": figures}
+    def _figures(self, call: Call, derivation: Derivation, withheld: set[str]) -> dict[str, str]:
+        """Return the figures of a working, by name, each with the step that it follows."""
+        figures = {}
+        kinds = [pair for pair in derivation.figures().items() if pair[1] in call.shown]
+        for kind, key in sorted(kinds, key=lambda pair: call.shown.index(pair[1])):
+            is_private = call.block.is_private or not withheld.isdisjoint(derivation.steps_in(kind))
+            if not (is_private and self._is_for_students):
+                figures[self._numbered(derivation.draw(kind), is_private)] = key
+        return figures
+
+    def _numbered(self, picture: "Picture", is_private: bool) -> str:
+        return self._attach(picture._replace(number=self._number("figure", is_private)))
 
     def _figure(self, call: Call, derivation: Derivation) -> str:
+        own = call.stated.own
         with located("kind"):
-            kind = selection.figure_named(call.own.get("kind"), derivation)
+            kind = _figure_named(own.get("kind"), derivation)
             picture = derivation.draw(kind)
         drawn = [derivation]
         if kind == "comparison":
             others = (each.derivation for each in self._calls if each.derivation)
             drawn += (other for other in others if other.problem.data == derivation.problem.data)
-        if any(self._withheld(each).intersection(derivation.steps_in(kind)) for each in drawn):
-            return derivation.narrator.narrate("handout/sketch.jinja", room=SKETCH_ROOM)
-        if "caption" in call.own:
-            picture = picture._replace(caption=quote(text_of(call.own["caption"])))
-        return f"!figure {self._attach(picture)}"
+        shown = derivation.steps_in(kind)
+        if self._is_for_students and any(self._withheld(x).intersection(shown) for x in drawn):
+            number = self._number("figure", False)
+            return derivation.narrator.narrate(
+                "handout/sketch.jinja", room=SKETCH_ROOM, number=number
+            )
+        if "caption" in own:
+            picture = picture._replace(caption=quote(text_of(own["caption"])))
+        return f"!figure {self._numbered(picture, call.block.is_private)}"
 
     def _withheld(self, derivation: Derivation) -> set[str]:
         """Return the problem's blank steps, and the exercise answers that no example prints."""
         alike = [call for call in self._calls if _is_same_problem(call.derivation, derivation)]
         examples = [call for call in alike if call.block.kind == "problem"]
         printed = {key for call in examples for key in call.shown}
-        return self._hidden(derivation, examples) | (self._hidden(derivation, alike) - printed)
-
-    def _hidden(self, derivation: Derivation, calls: Iterable[Call]) -> set[str]:
-        if not self._is_for_students:
-            return set()
-        alike = (call for call in calls if _is_same_problem(call.derivation, derivation))
-        return hidden_with(key for call in alike for key in call.blank)
+        return _hidden(derivation, examples) | (_hidden(derivation, alike) - printed)
 
     def _attach(self, attachment: object) -> str:
         name = str(len(self._attachments) + 1)
@@ -190,8 +178,28 @@ class Composer:
         return name
 
 
-def _keys(stages: Iterable[Stage]) -> list[str]:
-    return [key for stage in stages for key in stage.steps]
+def _hidden(derivation: Derivation, calls: Iterable[Call]) -> set[str]:
+    """Return the steps of this problem that the blocks keep from students."""
+    alike = (call for call in calls if _is_same_problem(call.derivation, derivation))
+    return hidden_with(key for call in alike for key in call.blank)
+
+
+def _figure_named(written: object, derivation: Derivation) -> str:
+    """By default, the first that suits the problem."""
+    from stepwise import figures
+
+    if written is not None:
+        return choice_of(written, figures.all_kinds())
+    for kind in figures.suitable(derivation.problem, derivation.log):
+        return kind
+    raise InputError("No figure suits this problem. Take the block out.")
+
+
+def _heading_levels(markdown: str) -> list[int]:
+    if not re.search(r"(?m)^ {0,3}[#=-]", markdown):
+        return []
+    tokens = MarkdownIt().disable("inline").parse(markdown)
+    return [int(x.tag[1]) for x in tokens if x.type == "heading_open" and not x.level]
 
 
 def _is_same_problem(first: Derivation | None, second: Derivation) -> bool:

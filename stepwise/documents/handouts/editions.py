@@ -44,6 +44,16 @@ def for_instructor(notes: Source) -> list[str]:
     return [line or "" for line in _lines(overwritten(text, fences, _REMOVED))]
 
 
+def private_lines(notes: Source) -> set[int]:
+    """Return the indices of the lines inside the instructor's sections."""
+    text = "\n".join(notes.lines)
+    private = (div for div in _divs(text, Markdown(text)) if div.is_private)
+    spans = (
+        [text.count("\n", 0, x.start()) if x else len(notes.lines) for x in div] for div in private
+    )
+    return {line for first, last in spans for line in range(first, last)}
+
+
 def for_students(notes: Source) -> list[str | None]:
     """Return the lines of the notes, with None for each that students must not see.
 

@@ -1,7 +1,7 @@
 """Splits a file of notes into the lecturer's passages and the `stepwise` blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,10 +46,12 @@ class Block(NamedTuple):
     kind: str
     settings: dict[str, Any]
     source: Source
-    is_shown: bool  # in this edition
+    is_private: bool  # in a section for the instructor
 
 
-def read_body(source: Source, shown: Sequence[str | None]) -> list[Passage | Block]:
+def read_body(
+    source: Source, shown: Sequence[str | None], private: Collection[int]
+) -> list[Passage | Block]:
     """Return all blocks and one edition's passages. `shown` has each line as printed, or None."""
     pieces: list[Passage | Block] = []
     lines, done = source.lines, 0
@@ -75,7 +77,8 @@ def read_body(source: Source, shown: Sequence[str | None]) -> list[Passage | Blo
                     raise InputError(
                         "This block is not closed. End it with %(fence)s.", fence=token.markup
                     )
-                block = Block(_kind(call[1] or ""), fenced.toml(), fenced, shown[start] is not None)
+                is_private = start in private or shown[start] is None
+                block = Block(_kind(call[1] or ""), fenced.toml(), fenced, is_private)
             add_passage(start)
             pieces.append(block)
             done = stop

@@ -6,11 +6,13 @@ from stepwise.classroom.generating.feasibility import rivals
 from stepwise.classroom.generating.proposer import Settings
 from stepwise.classroom.generating.request import Request
 from stepwise.core.errors import InputError
+from stepwise.core.problem import Problem
+from stepwise.core.worksheet import Worksheet
 from stepwise.methods.shared import proposals
 
 
 class _Lda(proposals.ClassesProposer):
-    cases = ("zero", "singular", "disagree")
+    cases = ("zero", "singular", "disagree", "overlap")
 
     def classes(self, settings: Settings) -> int:
         return 3 if settings.get("case") == "zero" else 2
@@ -23,6 +25,14 @@ class _Lda(proposals.ClassesProposer):
 
     def rank(self, request: Request) -> int:
         return min(request.features, request.classes - 1)
+
+    def shows_the_case(self, problem: Problem, request: Request) -> bool:
+        """Whether the answer puts every sample into its own class, or with overlap does not."""
+        try:
+            separates = not Worksheet(problem)["error_rate"]
+        except InputError:
+            return False
+        return separates != (request.case == "overlap") and super().shows_the_case(problem, request)
 
     def faults(self, request: Request) -> Iterator[InputError]:
         if request.case == "zero" and request.classes == 2:

@@ -21,10 +21,15 @@ def read_weights(stated: object, method: Method) -> dict[str, float]:
         if not found:
             raise unknown_key(str(name), RESULTS)
         with located(excerpt(str(name))):
-            weight = float(number_of(value).value)
-            if weight < 0 or not isfinite(weight):
-                raise InputError("A weight must be a finite number, 0 or more.")
+            weight = read_marks(value)
         for key in (target.key for meaning in found for target in meaning):
             if weights.setdefault(key, weight) != weight:
                 raise InputError("%(key)s is set twice. Keep one.", key=key)
     return weights
+
+
+def read_marks(stated: object) -> float:
+    marks = float(number_of(stated).value)
+    if marks < 0 or not isfinite(marks):
+        raise InputError("A weight must be a finite number, 0 or more.")
+    return marks

@@ -3,7 +3,7 @@
 from stepwise.typesetting.formats.terminal import line
 from stepwise.typesetting.formulas.breaking import Line
 from stepwise.typesetting.markers import unquote
-from stepwise.typesetting.markup import Block, curled
+from stepwise.typesetting.markup import Block, curled, level_of
 
 ROWS_KEPT_TOGETHER = 10
 
@@ -27,9 +27,10 @@ def document_title(blocks: list[Block]) -> str:
 def heading(block: Block) -> tuple[int, str]:
     """Return the level of a heading, from 1, and its text with any number in front."""
     number = f"{block.number}.\u2002" if block.number else ""
-    return ("title", "step", "subheading").index(block.kind) + 1, number + block.text
+    return level_of(block), number + block.text
 
 
-def leads_on(following: Block | None) -> bool:
-    """Whether a paragraph must stay on the page of the block that follows it."""
-    return following is not None and following.kind in ("display", "table", "list", "room")
+def leads_on(block: Block, following: Block | None) -> bool:
+    """Whether a block must stay on the page of the one that follows it."""
+    is_introduced = following and following.kind in ("display", "table", "list", "room")
+    return block.keeps or (block.kind in ("paragraph", "remark") and bool(is_introduced))

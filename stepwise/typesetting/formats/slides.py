@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import count, groupby
 from math import ceil
 from typing import NamedTuple, Protocol
 
@@ -31,7 +31,7 @@ class HasPassages(Protocol):
 
 
 class Piece(NamedTuple):
-    """A unit that is never split: a paragraph, or an entry, row or line of a `whole`."""
+    """A unit that is never split: a paragraph or a formula, or an entry or row of a `whole`."""
 
     block: Block
     whole: object
@@ -190,12 +190,8 @@ def _parts(page: list[Piece]) -> list[Part]:
 
 def _pieces(block: Block) -> Iterator[Piece]:
     if block.kind == "display":
-        for stack in _stacks(block.entries):
-            has_fractions = any(r"\frac" in spell(line.head + line.body) for line in stack)
-            stretch = ARRAY_STRETCH if has_fractions else PLAIN_STRETCH
-            for line in stack:
-                tall = min(height(line.head + line.body, stretch=stretch), TALLEST)
-                yield Piece(block, stack, line, max(tall, LINE) + 0.4, _GAP - 0.4)
+        for stack in (each for formula in block.entries for each in _stacks(formula)):
+            yield Piece(block, stack, stack, min(_stack_height(stack), TALLEST), _GAP - 0.4)
     elif block.kind == "table":
         for columns in latex.table(block.rows, WIDTH):
             header, *rows = (_row_height(columns, index) for index in range(len(block.rows)))
@@ -212,12 +208,19 @@ def _pieces(block: Block) -> Iterator[Piece]:
         yield Piece(block, block, None, _prose_height(block.text, WIDTH - 1))
 
 
-def _stacks(formulas: list[str]) -> Iterator[list[Line]]:
-    """Break formulas into lines. One that will be shrunk to fit the height may be wider."""
-    for formula in formulas:
-        shrinking = max(1, height(parse_run(formula)) / TALLEST)
-        for stack in IN_EMS.displays([formula], WIDTH * shrinking):
-            yield from [stack] if shrinking == 1 else ([line] for line in stack)
+def _stacks(formula: str) -> list[list[Line]]:
+    """Break a formula into lines. It is shrunk to fit one slide, so a tall one gets wider lines."""
+    for shrinking in count(1, 0.15):
+        stacks = IN_EMS.displays([formula], WIDTH * shrinking)
+        if max(map(_stack_height, stacks), default=0) <= TALLEST * shrinking:
+            break
+    return stacks
+
+
+def _stack_height(stack: list[Line]) -> float:
+    runs = [line.head + line.body for line in stack]
+    stretch = ARRAY_STRETCH if any(r"\frac" in spell(run) for run in runs) else PLAIN_STRETCH
+    return sum(max(height(run, stretch=stretch), LINE) + 0.4 for run in runs)
 
 
 def _row_height(columns: list[Column], index: int) -> float:

@@ -1,7 +1,7 @@
 """Set a manuscript as PDF. The functions that the source calls are in templates/formats/pdf."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import cast
 
 from stepwise.typesetting.attachments import Attachments
@@ -18,7 +18,7 @@ from stepwise.typesetting.formats.typst_compiler import PASSAGE_START, compile_p
 from stepwise.typesetting.formats.typst_math import string
 from stepwise.typesetting.formulas.breaking import IN_EMS, Line, inline_on_page
 from stepwise.typesetting.manuscript import Manuscript, Passage
-from stepwise.typesetting.markup import Block, map_prose, of_kind, read_blocks
+from stepwise.typesetting.markup import Block, map_prose, of_kind, read_blocks, split_room
 from stepwise.typesetting.templating import environment
 
 _LINE_WIDTH = 47.8  # in ems
@@ -43,10 +43,16 @@ class _Body:
         self._attachments = manuscript.attachments
 
     def written(self, blocks: list[Block]) -> str:
-        pairs = zip_longest(blocks, blocks[1:])
-        return "\n\n".join(self._block(block, following) for block, following in pairs)
+        return "\n\n".join(starmap(self._placed, zip_longest(blocks, blocks[1:])))
 
-    def _block(self, block: Block, following: Block | None) -> str:
+    def _placed(self, block: Block, following: Block | None) -> str:
+        source = self._block(block)
+        if leads_on(block, following) and block.kind not in ("title", "step", "subheading"):
+            source = f"#lead-in[\n{source}\n]"
+        head = f"#set page(header: running({_prose(block.running)}))\n" if block.running else ""
+        return head + source
+
+    def _block(self, block: Block) -> str:
         match block.kind:
             case "masthead":
                 cells = (_prose(cell) if cell else "none" for cell in block.entries)
@@ -55,8 +61,7 @@ class _Body:
                 level, text = heading(block)
                 return f"#heading(level: {level}, {_prose(text, _LINE_WIDTH / 1.5)})"
             case "paragraph" | "remark":
-                call = f"{'remark' if block.kind == 'remark' else 'par'}({_prose(block.text)})"
-                return f"#lead-in({call})" if leads_on(following) else f"#{call}"
+                return f"#{'remark' if block.kind == 'remark' else 'par'}({_prose(block.text)})"
             case "list":
                 return f"#list({', '.join(map(_prose, block.entries))})"
             case "table":
@@ -74,7 +79,7 @@ class _Body:
                 line = cast(Passage, self._attachments[block.text]).line
                 return f"{PASSAGE_START}{line}\n#passage[\n{self.attached.passages[block.text]}\n]"
             case "room":
-                return f"#room({block.number})"
+                return f"#room{split_room(block)}"
             case "newpage":
                 return "#pagebreak(weak: true)"
         raise ValueError(f"Cannot typeset a {block.kind}")

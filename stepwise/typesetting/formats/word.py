@@ -21,7 +21,7 @@ from stepwise.typesetting.formats.word_math import (
     with_valid_equations,
 )
 from stepwise.typesetting.manuscript import Manuscript
-from stepwise.typesetting.markup import Block, read_blocks, split_prose
+from stepwise.typesetting.markup import Block, read_blocks, split_prose, split_room
 from stepwise.typesetting.programs import pandoc, script, workspace
 from stepwise.typesetting.templating import environment
 
@@ -29,7 +29,11 @@ Element = dict[str, object]
 
 _NO_ATTRIBUTES: list[object] = ["", [], []]
 _CELL_MARGINS = 1.2  # in ems
-_ROOM_LINE = '<w:p><w:pPr><w:pStyle w:val="Room"/></w:pPr></w:p>'
+_ROOM_LINE = 400  # in twentieths of a point
+_ROOM = (
+    '<w:p><w:pPr><w:pStyle w:val="Room"/><w:spacing w:after="{1}" w:line="{0}" w:lineRule="exact"/>'
+    "</w:pPr></w:p>"
+)
 _REFERENCE_PARTS = {
     "word/styles.xml": "styles",
     "word/document.xml": "page",
@@ -43,7 +47,8 @@ def to_docx(manuscript: Manuscript) -> bytes:
     body = _Body(manuscript, blocks)
     meta = {"lang": _element("MetaString", manuscript.lang)}
     tree = {"pandoc-api-version": [1, 23], "meta": meta, "blocks": list(body.elements(blocks))}
-    with workspace({**body.attached.images, "reference.docx": _reference(manuscript)}) as folder:
+    reference = _reference(manuscript, printed(body.attached.running))
+    with workspace({**body.attached.images, "reference.docx": reference}) as folder:
         docx = pandoc(
             *("--from=json", "--to=docx", "--output=-", "--reference-doc=reference.docx"),
             *("--fail-if-warnings", "--syntax-highlighting=none"),
@@ -54,13 +59,13 @@ def to_docx(manuscript: Manuscript) -> bytes:
     return _finished(docx, document_title(blocks))
 
 
-def _reference(manuscript: Manuscript) -> bytes:
+def _reference(manuscript: Manuscript, running: str) -> bytes:
     """Return the document from which pandoc takes the styles, the page and its footer."""
     templates = environment(manuscript.templates)
     return _zipped(
         {
             part: templates.get_template(f"formats/docx/{name}.jinja")
-            .render(lang=manuscript.lang)
+            .render(lang=manuscript.lang, running=running)
             .encode()
             for part, name in _REFERENCE_PARTS.items()
         }
@@ -95,9 +100,12 @@ class _Body:
 
     def elements(self, blocks: list[Block]) -> Iterator[Element]:
         for block, following in zip_longest(blocks, blocks[1:]):
-            yield from self._block(block, following)
+            keeps = leads_on(block, following)
+            elements = list(self._block(block, keeps))
+            is_foreign = block.kind in ("list", "passage")  # whose paragraphs have no style of ours
+            yield from [_div("Lead In", elements)] if keeps and is_foreign else elements
 
-    def _block(self, block: Block, following: Block | None) -> Iterator[Element]:
+    def _block(self, block: Block, keeps: bool) -> Iterator[Element]:
         match block.kind:
             case "masthead":
                 title, *details = block.entries
@@ -107,7 +115,7 @@ class _Body:
                 level, text = heading(block)
                 yield _element("Header", [level, _NO_ATTRIBUTES, _prose(text)])
             case "paragraph":
-                yield _styled("Lead In" if leads_on(following) else "Body Text", _prose(block.text))
+                yield _styled("Lead In" if keeps else "Body Text", _prose(block.text))
             case "remark":
                 yield _styled("Remark", _prose(block.text))
             case "list":
@@ -117,7 +125,9 @@ class _Body:
                 yield from map(_table, latex.table(block.rows, LINE_WIDTH))
             case "display":
                 for tex in displays(block.entries):
-                    yield _styled("Formula", [_math("DisplayMath", tex)])
+                    yield _styled(
+                        "Kept Formula" if keeps else "Formula", [_math("DisplayMath", tex)]
+                    )
             case "fold":
                 yield _styled("Substeps", _prose(block.text))
                 yield from self.elements(block.children)
@@ -127,7 +137,10 @@ class _Body:
             case "passage":
                 yield from json.loads(self.attached.passages[block.text])
             case "room":
-                yield _element("RawBlock", ["openxml", _ROOM_LINE * block.number])
+                yield _element(
+                    "RawBlock",
+                    ["openxml", _ROOM.format(*(lines * _ROOM_LINE for lines in split_room(block)))],
+                )
             case "newpage":
                 yield _element("Div", [["", ["newpage"], []], []])
             case _:
@@ -145,7 +158,11 @@ def _element(kind: str, content: object = None) -> Element:
 
 
 def _styled(style: str, content: list[Element]) -> Element:
-    return _element("Div", [["", [], [["custom-style", style]]], [_element("Para", content)]])
+    return _div(style, [_element("Para", content)])
+
+
+def _div(style: str, blocks: list[Element]) -> Element:
+    return _element("Div", [["", [], [["custom-style", style]]], blocks])
 
 
 def _math(kind: str, tex: str) -> Element:

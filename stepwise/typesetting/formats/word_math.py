@@ -22,7 +22,7 @@ def inlines(formula: str, room: float) -> list[str]:
 
 
 def displays(formulas: list[str]) -> Iterator[str]:
-    for stack in IN_EMS.displays(formulas, LINE_WIDTH):
+    for stack in IN_EMS.compact_displays(formulas, LINE_WIDTH):
         if len(stack) == 1:
             yield _tex(stack[0].head + stack[0].body)
             continue

@@ -86,6 +86,7 @@ class Picture(NamedTuple):
     shapes: Sequence[Shape]
     caption: str  # markup prose
     alt: str  # plain text
+    number: int | None = 0  # 0 takes its place in the document, and None has no number
 
 
 def tint(color: Color, strength: float) -> Color:

@@ -83,7 +83,9 @@ end
 
 function Div(div)
   if div.classes:includes("newpage") then
-    return pandoc.RawBlock("openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>')
+    -- A break after the last line could itself fall on a new page, and leave that empty.
+    local properties = '<w:pStyle w:val="Gap"/><w:pageBreakBefore/>'
+    return pandoc.RawBlock("openxml", "<w:p><w:pPr>" .. properties .. "</w:pPr></w:p>")
   end
 end
 

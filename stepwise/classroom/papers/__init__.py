@@ -1,0 +1,1 @@
+"""Papers of several questions, in a version for each student or each group."""
