@@ -21,6 +21,7 @@ import stepwise
 
 EXAMPLE = "[-1 -1 0 2 0; -2 0 0 1 1]"
 LECTURE = Path(__file__).parents[1] / "worked_examples" / "lecture" / "lecture.en.md"
+MIDTERM = LECTURE.parents[1] / "midterm" / "midterm.en.md"
 Row = tuple[str, list[object], int]
 
 
@@ -47,6 +48,8 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
     pdf = ["-o", folder / "out.pdf"]
     yield "The 2×5 example as PDF", ["pca", EXAMPLE, "-k", 1, "--samples", "columns", *pdf], 9
     yield "The lecture as PDF", ["handout", LECTURE, *pdf], 5
+    exam = ["--versions", 60, "--format", "pdf", "-o", folder / "exam", "--force"]
+    yield "60 versions of the mid-term, with solutions, as PDF", ["handout", MIDTERM, *exam], 1
 
     labelled = ["--label-column", "target", "-k", 2, *markdown]
     for name in ("iris", "wine", "digits"):

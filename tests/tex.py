@@ -40,3 +40,16 @@ def compile_latex(source: str, folder: Path) -> Path:
     ]
     assert not overfull, overfull
     return folder / "document.pdf"
+
+
+def convert_word(files: dict[str, bytes], folder: Path) -> dict[str, Path]:
+    """The PDF that LibreOffice makes of each Word file."""
+    require("soffice")
+    paths = [folder / f"{name}.docx" for name in files]
+    for path in paths:
+        path.write_bytes(files[path.stem])
+    # With the user's own profile, a LibreOffice that is already open would take over the job.
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "pdf", *paths]
+    subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=300)
+    return {path.stem: path.with_suffix(".pdf") for path in paths}

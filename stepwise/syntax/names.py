@@ -22,8 +22,8 @@ _LARGEST_EIGENVALUE = ("lambdamax", "largesteigenvalue", "最大特征值")
 # These name data or a size, so they must not match a result when case is ignored.
 _NOT_RESULTS = ("k", "d", "r", "f")
 _SIMPLIFIED = str.maketrans(
-    "樣數據陣資標準協變異關係內類別離總組間徵項單換貢獻釋載負結維構誤優則閾門檻臨預測個為佈錯屬歸規時體軸範徑",
-    "样数据阵资标准协变异关系内类别离总组间征项单换贡献释载负结维构误优则阈门槛临预测个为布错属归规时体轴范径",
+    "樣數據陣資標準協變異關係內類別離總組間徵項單換貢獻釋載負結維構誤優則閾門檻臨預測個為佈錯屬歸規時體軸範徑習題練問",
+    "样数据阵资标准协变异关系内类别离总组间征项单换贡献释载负结维构误优则阈门槛临预测个为布错属归规时体轴范径习题练问",
 )
 
 _GREEK = {"λ": "lambda", "μ": "mu", "σ": "sigma", "α": "alpha", "η": "eta", "ρ": "rho"}

@@ -1,8 +1,10 @@
 """Tells the step log in words and formulas, through one template for each rule."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from decimal import Decimal
 from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from math import isqrt
@@ -140,6 +142,15 @@ def _as_noun(caption: Message) -> str:
     return "the " + (text if text.startswith(_SURNAMES) else text[0].lower() + text[1:])
 
 
+def _aligned(column: Iterable[object]) -> list[str]:
+    """Return a table's column in LaTeX, with the same number of places in each decimal."""
+    cells = list(map(_latex, column))
+    if not all(re.fullmatch(r"-?[\d.]+", cell) for cell in cells):
+        return cells
+    places = max(len(cell.partition(".")[2]) for cell in cells)
+    return [f"{Decimal(cell):.{places}f}" for cell in cells]
+
+
 def _class_pair(pair_count: int, index: int) -> tuple[int, ...]:
     """Return the numbers of the two classes that make this one of all their pairs."""
     numbers = range(1, isqrt(2 * pair_count) + 2)
@@ -164,6 +175,7 @@ def _narrating(shared: jinja2.Environment) -> jinja2.Environment:
         "worded": _worded,
         "translated": lambda message: message.worded(_narrator.get().catalog.gettext),
         "as_noun": _as_noun,
+        "aligned": _aligned,
         "ordinal": lambda index: str(index + 1),
     }
     steps.filters |= {n: _of_printer(m) for n, m in vars(Printer).items() if n[0] != "_"}

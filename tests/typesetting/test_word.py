@@ -1,5 +1,4 @@
 import re
-import subprocess
 from io import BytesIO
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -7,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 from openxml_audit import OpenXmlValidator
 from printed_documents import AWKWARD, DOCUMENTS, EXAMPLES, awkward_solution, document
-from tex import pdf_text, require
+from tex import convert_word, pdf_text
 
 import stepwise
 from stepwise.core.language import LANGUAGES
@@ -46,19 +45,6 @@ def schema_errors(docx, folder):
     # A validator that is used again can take the footnotes of an earlier file for this one's.
     errors = OpenXmlValidator().validate(path).errors
     return [f"{error.part_uri} {error.path}: {error.description}" for error in errors]
-
-
-def drawn_by_libreoffice(files, folder):
-    """The text on the pages of each Word file, without white space."""
-    require("soffice")
-    paths = [folder / f"{name}.docx" for name in files]
-    for path in paths:
-        path.write_bytes(files[path.stem])
-    # With the user's own profile, a LibreOffice that is already open would take over the job.
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "pdf", *paths]
-    subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=300)
-    return {path.stem: "".join(pdf_text(path.with_suffix(".pdf")).split()) for path in paths}
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -102,7 +88,8 @@ def test_libreoffice_draws_the_equations(tmp_path):
         "lda": document("lda-five-points", "zh-Hant").to_bytes("docx"),
         "notes": notes(),
     }
-    for name, drawn in drawn_by_libreoffice(files, tmp_path).items():
+    for name, pdf in convert_word(files, tmp_path).items():
+        drawn = "".join(pdf_text(pdf).split())
         assert not set(drawn) & set("¿❑"), name
         runs = [text(run) for run in part(files[name]).iter(f"{MATH}t")]
         numbers = {run for run in runs if re.fullmatch(r"[\d.]{3,}", run)}

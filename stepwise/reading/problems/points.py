@@ -32,7 +32,7 @@ def with_new_points(
     if points.shape[1] != features:
         raise InputError(
             "The points have length %(length)s, but the samples have length %(features)s. "
-            'Give one point a row, or a list such as "(1, 2), (3, 4)".',
+            'Give one point per row, or a list such as "(1, 2), (3, 4)".',
             length=points.shape[1],
             features=features,
         )
@@ -84,7 +84,7 @@ def _positions(feature_names: tuple[str, ...], names: tuple[str, ...]) -> list[i
 
 
 def _image_paths(value: object, files: Files) -> list[Path]:
-    """The images and folders that `value` names: one, a list, or several parted by commas."""
+    """The images and folders that `value` names: one, a list, or several separated by commas."""
     if isinstance(value, str) and not files.existing(value):
         value = [name.strip() for name in value.split(",")]
     names = value if isinstance(value, list | tuple) else [value]
