@@ -107,6 +107,8 @@ def departures(settings, problem):
                 }
             elif name == "route":
                 is_in_force = value in ("auto", "gram" if problem.pairs_samples else "covariance")
+            elif name == "number_form":
+                is_in_force = value != "decimal"  # since the data is whole numbers
             else:
                 is_in_force = value == default_of(name, problem) or (
                     value is False and name == "standardize"

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import pytest
 from click.testing import CliRunner
-from stepwise.documents.handouts.selection import askable
 
 import stepwise
 from stepwise import InputError, figures
 from stepwise.app.cli import stepwise as command
 from stepwise.core.registry import RESULTS
+from stepwise.documents.questions.parts import askable
 
 POINTS = 'data = "[1 4 4 7 7 7; 1 2 4 2 4 5]"\nsamples = "columns"\n'
 PCA = f'method = "pca"\n{POINTS}'

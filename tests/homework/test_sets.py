@@ -78,8 +78,8 @@ def test_students_get_no_answers(tmp_path, method):
     for task in homework:
         lines = (task.question.render() + task.answer_sheet.render()).splitlines()
         rows = task.problem["data"].strip("[]").split("; ")
-        prose = [line for line in lines if not set(line) & set("⎡⎢⎣")]
-        assert len(lines) - len(prose) == 2 * len(rows)
+        prose = [line for line in lines if not re.search(r"[⎡⎢⎣]|Class \d: \(", line)]
+        assert len(lines) - len(prose) == 2 * len(rows)  # which are as many as the classes
         texts.add(re.sub(rf"{task.name}(\.toml \(\w{{6}}\))?", "", "\n".join(prose)))
     assert len(texts) == 1
     homework.save(tmp_path)

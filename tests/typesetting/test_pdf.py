@@ -14,7 +14,7 @@ from stepwise.typesetting.formats import typst_compiler
 from stepwise.typesetting.formats.typst import to_pdf
 from stepwise.typesetting.formats.typst_compiler import to_png
 
-MARGIN, PAGE_WIDTH, TOLERANCE = 70.87, 595.28, 5
+MARGIN, PAGE_WIDTH, TOLERANCE = 56.69, 595.28, 5
 
 
 def read(pdf, *options):

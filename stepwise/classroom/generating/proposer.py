@@ -45,6 +45,9 @@ class Proposer:
             return classes * (3 if features == 2 else 4)
         return 5 if features == 2 else 6
 
+    def usual_limits(self, classes: int) -> Limits:
+        return self.limits
+
     def usual_options(self, features: int) -> Settings:
         """Return the options that it sets once the number of features is known."""
         return {}

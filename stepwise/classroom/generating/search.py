@@ -94,11 +94,12 @@ class _Examiner:
             self._seen |= signatures
             raise _RejectedError("seen")
 
-        weights = stated.weights or usual_marks(solution)
+        usual = usual_marks(solution)
+        weights = stated.weights or usual
         problem = replace(stated, weights=weights)
         checker = Checker(problem, solution.marked_steps)
         # The steps for new points come last, but do not depend on every step before them.
-        marked = [key for key in weights if not key.startswith("new_")]
+        marked = [key for key in usual | weights if not key.startswith("new_")]
         if request.case in (None, "disagree", "overlap") and not checker.exposes_common_mistakes(
             marked
         ):

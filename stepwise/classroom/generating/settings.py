@@ -56,7 +56,7 @@ def read_request(name: object, settings: Mapping[str, object]) -> Request:
     features = own.get("features") or proposer.features(own | options)
     size = own.get("size") or proposer.size(own | options, features, classes)
     options = {**proposer.usual_options(features), **options}
-    usual = proposer.limits._asdict()
+    usual = proposer.usual_limits(classes)._asdict()
     bounds = Limits(**{key: own.get(f"max_{key}") or bound for key, bound in usual.items()})
     seed = own.get("seed", DEFAULT_SEED)
     numbers, case = own.get("numbers", NUMBERS[0]), own.get("case")

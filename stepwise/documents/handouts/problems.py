@@ -92,7 +92,7 @@ class Problems:
     def _with_new_data(self, settings: dict[str, Any], wanted: object) -> dict[str, Any]:
         """Return the settings with data that is tidy under them, and under the front matter's."""
         if not isinstance(wanted, Mapping):
-            raise InputError('This must be a table, as in { method = "pca", features = 2 }.')
+            raise InputError('This must be a table, as in { method = "NAME", features = 2 }.')
         asked = {key: value for key, value in settings.items() if key != "title"} | {**wanted}
         conventions = taken_by(read_method(asked.get("method")), self._front.conventions)
         usual = {k: v for k, v in conventions.items() if k not in _PRESENTATION}

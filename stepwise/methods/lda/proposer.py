@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from stepwise.classroom.generating.feasibility import rivals
 from stepwise.classroom.generating.proposer import Settings
-from stepwise.classroom.generating.request import Request
+from stepwise.classroom.generating.request import Limits, Request
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
 from stepwise.core.worksheet import Worksheet
@@ -19,6 +19,10 @@ class _Lda(proposals.ClassesProposer):
 
     def features(self, settings: Settings) -> int:
         return 2
+
+    def usual_limits(self, classes: int) -> Limits:
+        """More classes need more room to lie apart on one axis."""
+        return Limits() if classes == 2 else Limits(2 * classes**2, 9999, 999, eigenvalue=999)
 
     def freedom(self, request: Request) -> int:
         return request.size - request.classes

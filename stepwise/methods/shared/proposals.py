@@ -7,7 +7,7 @@ confirms every proposal.
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, pairwise
 from math import gcd
 from random import Random
 from typing import ClassVar
@@ -134,6 +134,8 @@ def _separated_classes(request: Request, labels: Sequence[int], random: Random) 
     else:
         spread = orthogonal_family(order - flat, request.size, 2, random, classes)
         contrasts = _contrasts(request, random)
+        if request.case != "overlap" and not flat:
+            contrasts[0] = _set_apart(contrasts[0], max(map(abs, spread[0])))
     between = [tuple(contrast[label - 1] for label in labels) for contrast in contrasts]
     scores = list(map(_plus, [zeros] * flat + spread, between + [zeros] * (order - len(between))))
     directions = [small_vector(order, 2 if order == 2 else 1, random) for _ in range(order)]
@@ -149,6 +151,13 @@ def _contrasts(request: Request, random: Random) -> list[Vector]:
     if request.numbers == "radical":
         return _overlapping(contrasts, random)
     return contrasts[:-1] if request.case == "zero" else contrasts
+
+
+def _set_apart(means: Vector, reach: int) -> Vector:
+    """Return the means stretched until a sample `reach` from its own is nearest to it."""
+    if not (gap := min(high - low for low, high in pairwise(sorted(means)))):
+        raise DeadEndError
+    return times(2 * reach // gap + 1, means)
 
 
 def _plus(left: Vector, right: Vector) -> Vector:
