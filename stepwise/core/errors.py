@@ -22,6 +22,14 @@ class Message:
             for name, value in values.items()
         }
 
+    def without_advice(self) -> "Message":
+        """Return the bare cause, which a message with advice on the input holds as its `fact`."""
+        if isinstance(fact := self.values.get("fact"), Message):
+            return fact
+        values = self.values.items()
+        bare = {k: v.without_advice() if isinstance(v, Message) else v for k, v in values}
+        return Message(self.text, **bare)
+
     def in_language(self, lang: str) -> str:
         return self.worded(catalog(lang).gettext)
 
@@ -52,6 +60,10 @@ class InputError(ValueError):
         super().__init__(text)
         self.message = Message(text, **values)
         self.lang = "en"
+
+    def at(self, place: object) -> "InputError":
+        """Return the refusal with `place` in front."""
+        return InputError("%(place)s: %(cause)s", place=place, cause=self.message)
 
     def __str__(self) -> str:
         return self.message.in_language(self.lang)

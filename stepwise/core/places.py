@@ -16,7 +16,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError("%(place)s: %(cause)s", place=place, cause=error.message) from None
+        raise error.at(place) from None
 
 
 def placed(place: object, notes: Iterable[Message]) -> list[Message]:

@@ -14,7 +14,7 @@ from stepwise.core.steps import Step
 from stepwise.core.worksheet import Worksheet
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.solution import Case, Solution
-from stepwise.numbers.parameters.regions import ParameterError, UndecidedError
+from stepwise.numbers.parameters.regions import Assumption, ParameterError, UndecidedError
 from stepwise.rules.cases import within
 from stepwise.writing.narration import Narrator
 from stepwise.writing.stages import Stage, stages_of
@@ -58,6 +58,30 @@ def _cases(
             yield Case(conditions, refusal=refusal.message)
 
 
+def _with_refusals_joined(cases: Sequence[Case]) -> list[Case]:
+    """Give each refusal as a plain fact, and make one case of neighbors that have the same."""
+    found: list[Case] = []
+    for each in cases:
+        case = each._replace(refusal=each.refusal and each.refusal.without_advice())
+        if found and (both := _joined(found[-1], case)):
+            found[-1] = both
+        else:
+            found.append(case)
+    return found
+
+
+def _joined(first: Case, second: Case) -> Case | None:
+    is_alike = first.refusal and str(first.refusal) == str(second.refusal)
+    if not is_alike or len(first.conditions) != len(second.conditions):
+        return None
+    pairs = list(zip(first.conditions, second.conditions, strict=True))
+    differing = [at for at, (one, other) in enumerate(pairs) if str(one) != str(other)]
+    if len(differing) != 1 or not (both := Assumption.joined(*pairs[differing[0]])):
+        return None
+    conditions = [both if at in differing else one for at, (one, _) in enumerate(pairs)]
+    return first._replace(conditions=conditions)
+
+
 class _SolutionByCases(Solution):
     """Its own values are those that are reached before the cases part."""
 
@@ -68,7 +92,7 @@ class _SolutionByCases(Solution):
         # A case that keeps a parameter shows what is stated as it was written.
         self._branches = sorted(solutions, key=_generality, reverse=True)
         self._model = self._branches[0]
-        self.problem, self.lang, self.cases = problem, problem.lang, cases
+        self.problem, self.lang, self.cases = problem, problem.lang, _with_refusals_joined(cases)
         self.shown_steps = _common_steps(problem, self._model.shown_steps)
 
     @cached_property

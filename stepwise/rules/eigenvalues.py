@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sympy.utilities.iterables import strongly_connected_components
 
-from stepwise.core.errors import InputError
+from stepwise.core.errors import InputError, Message
 from stepwise.core.steps import Step, Worked, rule
 from stepwise.numbers import (
     ONE,
@@ -122,6 +122,10 @@ def eigenvalues(
             "%(count)s of the eigenvalues of this matrix are complex, and only real ones are "
             "worked here. Check the entries: a symmetric matrix always has real eigenvalues.",
             count=missing,
+            fact=Message(
+                "%(count)s of the eigenvalues are complex, and only real ones are worked here.",
+                count=missing,
+            ),
         )
     factors.sort(key=lambda factor: factor.roots[0], reverse=True)
     roots = [root for f in factors for root in f.roots for _ in range(f.multiplicity)]

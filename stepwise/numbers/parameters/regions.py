@@ -30,6 +30,9 @@ SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">":
 class ParameterError(InputError):
     """The whole problem cannot be worked with its parameters, and not just one of its cases."""
 
+    def at(self, place: object) -> InputError:
+        return ParameterError("%(place)s: %(cause)s", place=place, cause=self.message)
+
 
 class Assumption(NamedTuple):
     """A chain such as 0 < ρ ≤ 1. One with a single side only names a parameter."""
@@ -47,6 +50,19 @@ class Assumption(NamedTuple):
         for left, relation, right in zip(self.sides, self.relations, self.sides[1:], strict=False):
             if relation[0] in "<>":
                 yield Assumption((right, left), (relation[0],))
+
+    def joined(self, following: Assumption) -> Assumption | None:
+        """Return one range for two cases of a parameter, if the second begins where this ends."""
+        (parameter, low, high), (other, start, end) = _ends(self), _ends(following)
+        if not (high and start) or repr(parameter) != repr(other) or high[0] != start[0]:
+            return None
+        if "<=" not in (high[1], start[1]):
+            return None
+        if low and end:
+            return Assumption((low[0], parameter, end[0]), (low[1], end[1]))
+        if low:
+            return Assumption((parameter, low[0]), (low[1].replace("<", ">"),))
+        return Assumption((parameter, end[0]), (end[1],)) if end else None
 
     def holds_at(self, point: Point) -> bool:
         try:
@@ -71,6 +87,9 @@ class UndecidedError(ParameterError):
         )
         super().__init__("%(cause)s", cause=cause)
         self.name, self.cases = name, cases
+
+    def at(self, place: object) -> InputError:
+        return self  # it is no fault of that place, and the solver must still split on it
 
 
 class Region:
@@ -220,6 +239,16 @@ class Region:
         if first.low is None:
             return Assumption((parameter, last.high), (above,))
         return Assumption((first.low, parameter, last.high), (below, above))
+
+
+def _ends(case: Assumption) -> tuple[Real, tuple[Real, str] | None, tuple[Real, str] | None]:
+    """Return a case's parameter, and its lower and upper end, each with "<" or "<="."""
+    if len(case.sides) == 3:
+        low, parameter, high = case.sides
+        return parameter, (low, case.relations[0]), (high, case.relations[1])
+    (parameter, value), [relation] = case.sides, case.relations
+    end = value, "<=" if "=" in relation else "<"
+    return parameter, None if "<" in relation else end, None if ">" in relation else end
 
 
 def _fixed_by(assumption: Assumption) -> Iterator[tuple[str, Real]]:

@@ -22,7 +22,10 @@ _RELATIONS = {
 }
 _RELATION = re.compile("|".join(f"({each})" for each in _RELATIONS.values()))
 _INTERVAL = re.compile(r"(.+?)\s*(?:\bin\b|∈|\\in\b)\s*([(\[])(.+),(.+)([)\]])")
-_ABSOLUTE = re.compile(r"(?:\|(.+)\||abs\((.+)\))\s*(<=?|≤)(.+)")
+_SIZE = r"(?:\|(?P<bars>[^|]+)\||abs\((?P<call>.+)\))"
+_SIZE_BELOW = re.compile(rf"{_SIZE}\s*(?P<sign>{_RELATIONS['<=']}|<)(?P<bound>[^|>]+)")
+_SIZE_ABOVE = re.compile(rf"(?P<bound>[^|<]+?)(?P<sign>{_RELATIONS['>=']}|>)\s*{_SIZE}")
+_MUCH = re.compile(r"<<|>>|[≪≫]|\\(?:ll|gg)(?![a-z])")
 _ANY_VALUE = re.compile(r"\s*(?:(?:is\s+)?real|(?:in|∈)\s*[Rℝ])$")
 _COMMANDS = re.compile(r"\\?(?:sqrt|[dt]?frac|cdot|times|left|right)|(?<=\d)[eE](?=[-+]?\d)")
 _TAKEN = ("lambda", "I", "T")  # an eigenvalue, the identity, and a transpose
@@ -74,12 +77,30 @@ def _chains(text: str) -> Iterator[tuple[list[str], list[str]]]:
 
 
 def _as_chain(piece: str) -> str:
-    """Rewrite "a in (0, 1]", "|a| < 1" and "a real"."""
+    """Rewrite "a in (0, 1]", "|a| < 1", "a > |b|" and "a real"."""
     if found := _INTERVAL.fullmatch(piece):
         below, above = ("<" + "=" * (found[at] in "[]") for at in (2, 5))
         return f"{found[3]} {below} {found[1]} {above} {found[4]}"
-    if found := _ABSOLUTE.fullmatch(piece):
-        return f"-({found[4]}) {found[3]} {found[1] or found[2]} {found[3]} {found[4]}"
+    if _MUCH.search(piece):
+        raise InputError(
+            '"%(text)s" sets no definite bound. Write one with < or >, as in "0 < b < a/10".',
+            text=excerpt(piece),
+        )
+    if found := _SIZE_BELOW.fullmatch(piece) or _SIZE_ABOVE.fullmatch(piece):
+        sign, inner = "<" if found["sign"] in ("<", ">") else "<=", found["bars"] or found["call"]
+        nearest = _RELATION.split(found["bound"])[0 if found.re is _SIZE_BELOW else -1]
+        if found.re is _SIZE_BELOW:
+            return f"-({nearest}) {sign} {inner} {sign} {found['bound']}"
+        above = sign.replace("<", ">")
+        if nearest != found["bound"]:
+            return f"{found['bound']} {above} {inner} {above} -({nearest})"
+        return f"-({nearest.strip()}) {sign} {inner} {sign} {nearest}"
+    if re.search(_SIZE, piece):
+        raise InputError(
+            'An absolute value may only be bounded from above, as in "|b| < a". Write "%(text)s" '
+            "without it, for one sign at a time.",
+            text=excerpt(piece),
+        )
     return _ANY_VALUE.sub("", piece)
 
 

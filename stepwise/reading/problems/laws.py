@@ -42,7 +42,11 @@ def _check_moments(law: str, matrix: Matrix) -> None:
         raise InputError(
             "The matrix has a negative eigenvalue, so it cannot be a covariance or scatter "
             "matrix: it must be positive semidefinite. Check its entries, give rounded ones "
-            "more digits, or use the method eigen."
+            "more digits, or use the method eigen.",
+            fact=Message(
+                "The matrix has a negative eigenvalue, so it cannot be a covariance or scatter "
+                "matrix."
+            ),
         )
     # Worked out in floats, a diagonal may end in 0.9999999999999998.
     if law == "correlation" and any(abs(x - 1) > Rational(1, 10**12) for x in matrix.diagonal()):

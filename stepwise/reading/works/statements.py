@@ -54,6 +54,7 @@ class _Reader:
         self._lead: list[str] = []
         self._opener = ""
         self._row, self._row_is_empty, self._is_listed = 0, True, False
+        self._is_after_a_gap = False  # whether an empty line parts it from the last statement
 
     def statements(self) -> list[Statement]:
         parser, tokens = self._parser, self._tokens
@@ -126,6 +127,7 @@ class _Reader:
         if kind in ("newline", "break"):
             self._row += not self._row_is_empty
             self._row_is_empty, self._is_listed = True, False
+            self._is_after_a_gap |= kind == self._tokens[self._parser.at - 2].kind == "newline"
             if kind == "newline" and not self._runs_on():
                 self._end_sentence()
             return
@@ -134,6 +136,8 @@ class _Reader:
         self._row_is_empty = False
         self._is_listed &= kind in (",", ";") or token.text in LISTING_WORDS
         if kind == "word":
+            if self._is_after_a_gap and self._sentence and not self._words:
+                self._end_sentence()  # a formula that ends in a name does not run on into prose
             self._words.append(token.text)
             self._lead.append(token.text)
         elif kind == "part":
@@ -204,7 +208,7 @@ class _Reader:
             self._lead = []
         if not is_row_operation(sides[-1].node):  # which labels the arrow, and leaves it open
             self._opener = ""
-        self._row_is_empty, self._is_listed = False, True
+        self._row_is_empty, self._is_listed, self._is_after_a_gap = False, True, False
 
     def _relation(self, sides: list[Side]) -> tuple[str, int] | None:
         """Take the sign that continues the chain, and return it with the next side's line."""

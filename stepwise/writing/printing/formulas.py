@@ -9,6 +9,7 @@ from stepwise.numbers.ground_types import from_domain
 from stepwise.numbers.parameters.parametric import (
     common_factor,
     from_parts,
+    from_polynomial,
     parts_of,
     region_of,
     value_at,
@@ -37,7 +38,11 @@ def formula(value: Real) -> Tex:
         return closed_form(value)
     scale, (rest,) = shared_factor([value])
     [((whole, nested), multiple)] = parts_of(scale, value.region).items()
-    return _product(value.region, multiple, whole, nested, rest)
+    product = _product(value.region, multiple, whole, nested, rest)
+    is_sum = whole == 1 and not nested and rest in (1, -1) and multiple.denom == 1
+    if is_sum and product.is_negative and product == f"-({join_terms(_terms(-value))})":
+        return join_terms(_terms(value))  # a + b, and not -(-a - b)
+    return product
 
 
 def assumption_latex(assumption: Assumption) -> str:
@@ -57,6 +62,8 @@ def shared_factor(values: Sequence[Real]) -> tuple[Real, list[Real]]:
     )
     rests = [{(x // whole, own - nested): m for (x, own), m in each.items()} for each in parts]
     factor = parts_of(common_factor(values), region)[NO_RADICAL]
+    if value_at(from_polynomial(region, factor.denom), region.sample) < 0:
+        factor = -factor
     left = [from_parts(region, {r: m / factor for r, m in each.items()}) for each in rests]
     return from_parts(region, {(whole, nested): factor}), left
 
@@ -94,7 +101,7 @@ def _over_root(
         return None
     value = from_parts(region, {NO_RADICAL: multiple}) * rest
     product = value * radicand
-    if len(repr(product)) >= len(repr(value)):
+    if len(repr(product).lstrip("-")) >= len(repr(value).lstrip("-")):
         return None
     factor = common_factor([product]) if isinstance(product, Parametric) else content([product])
     scale = parts_of(factor, region)[NO_RADICAL]
@@ -125,7 +132,8 @@ def _factors(region: Region, polynomial: Any) -> tuple[Real, list[Tex]]:
     ):
         value = from_parts(region, {NO_RADICAL: region.field(factor)})
         # Of a sum and its opposite, people write the one that is positive.
-        if len(factor) > 1 and value_at(value, region.sample) < 0:
+        is_turned = len(factor) > 1 and value_at(value, region.sample) < 0
+        if is_turned and not _terms(-value)[0].is_negative:
             value, number = -value, number * (-1) ** power
         base = join_terms(_terms(value))
         pieces.append(
