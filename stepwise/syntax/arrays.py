@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
 from stepwise.syntax.literals import Number
+from stepwise.syntax.parameters import could_be_declared, name_of
 
 
 class Array(NamedTuple):
@@ -78,9 +79,16 @@ def as_number(value: Value) -> Number:
 
 
 def not_a_number(text: str) -> InputError:
-    return InputError(
+    refusal = InputError(
         '"%(text)s" is not a number. Write one such as 3, -0.25, 2/5 or sqrt(2).',
         text=excerpt(text),
+    )
+    if not could_be_declared(text):
+        return refusal
+    return InputError(
+        '%(cause)s If it is a parameter, say where it lies, as in --assume "%(name)s > 0".',
+        cause=refusal.message,
+        name=name_of(text),
     )
 
 

@@ -7,13 +7,15 @@ import re
 from itertools import accumulate, pairwise
 
 from stepwise.core.errors import InputError
-from stepwise.syntax.arrays import Array, Value, not_a_number
-from stepwise.syntax.expressions import CLOSERS, ExpressionParser, multiplied
+from stepwise.syntax.arrays import Array, Value, as_number, not_a_number
+from stepwise.syntax.expressions import CLOSERS, ExpressionParser, multiplied, parse_number
 from stepwise.syntax.literals import Number
 
 _ROW_ENDS = (";", "\n", "\\\\")
 _NAME = r"(\\?[^\W\d][\w.]*(?:\{\d+\})?)[^\S\n]*(?:=|:(?=\s*\\?[({]))"
 _CONSTRUCTORS = {"array", "matrix", "Matrix", "tensor", "c", "float64", "float32", "int64"}
+_DIAGONALS = ("diag", "eye")
+_LARGEST_DIAGONAL = 100
 
 
 def parse_value(text: str) -> Value:
@@ -91,6 +93,28 @@ def _inner(bars: set[int], count: int) -> tuple[int, ...]:
     return tuple(sorted(bar for bar in bars if 0 < bar < count))
 
 
+def _diagonal(name: str, argument: Value) -> Array:
+    """Return the matrix that diag(1, 2) or eye(2) stands for."""
+    zero, one = parse_number("0"), parse_number("1")
+    if name == "eye":
+        order = as_number(argument).integer or 0
+        entries = [one] * min(order, _LARGEST_DIAGONAL + 1)
+    else:
+        entries = list(
+            map(as_number, argument.items if isinstance(argument, Array) else [argument])
+        )
+    if not 0 < len(entries) <= _LARGEST_DIAGONAL:
+        raise InputError(
+            "%(name)s makes a matrix of an order from 1 to %(limit)s.",
+            name=name,
+            limit=_LARGEST_DIAGONAL,
+        )
+    places = range(len(entries))
+    return Array(
+        tuple(Array(tuple(entries[i] if i == j else zero for j in places)) for i in places)
+    )
+
+
 class _ArrayParser(ExpressionParser):
     def __init__(self, text: str) -> None:
         super().__init__(text)
@@ -103,8 +127,9 @@ class _ArrayParser(ExpressionParser):
         return value
 
     def atom(self) -> Value:
-        if self._at_constructor():
-            self.take()
+        if self._at_constructor() and (name := self.take().text.rpartition(".")[2]) in _DIAGONALS:
+            with self.nested(spaces_separate=True):
+                return _diagonal(name, self.atom())
         opener = self.token
         if opener.text == "\n" and self.openers == [""] and self.peek(-1).text == "*":
             return self._rows("", spaces_separate=True)  # MATLAB prints 1.0e+03 * above a matrix
@@ -118,7 +143,8 @@ class _ArrayParser(ExpressionParser):
         return value
 
     def _at_constructor(self) -> bool:
-        return self.peek(1).text == "(" and self.token.text.rpartition(".")[2] in _CONSTRUCTORS
+        is_call = self.peek(1).text == "("
+        return is_call and self.token.text.rpartition(".")[2] in (*_CONSTRUCTORS, *_DIAGONALS)
 
     def _environment(self) -> Value:
         opener = self.take()
@@ -231,4 +257,6 @@ class _ArrayParser(ExpressionParser):
             follows = isinstance(self.sum(), Array)
             self.position = start
             return follows
+        if self._at_constructor() and self.token.text in _DIAGONALS:
+            return True
         return self.token.text in CLOSERS or self.token.text.startswith(r"\begin")

@@ -151,9 +151,9 @@ def name_refusal(name: str, scope: Scope) -> InputError:
         )
     keys = [key for key in RESULTS if key in scope.keys]
     symbols = [
-        f"{each.token}1" if each.class_names else (each.names or key).split()[0]
+        f"{each.class_names.split()[0]}1" if each.class_names else (each.names or key).split()[0]
         for key, each in results_of(scope.method).items()
-        if key in scope.keys
+        if key in scope.keys and "|" not in each.class_names and "^" not in each.class_names
     ]
     if meanings(name, Scope.of_any()):
         cause = Message('This problem has no "%(name)s" to check.', name=excerpt(name))
@@ -163,7 +163,7 @@ def name_refusal(name: str, scope: Scope) -> InputError:
         return InputError(
             '%(cause)s The nearest name is "%(nearest)s".', cause=cause, nearest=nearest
         )
-    return InputError("%(cause)s The steps are: %(names)s.", cause=cause, names=", ".join(symbols))
+    return InputError("%(cause)s The steps are: %(names)s.", cause=cause, names=", ".join(keys))
 
 
 def cues_in(words: str, scope: Scope) -> tuple[str, ...]:

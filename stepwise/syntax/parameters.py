@@ -22,8 +22,14 @@ def declared() -> Mapping[str, Real]:
     return _declared.get() or {}
 
 
+def could_be_declared(text: str) -> bool:
+    """Return whether the text is a letter, in a problem whose method takes parameters."""
+    return _declared.get() is not None and bool(ANY_NAME.fullmatch(text))
+
+
 @contextmanager
-def declaring(values: Mapping[str, Real]) -> Iterator[None]:
+def declaring(values: Mapping[str, Real] | None) -> Iterator[None]:
+    """`values` is None where there can be no parameters."""
     token = _declared.set(values)
     try:
         yield

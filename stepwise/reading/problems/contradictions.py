@@ -52,6 +52,9 @@ def _agrees(key: str, stated: Any, rest: Worksheet) -> bool:
             return False
         if Freedom.AXIS in quantity.freedom:
             true = _nearest(written, worked, index, rest, Freedom.LENGTH in quantity.freedom)
+        elif Freedom.LENGTH in quantity.freedom:
+            true = _nearest_multiple(written, true)
+            size = max(1, *map(abs, true))
         allowed = unit + (_CANCELLING * len(stated) * len(true) * drift + 1e-9) * size
         if any(abs(x - y) > allowed for x, y in zip(written, true, strict=True)):
             return False
@@ -66,6 +69,13 @@ def _relative_rounding(value: Any, shape: str) -> float:
 
 def _floats(value: Any) -> list[float]:
     return list(map(float, entries_in(value)))
+
+
+def _nearest_multiple(written: list[float], true: list[float]) -> list[float]:
+    """Return the multiple of `true` that comes nearest to `written`, other than zero."""
+    along = sum(x * y for x, y in zip(written, true, strict=True))
+    scale = along / sum(y * y for y in true) if along else 1
+    return [y * scale for y in true]
 
 
 def _nearest(

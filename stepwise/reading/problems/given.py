@@ -1,5 +1,6 @@
 """The quantities that an exercise states, each read in the shape that it has in JSON."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,13 +12,15 @@ from stepwise.core.quantities import Quantity
 from stepwise.numbers import Matrix, Polynomial
 from stepwise.reading.files import Files
 from stepwise.reading.problems.laws import check_law
-from stepwise.reading.problems.settings import listed, numbers_in, whole_number
+from stepwise.reading.problems.settings import Numbered, listed, numbers_in, whole_number
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.sources import items_of, read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.brackets import parse_value
 from stepwise.syntax.parameters import declared
 
+# The identity, with any factor before it and any order after it, as in 0.5I and I_3.
+_IDENTITY = re.compile(r"(?:(?<=[\d)])\s*(?P<times>)|(?<![\w./\\]))I(?:_?(?P<order>\d+))?(?![\w.])")
 _COUNTED = {
     "n": Message("samples"),
     "d": Message("features"),
@@ -31,8 +34,10 @@ def with_givens(
 ) -> Problem:
     method, reader = problem.method, _Reader(files, options)
     known = method.givens
-    given, notes = {}, list(problem.reading_notes)
-    for key, written in stated.items():
+    given: dict[str, Any] = {}
+    notes = list(problem.reading_notes)
+    # An identity takes its order from the others, so it is read after them.
+    for key, written in sorted(stated.items(), key=lambda each: _has_identity(each[1])):
         if key == "class_covariance" and "within_scatter" in known:
             raise InputError(
                 "The covariances of the classes are given through Sw. Weight each by its prior, "
@@ -47,6 +52,9 @@ def with_givens(
                 usable=", ".join(known),
             )
         with located(key):
+            if known[key].shape in ("matrix", "matrices") and _has_identity(written):
+                letter = known[key].sizes[-1:].replace("m", method.order)
+                written = _with_identities(written, _size_of(letter, problem, given))
             given[key] = value = reader.read(written, known[key])
             if key == "class_sizes":
                 given[key] = tuple(whole_number(str(size)) for size in value)
@@ -56,6 +64,7 @@ def with_givens(
         reader.notes.clear()
         implied = problem.recipe.implied.get(key, {})
         problem = problem.with_options(**{**implied, **problem.options})
+    given = {key: given[key] for key in stated}
     count = len(problem.members or given.get("class_means", ()))
     if len(given.get("class_covariance", ())) == 1:
         given["class_covariance"] *= count or 1  # one matrix for all the classes
@@ -66,6 +75,29 @@ def with_givens(
         written_in_decimals=problem.written_in_decimals or reader.has_decimals,
         reading_notes=tuple(notes),
     )
+
+
+def _has_identity(written: object) -> bool:
+    if isinstance(written, list | tuple):
+        return any(isinstance(item, str) and _has_identity(item) for item in written)
+    return isinstance(written, str) and bool(_IDENTITY.search(written))
+
+
+def _size_of(letter: str, problem: Problem, given: Mapping[str, Any]) -> int | None:
+    return _common_sizes(problem, given, problem.method.givens).get(letter)
+
+
+def _with_identities(written: object, order: int | None) -> object:
+    """Return the text, or each text of a list, with every I written as eye(order)."""
+
+    def spelled_out(found: re.Match[str]) -> str:
+        if not (size := found["order"] or order):
+            raise InputError("Nothing else tells the order of I. Write it, as in eye(2).")
+        return f"{'' if found['times'] is None else '*'}eye({size})"
+
+    if isinstance(written, list | tuple):
+        return type(written)(_with_identities(item, order) for item in written)
+    return _IDENTITY.sub(spelled_out, written) if isinstance(written, str) else written
 
 
 def check_square(table: Table) -> None:
@@ -87,6 +119,10 @@ class _Reader:
         match quantity.shape:
             case "labels":
                 return tuple(listed(written))
+            case "matrices" if isinstance(written, Numbered):
+                return tuple(self._numbered_matrices(written, quantity))
+            case "vectors" | "scores" if isinstance(written, Numbered):
+                return tuple(self._numbered_vectors(written, quantity))
             case "matrices":
                 items = items_of(parse_value(written) if isinstance(written, str) else written)
                 is_one = len(items) > 1 and all(_is_row(item, len(items)) for item in items)
@@ -113,6 +149,19 @@ class _Reader:
             raise InputError("A single number must stand here, not a vector or a matrix.")
         shaped = {"number": values[0], "vector": Matrix.column_of(values), "numbers": values}
         return shaped.get(quantity.shape, Polynomial(values))
+
+    def _numbered_vectors(self, items: list[object], quantity: Quantity) -> list[Matrix]:
+        vectors: list[Matrix] = []
+        for number, item in enumerate(items, start=1):
+            with located(f"{quantity.token}{number}"):
+                vectors.append(self.read(item, quantity._replace(shape="vector")))
+                if vectors[-1].height != vectors[0].height:
+                    raise InputError(
+                        "Its length is %(length)s, but that of the first is %(expected)s.",
+                        length=vectors[-1].height,
+                        expected=vectors[0].height,
+                    )
+        return vectors
 
     def _numbered_matrices(self, items: list[object], quantity: Quantity) -> Iterator[Matrix]:
         for number, item in enumerate(items, start=1):

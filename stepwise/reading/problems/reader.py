@@ -71,7 +71,8 @@ def read_problem(
 
         with located("assume"):
             problem = replace(problem, parameters=read_region(own["assume"]))
-    with declaring(problem.parameters.values if problem.parameters else {}):
+    values = problem.parameters.values if problem.parameters else {}
+    with declaring(values if "assume" in method.options else None):
         problem = _with_numbers(problem, stated, {**usual, **problem.options}, table, files)
     with located("find"):
         problem = replace(
@@ -156,7 +157,7 @@ def _check_keys(stated: Mapping[str, object]) -> None:
 
 def _result_named(name: str, method: Method) -> str:
     results = [key for key, quantity in method.quantities.items() if quantity.caption]
-    if (key := key_for(name, results)) not in results:
+    if (key := key_for(name, results, method)) not in results:
         raise unknown_key(key, results)
     return key
 

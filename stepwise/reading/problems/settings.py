@@ -9,7 +9,16 @@ from stepwise.core.errors import InputError, Message
 from stepwise.core.method import Method
 from stepwise.core.options import Option
 from stepwise.core.places import excerpt, listing, located, unknown_key
-from stepwise.core.registry import METHODS, OPTIONS, RESULTS, all_methods, is_option, methods_with
+from stepwise.core.quantities import LISTS
+from stepwise.core.registry import (
+    METHODS,
+    NO_METHOD,
+    OPTIONS,
+    RESULTS,
+    all_methods,
+    is_option,
+    methods_with,
+)
 from stepwise.numbers import Real
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
@@ -36,9 +45,60 @@ def known_settings(settings: Mapping[str, object]) -> dict[str, Any]:
     given = known.pop("given", {})
     if not isinstance(given, Mapping):
         raise InputError('given must name its statistics, as in covariance = "[1 4; 4 100]".')
-    if statistics := known_keys(given, ("class_sizes", *RESULTS)):
+    method = METHODS.get(str(known.get("method")).casefold(), NO_METHOD)
+    # Overrides name no method, so their numbered items wait until they meet a problem's.
+    others = METHODS.values() if method is NO_METHOD else ()
+    waiting = {k: v for k, v in given.items() if any(_item_named(str(k), m) for m in others)}
+    rest = _gathered({key: given[key] for key in given if key not in waiting}, method)
+    if statistics := known_keys(rest, ("class_sizes", *RESULTS), method) | waiting:
         known["given"] = statistics
     return known
+
+
+class Numbered(list[object]):
+    """The items of a given list that were stated one by one, as μ1 and μ2 are."""
+
+
+def _gathered(given: Mapping[str, object], method: Method) -> dict[str, object]:
+    """Return the givens, with those that are numbered items of one list joined under its key."""
+    whole: dict[str, object] = {}
+    lists: dict[str, dict[int, object]] = {}
+    for written, value in given.items():
+        item = None if value is None else _item_named(str(written), method)
+        if item is None:
+            whole[written] = value
+        elif item[1] in lists.setdefault(item[0], {}):
+            raise InputError("%(key)s is set twice. Keep one.", key=excerpt(str(written)))
+        else:
+            lists[item[0]][item[1]] = value
+    for key, items in lists.items():
+        if key in whole:
+            raise InputError("%(key)s is set twice. Keep one.", key=key)
+        numbers = sorted(items)
+        is_for_classes = RESULTS[key].sizes.startswith("c")
+        first = min(numbers[0], 1)
+        for missing in range(first, first + max(len(numbers), 1 + is_for_classes)):
+            if missing not in items:
+                raise InputError(
+                    "%(key)s is given item by item, but number %(number)s is missing. Add it.",
+                    key=key,
+                    number=missing,
+                )
+        whole[key] = Numbered(items[number] for number in numbers)
+    return whole
+
+
+def _item_named(written: str, method: Method) -> tuple[str, int] | None:
+    """Return the list and the number that a name such as Σ1 stands for."""
+    if not any(map(str.isdigit, written)):
+        return None
+    from stepwise.syntax.names import Scope, targets_of  # it loads the table of names
+
+    own = frozenset(RESULTS.keys() & method.quantities.keys())
+    targets = targets_of(written, Scope(own, method=method))
+    if len(targets) != 1 or targets[0].number is None or RESULTS[targets[0].key].shape not in LISTS:
+        return None
+    return targets[0].key, targets[0].number
 
 
 def names_in(settings: Mapping[str, object]) -> set[str]:
@@ -99,22 +159,28 @@ def whole_number(value: object, least: int = 1, most: int = limits.CELLS) -> int
     return whole
 
 
-def key_for(written: str, results: Collection[str]) -> str:
+def key_for(written: str, results: Collection[str], method: Method = NO_METHOD) -> str:
     """Return the key that is written, or else the one of `results` that it is another name of."""
     key = name_key(written.replace("-", " ")).replace(" ", "_")
     if not results or key in results:
         return key
     from stepwise.syntax.names import Scope, meanings  # it loads the table of names
 
-    found = {t for meaning in meanings(written, Scope(frozenset(results))) for t in meaning}
-    whole = [target.key for target in found if target == type(target)(target.key)]
-    return whole[0] if len(whole) == 1 else key
+    own = Scope(frozenset(results).intersection(method.quantities), method=method)
+    for scope in (own, Scope(frozenset(results))):
+        found = {target for meaning in meanings(written, scope) for target in meaning}
+        whole = [target.key for target in found if target == type(target)(target.key)]
+        if len(whole) == 1:
+            return whole[0]
+    return key
 
 
-def known_keys(settings: Mapping[str, object], keys: Collection[str]) -> dict[str, Any]:
+def known_keys(
+    settings: Mapping[str, object], keys: Collection[str], method: Method = NO_METHOD
+) -> dict[str, Any]:
     known = {}
     for written, value in settings.items():
-        key = key_for(str(written), keys if "class_sizes" in keys else ())
+        key = key_for(str(written), keys if "class_sizes" in keys else (), method)
         if key not in keys and ("method" not in keys or not is_option(key)):
             raise _misplaced(key, keys) or unknown_key(key, keys)
         if value is None:
