@@ -12,6 +12,7 @@ from stepwise.numbers.real import ONE, ZERO, Exactness, Rational, Real, as_real
 
 Logarithms = tuple[tuple[Real, Real], ...]  # each multiple, with the number under the logarithm
 _DOUBLED: dict[Real, int] = {Rational(twice, 2): twice for twice in (-2, -1, 1, 2)}
+_SMALL_POWERS: dict[Real, int] = {Rational(power): power for power in range(-4, 5)}
 
 
 class LogSum(Ball):
@@ -78,4 +79,14 @@ def _log_sum(constant: Real, logarithms: Iterable[tuple[Real, Real]]) -> Real:
             size = abs(multiple)
             joined[size] = joined.get(size, ONE) * (number if multiple > 0 else 1 / number)
     terms = tuple((c, x) if x > 1 else (-c, 1 / x) for c, x in joined.items() if x != 1)
-    return LogSum(constant, terms) if terms else constant
+    return LogSum(constant, terms) if terms and not _cancel(terms) else constant
+
+
+def _cancel(terms: Logarithms) -> bool:
+    """Return whether the terms add up to zero, as ln 4 − ½ ln 16 does."""
+    unit = min(abs(multiple) for multiple, _ in terms)
+    powers = [_SMALL_POWERS.get(multiple / unit) for multiple, _ in terms]
+    if len(terms) < 2 or None in powers:
+        return False
+    pairs = zip(terms, powers, strict=True)
+    return prod((x ** (power or 0) for (_, x), power in pairs), start=ONE) == 1

@@ -1,6 +1,7 @@
 """Finds the equations of boundaries among a work's equations in the features."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
 from stepwise.checking.identifying.script import Script
@@ -8,9 +9,12 @@ from stepwise.checking.identifying.slots import Slot, misses
 from stepwise.checking.working.chains import Chain
 from stepwise.core.registry import RESULTS
 from stepwise.numbers.polynomial import monomials
-from stepwise.syntax.trees.intervals import ZERO, Interval, Terms
+from stepwise.syntax.names import meanings
+from stepwise.syntax.trees.intervals import ZERO, Interval, Terms, literal
+from stepwise.syntax.trees.nodes import spelling
 
 _LETTERS = "xyz"
+_FILLERS = ("the", "is", "are", "at", "lies", "point", "points", "为", "為", "是")
 
 
 def boundaries_in(script: Script) -> Iterator[Found]:
@@ -23,6 +27,55 @@ def boundaries_in(script: Script) -> Iterator[Found]:
         for chain in (each for each in script.chains if not each.statement.is_comment):
             if chain.zero and (entries := _coefficients(chain.zero, script)):
                 yield from _nearest(chain, entries, slots, script)
+        if script.right.problem.feature_count == 1:
+            yield from _by_points(slots, script)
+
+
+def _by_points(slots: Sequence[Slot], script: Script) -> Iterator[Found]:
+    """Yield the boundaries of one feature that are given by their points: x = 3.85 or x = -3.18."""
+    runs: list[list[Chain]] = []
+    for chain in filter(_is_point, script.valued):
+        if runs and chain.statement.is_listed and runs[-1][-1].place == chain.place - 1:
+            runs[-1].append(chain)
+        elif slots[0].key in chain.statement.hints and not chain.statement.is_doubted:
+            runs.append([chain])
+    for run in runs:
+        is_named = slots[0].key in _named_by_lead(run[0], script)
+        are_apart = len(slots) > 1 and not any(slot.values[0] for slot in slots)
+        for chains in ([chain] for chain in run) if are_apart else [run]:
+            points = [chain.entries[0] for chain in chains]
+            fits = [
+                (misses(entries, slot.expected(entries)), slot, entries)
+                for slot in slots
+                if (entries := _with_roots(points, slot.values))
+            ]
+            if not fits:
+                continue
+            wrong, slot, entries = min(fits, key=lambda fit: len(fit[0]))
+            if not wrong or (is_named and len(slots) == 1):
+                mention = Mention(entries, (chains[0], chains[0], chains[-1]))
+                yield Found(slot.key, mention, Pin.SYMBOL, slot.item)
+
+
+def _is_point(chain: Chain) -> bool:
+    return chain.is_number and [spelling(head) for head in chain.heads] == ["x"]
+
+
+def _named_by_lead(chain: Chain, script: Script) -> list[str]:
+    """Return what the words before a value are the name of, as in "decision boundary: x = 1"."""
+    words = [word for word in chain.statement.lead if word.casefold() not in _FILLERS]
+    return [meaning[0].key for meaning in meanings("".join(words), script.scope)]
+
+
+def _with_roots(points: Sequence[Interval], right: Sequence[float]) -> tuple[Interval, ...]:
+    """Return the equation that has these roots, if the right one has as many."""
+    a, b, c = right
+    is_double = isclose(b * b, 4 * a * c)
+    if not a:
+        return (ZERO, literal("1"), -points[0]) if b and len(points) == 1 else ()
+    if len(points) != (1 if is_double else 2):
+        return ()
+    return literal("1"), -(points[0] + points[-1]), points[0] * points[-1]
 
 
 def _coefficients(zero: Terms, script: Script) -> tuple[Interval, ...]:

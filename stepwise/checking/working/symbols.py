@@ -68,6 +68,8 @@ class UsualMeanings:
         if name.text == "X" and not number:
             for key in ("centered", "data", "standardized"):
                 yield from self._both_ways(self._value(key))
+        elif name.text == "A" and not number and problem.method.takes == "matrix":
+            yield from self._both_ways(self._value("matrix"))
         elif name.text == "A" and not number and "eigenproblem" in self._right.values:
             yield from self._both_ways(self._right.values["eigenproblem"].matrix)
         elif name.text in "nN" and not number and problem.sample_count:

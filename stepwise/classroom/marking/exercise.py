@@ -88,6 +88,13 @@ class Exercise:
         )
         usual = {key: marks for key, marks in usual_marks(solution).items() if key in self.asked}
         self.parts = self.weights if weights else usual or dict.fromkeys(self.asked, 1.0)
+        self.in_key = [k for k in self.asked if k in self.parts or k in solution.shown_steps]
+
+    @property
+    def has_free_signs(self) -> bool:
+        """Whether a step of the key is a direction, or turns with one."""
+        quantities = (RESULTS[key] for key in self.in_key)
+        return any(each.freedom and not each.is_equation for each in quantities)
 
     @cached_property
     def asked_steps(self) -> tuple[str, ...]:

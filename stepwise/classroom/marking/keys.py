@@ -29,11 +29,17 @@ def class_key(allotments: Sequence[Allotment]) -> Document:
 
 
 def _page(exercise: Exercise, variant: Allotment | None = None) -> Manuscript:
-    if exercise.branches[1:]:
-        return joined([_page(Exercise(each), variant) for each in exercise.branches], "")
-    mistaken = exercise.mistaken_values
+    by_case = [
+        (case, "" if case.solution is None else _told(Exercise(case.solution), "###"))
+        for case in exercise.cases
+    ]
+    steps = "" if by_case else _told(exercise, "##")
     whose = variant.copy.markup(exercise.problem) if variant else ""
-    return exercise.narrate("check/marking_key.jinja", mistaken=mistaken, whose=whose)
+    return exercise.narrate("check/marking_key.jinja", steps=steps, by_case=by_case, whose=whose)
+
+
+def _told(exercise: Exercise, level: str) -> str:
+    return exercise.narrator.narrate("check/key_steps.jinja", exercise=exercise, level=level)
 
 
 def _fields(exercise: Exercise) -> dict[str, object]:
@@ -50,7 +56,7 @@ def _steps(exercise: Exercise) -> list[dict[str, object]]:
         shape = RESULTS[key].shape
         return {
             "quantity": key,
-            "marks": exercise.weights.get(key, 0),
+            "marks": exercise.parts.get(key, 0),
             "value": writer.quantity(exercise.values[key], shape),
             "mistakes": [
                 {"mistake": cause.code, "step": cause.key, "value": writer.quantity(value, shape)}
@@ -58,4 +64,4 @@ def _steps(exercise: Exercise) -> list[dict[str, object]]:
             ],
         }
 
-    return list(map(step, exercise.asked))
+    return list(map(step, exercise.in_key))

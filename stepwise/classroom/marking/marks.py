@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from stepwise.classroom.marking.exercise import Exercise
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import FINE, UNJUDGED, Comparison, Finding
 from stepwise.numbers import Matrix
 
@@ -93,6 +94,9 @@ def _share(exercise: Exercise, key: str, lines: Sequence[Finding], is_charged: b
             right[index] = right.get(index, True) and is_right
     # An item that was not asked for cannot make up for one that was.
     counted = {*needed, *(index for index in right if not right[index])}
+    is_one_short = len(counted - right.keys()) == 1 < len(counted)
+    if RESULTS[key].law == "probabilities" and is_one_short and all(right.values()):
+        counted &= right.keys()  # they add up to 1, so the others fix the last
     earning = filter(right.get, counted)
     earned = sum(_written_share(exercise, key, index, lines) for index in earning)
     is_unpaid = is_charged and all(right.values())

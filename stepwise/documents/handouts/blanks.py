@@ -18,7 +18,10 @@ _AXES = (
     "right_vectors",
     "left_vectors",
 )
+_EIGENVECTORS = _AXES[:2]
 _ECHOES = {
+    "right_vectors": _EIGENVECTORS,
+    "left_vectors": _EIGENVECTORS,
     "eigenvalues": ("criterion", "mean_squared_error", "singular_values", "approximation_error"),
     "singular_values": ("approximation_error",),
     "raw_eigenvectors": _AXES,
@@ -37,6 +40,9 @@ def blanked(
 ) -> Stage:
     """The stage as far as it tells nothing, and then room to work the rest."""
     log = derivation.log
+    # The singular vectors of one side only are the eigenvectors.
+    if any(step.rule == "own_side" and key not in hidden for key, step in log.items()):
+        hidden = set(hidden).difference(_EIGENVECTORS)
 
     def is_safe(key: str) -> bool:
         printed = log[key].needs & _PRINTS_ONLY.get(log[key].rule, QUANTITIES.keys())

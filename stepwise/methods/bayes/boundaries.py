@@ -9,6 +9,7 @@ from stepwise.methods.bayes.rules import HALF, constant_terms
 from stepwise.numbers import ONE, Matrix, Real, content
 from stepwise.numbers.polynomial import monomials
 from stepwise.rules.classes import Matrices
+from stepwise.rules.effort import suits_exact
 from stepwise.rules.eigenvectors import Vectors
 
 _LARGEST_CLEARED = 1000
@@ -17,6 +18,7 @@ Form = Literal[
     "everywhere",
     "nowhere",
     "points",
+    "point",
     "line",
     "plane",
     "circle",
@@ -43,6 +45,9 @@ class Quadric(NamedTuple):
             self.constant - other.constant,
         )
 
+    def at(self, point: Matrix) -> Real:
+        return (self.quadratic @ point + self.linear).dot(point) + self.constant
+
     def coefficients(self) -> Matrix:
         """Return them as a vector, in the order of `monomials`."""
 
@@ -62,6 +67,9 @@ class Border(NamedTuple):
     form: Form
     points: Sequence[Real]  # where there is one feature
     normal: Matrix | None  # where it is straight
+    gap: Quadric  # g_first − g_second
+    leader: int | None  # the class that leads wherever the two do not tie, if one does
+    center: Matrix | None  # where it is a single point
 
 
 @rule
@@ -85,7 +93,21 @@ def boundary(
         difference, points = gap.coefficients(), _points(gap)
         normal = gap.linear if is_straight and not _is_zero(gap.linear) else None
         form = _form(gap, is_straight, points)
-        return Border(first, second, difference, _cleared(difference), form, points, normal)
+        side, center = 0, None
+        if form == "nowhere":
+            side = gap.constant.sign()
+        elif not is_straight and (extreme := _extreme(gap)):
+            side, center = extreme
+            if gap.at(center):
+                form, center = "nowhere", None
+            elif gap.quadratic.rank() == center.height > 1:
+                form = "point"
+        leader = None if not side else first if side > 0 else second
+        equation = _cleared(difference)
+        center = center if form == "point" else None
+        return Border(
+            first, second, difference, equation, form, points, normal, gap, leader, center
+        )
 
     borders = for_each(border, list(combinations(range(len(means)), 2)))
     return Worked(
@@ -107,6 +129,20 @@ def _cleared(coefficients: Matrix) -> Matrix:
     if not all(abs(each * scale) < _LARGEST_CLEARED for each in others):
         return coefficients
     return Matrix.column_of(each * scale for each in (*others, constant))
+
+
+def _extreme(gap: Quadric) -> tuple[int, Matrix] | None:
+    """If the function never changes its sign, return that sign and where it comes nearest to 0."""
+    square = gap.quadratic
+    if not (square.is_exact and gap.linear.is_exact and suits_exact(square)):
+        return None
+    side = square.trace().sign()
+    if not side or not (square * side).is_positive_semidefinite():
+        return None
+    basis = square.take_rows(square.echelon_form()[1])
+    center = basis.T @ (basis @ square @ basis.T).inverse() @ basis @ gap.linear * -HALF
+    is_level = (square @ center * 2 + gap.linear).is_zero()
+    return (side, center) if is_level and gap.at(center).sign() != -side else None
 
 
 def _points(gap: Quadric) -> Sequence[Real]:
@@ -143,7 +179,7 @@ def _conic(gap: Quadric) -> Form:
         return "hyperbola" if whole else "crossing lines"
     if minor > 0:
         if not whole:
-            return "quadric"  # a single point
+            return "point"
         return "nowhere" if whole * a > 0 else "circle" if a == c and not b else "ellipse"
     if whole:
         return "parabola"

@@ -97,7 +97,7 @@ METHOD = Method(
             "components",
             "integer",
             "Show the best approximation of this rank.",
-            steps=("approximation",),
+            steps=("approximation", "approximation_error"),
             short="-k",
         ),
         Option(
