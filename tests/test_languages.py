@@ -27,7 +27,7 @@ TERMS = [
     ("between-class scatter", "类间散度矩阵", "類間散布矩陣"),
     ("standard deviation", "标准差", "標準差"),
     ("threshold lies", "阈值", "門檻值"),
-    (" rows?", "行", "列"),
+    (" rows?(?! of gray)", "行", "列"),
     (" columns?", "列", "[行欄]"),
 ]
 FOREIGN = {
@@ -36,6 +36,7 @@ FOREIGN = {
 }
 # Names of people and programs, and what the user types.
 LATIN = {
+    *("Eckart", "Young", "Frobenius"),
     *("Fisher", "Gram", "Schmidt", "Karhunen", "Rayleigh", "PCA", "LDA", "Stepwise", "sqrt"),
     *("scikit", "learn", "KernelPCA", "LinearDiscriminantAnalysis", "StandardScaler"),
     *("transform", "predict", "gamma"),

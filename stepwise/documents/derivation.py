@@ -40,9 +40,9 @@ class Derivation:
         """Return the markup of a result, with no working."""
         return self.narrator.narrate("questions/answer.jinja", key=key, values=self._values_of(key))
 
-    def _values_of(self, key: str) -> list[tuple[Sequence[object], object]]:
-        """Return the step's value in each case, with the conditions of that case."""
-        return [((), self.log[key].value)]
+    def _values_of(self, key: str) -> list[tuple[Sequence[object], object, object]]:
+        """Return, for each case, its conditions, the step's value, and any refusal."""
+        return [((), self.log[key].value, None)]
 
     def require_own_letters(self) -> None:
         """Refuse a parameter whose letter the derivation uses for something else."""

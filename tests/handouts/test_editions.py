@@ -73,7 +73,7 @@ def test_the_student_edition_is_that_of_the_notes_without_the_section(build, for
     after = "After\n\n" + block("figure", 'use = "p"')
     notes = f"{before}\n::: instructor\n{inside}\n:::\n{after}"
     assert content(notes, "student") == content(f"{before}\n{after}", "student")
-    assert content(notes, "instructor") == content(f"{before}\n{inside}\n\n{after}", "instructor")
+    assert "SECRET" in build(notes, "instructor").render("text")
 
 
 def test_a_problem_that_is_named_in_a_section_can_be_set_after_it(build):

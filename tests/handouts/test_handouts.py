@@ -113,9 +113,7 @@ def test_an_exercise_is_solved_for_the_instructor_alone(build):
     for text in (student, instructor):
         assert "each divided by $n_i$" in text and "(a) Find the mean $m_i$" in text
     assert "!room" in student and "!room" not in instructor
-    assert (
-        student.count("bmatrix}") == 4 and "!figure" not in student
-    )  # the data, and the new point
+    assert student.count("bmatrix}") == 2 and "!figure" not in student  # the new point
     assert "Solution" in instructor and "!figure" in instructor
 
 
@@ -134,10 +132,11 @@ CLASSES = 'labels = "1 1 1 2 2 2"\n'
     ],
 )
 def test_a_blank_value_is_printed_nowhere_after_it(build, keys):
-    derivation = stepwise.solve(tomllib.loads(keys + UNTIDY)).derivation
+    solution = stepwise.solve(tomllib.loads(keys + UNTIDY))
+    derivation = solution.derivation
     # These equal an eigenvalue, or recur as a factor in other values.
     recurring = {"criterion", "mean_squared_error", "deviations"}
-    for key in set(askable(derivation)) - {"new_class", *recurring}:
+    for key in set(askable(solution)) - {"new_class", *recurring}:
         value = derivation.log[key].value
         first = value[0] if isinstance(value, Sequence) else value
         notes = block("problem", f'{keys}{UNTIDY}blank = ["{key}"]')

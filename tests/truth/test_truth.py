@@ -145,7 +145,7 @@ def test_matrices_too_large_to_print(method, height, width):
         (r"\frac{1}{n} X_c", r"\frac{1}{n - 1} X_c"),
         (r"X_c X_c^{\mathsf{T}}", r"X_c^{\mathsf{T}} X_c"),
         (r"\frac{12}{5} \lambda", r"\frac{11}{5} \lambda"),
-        (r"r_2 - \frac{4}{5} r_1", r"r_2 + \frac{4}{5} r_1"),
+        (r"1 & -1 \\", r"1 & -2 \\"),
         ("a = -b", "a = b"),
         (r"\approx 83.33", "= 83.33"),
         ("83.33", "83.34"),
