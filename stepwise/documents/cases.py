@@ -187,7 +187,9 @@ class _DerivationByCases(Derivation):
         if key in self._common:
             return super()._values_of(key)
         steps = ((case, case.solution.steps if case.solution else {}) for case in self._cases)
-        return [(x.conditions, own[key].value if key in own else None, x.refusal) for x, own in steps]
+        return [
+            (x.conditions, own[key].value if key in own else None, x.refusal) for x, own in steps
+        ]
 
     @cached_property
     def stages(self) -> list[Stage]:

@@ -20,7 +20,7 @@ PROBE = scalar("0.73908513321516064165531208767387340401341175890075746496568063
 # These speak of any w, z or x, and so have no value to test.
 GENERAL = re.compile(
     r"S _ [bw] [wz] =|w \^ \{ \S+ \} S _ [wr] w = 1$"
-    r"|[dg] _ i|\\Sigma _ i|A z = 0|A \^ \S+ \S+ \S+ z = 0|\( B - |\\phi"
+    r"|[dg] _ i|\\Sigma _ i|A z = 0|A \^ \S+ \S+ \S+ z = 0|\( B - |\\phi|S _ \d = D _"
 )
 UNKNOWNS = "abcdfg"
 LAMBDA_I = ("times", ("name", LAMBDA, ""), ("name", "I", ""))
@@ -38,7 +38,7 @@ def proofread(document, *, samples=None, labels=(), priors=(), digits=4, paramet
     """`samples`, one a row, stand in for data that is too long to be printed whole."""
     size = re.search(r"(\d+) samples of", document)
     meanings = Meanings(
-        not re.search(r"columns of \$X|points are the columns", document),
+        not re.search(r"columns of \$X|points are the columns|point per column", document),
         size and int(size[1]),
         list(labels),
         priors,
@@ -227,7 +227,7 @@ class _Reader:
                 values.append(None)
         named = [
             side[0] in ("name", "pseudo")
-            or side[1:] == (("name", "V", ""),)
+            or side[1:] in ((("name", "V", ""),), (("name", "y", ""),))
             or side in self.meanings.values
             for side in sides
         ]
@@ -240,6 +240,8 @@ class _Reader:
             self.bind(sides[0], [values[index] for index in known])
 
     def bind(self, head, values):
+        if head == ("transpose", ("name", "y", "")):
+            head, values = head[1], [value.T for value in values]
         is_determinant = head[:2] == ("function", ("det",)) and names(head) == {r"\Sigma"}
         is_kept = head[0] in ("name", "pseudo", "norm", "power", "of_class") or is_determinant
         if head == ("transpose", ("name", "V", "")) or (is_kept and names(head) - set(UNKNOWNS)):

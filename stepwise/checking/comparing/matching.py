@@ -158,7 +158,13 @@ def _fit_multiple(
                 return fits[-1]
         if coarseness(written) and common_scale(written, item.floats) is not None:
             return replace(fits[len(factors)], wrong=())
-    return min(fits, key=lambda fit: (len(fit.wrong), fit.distance))
+    return min(fits, key=lambda fit: (len(fit.wrong), not _is_off_in_sign(fit), fit.distance))
+
+
+def _is_off_in_sign(fit: ItemFit) -> bool:
+    """Whether the wrong entries would be right with the other sign."""
+    turned = _fit_factor(fit.number, fit.written, fit.item, -fit.factor, 0.0)
+    return not set(fit.wrong) & set(turned.wrong)
 
 
 def _fit_factor(index: int, written: Entries, item: Item, factor: Real, noise: float) -> ItemFit:

@@ -151,4 +151,4 @@ def _flatten(band: list[_Stack], lines: list[str]) -> None:
 
 def _apart(text: str) -> str:
     """Return the text, with a wide space before it if it begins a statement of its own."""
-    return f" {text}" if re.match(r"[^-+*/=≈(\[|][^=]*=", text) else text
+    return f" {text}" if re.match(r"[^-+*/=≈(\[|][^=≈]*[=≈]", text) else text

@@ -18,7 +18,7 @@ from stepwise.typesetting.passages import BLOCK_BREAK
 
 WIDTH, HEIGHT = 40.0, 21.0
 TALLEST = 17.5  # of one formula or figure, which leaves room for the words that go with it
-_SQUEEZED = 22.5  # the height allowed to save a last slide, since the estimates run high
+_SQUEEZED = 22.0  # the height allowed to save a last slide, since the estimates run high
 _GAP = 0.7
 _INTRODUCED = ("display", "table", "list")
 _SECTIONS = ("masthead", "title", "heading")
