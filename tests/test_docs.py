@@ -76,6 +76,7 @@ def desk(tmp_path, monkeypatch):
     shutil.copy(shipped / "submissions/2302.txt", "work.txt")
     shutil.copytree(shipped / "submissions", "submissions")
     Path("notes.md").write_text(examples("markdown")[0].text, encoding="utf-8")
+    shutil.copy(shipped / "midterm/midterm.en.md", "exam.md")
     Path("class.csv").write_text("id\n2301\n2302\n")
     Path("returned").mkdir()
     Path("returned/2301.txt").write_text("m1 = (1, 2)\n")

@@ -32,7 +32,6 @@ Vectors = Sequence[Matrix]
 # A longer closed form of a unit vector is unreadable, and makes every later step slow.
 MOST_TERMS_UNDER_A_ROOT = 16
 MOST_BITS_UNDER_A_ROOT = 40_000
-LARGEST_MULTIPLIER = 100  # by which a person would clear the fractions beside a root
 
 
 class Eigenproblem(NamedTuple):
@@ -80,8 +79,6 @@ def tidy(vector: Matrix, sign: Sign) -> Matrix:
         vector = _ending_in_one(vector)
     entries = vector.entries()
     scale = abs(common_factor(entries)) if has_parameters(entries) else content(entries)
-    if vector.exactness is Exactness.RADICAL and scale.reciprocal() > LARGEST_MULTIPLIER:
-        scale = ONE
     return vector * (scale.reciprocal() * orientation(vector, sign))
 
 

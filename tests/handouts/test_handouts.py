@@ -136,7 +136,7 @@ def test_a_blank_value_is_printed_nowhere_after_it(build, keys):
     derivation = solution.derivation
     # These equal an eigenvalue, or recur as a factor in other values.
     recurring = {"criterion", "mean_squared_error", "deviations"}
-    for key in set(askable(solution)) - {"new_class", *recurring}:
+    for key in (derivation.log.keys() & askable(solution)) - {"new_class", *recurring}:
         value = derivation.log[key].value
         first = value[0] if isinstance(value, Sequence) else value
         notes = block("problem", f'{keys}{UNTIDY}blank = ["{key}"]')

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import stepwise
@@ -12,8 +14,9 @@ def test_data_in_decimals_is_worked_in_decimals():
     assert "62.7167" in as_typed and "3763" not in as_typed and "3763" in exact
 
 
-def test_an_irrational_eigenvector_keeps_its_free_unknown_at_1():
-    assert [vector[1] for vector in stepwise.pca(WEATHER)["raw_eigenvectors"]] == [1, 1]
+def test_a_rounded_eigenvector_is_shown_with_its_free_unknown_at_1():
+    shown = re.findall(r"v. ≈ ⎣ *(\S+)⎦", stepwise.pca(WEATHER).render("text"))
+    assert shown == ["1", "1"]
 
 
 def test_a_diagonal_matrix_is_read_off_and_a_tie_is_pointed_out():

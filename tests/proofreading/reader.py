@@ -35,7 +35,7 @@ class Report:
 
 
 def proofread(document, *, samples=None, labels=(), priors=(), digits=4, parameters=None):
-    """`samples`, one a row, stand in for data that is too long to be printed whole."""
+    """`samples`, one per row, stand in for data that is too long to be printed whole."""
     size = re.search(r"(\d+) samples of", document)
     meanings = Meanings(
         not re.search(r"columns of \$X|points are the columns|point per column", document),

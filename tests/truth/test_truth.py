@@ -106,7 +106,7 @@ def test_the_problems_reach_every_step_template(monkeypatch):
 
     monkeypatch.setattr(Narrator, "tell", recording)
     for method in METHODS:
-        for _, solution in solved(method):
+        for _, solution in solved.__wrapped__(method):  # one that is cached may be told already
             solution.render("markdown")
     assert told == {path.stem for path in TEMPLATES.glob("**/steps/*.jinja")}
 

@@ -68,10 +68,10 @@ def test_a_refusal_names_its_field_in_the_problems_language(server, change, fiel
 def test_preview_asks_for_an_open_layout_only(server):
     settled = post(server, "preview", problem=EXAMPLE)
     assert "readings" not in settled
-    assert words(settled["html"]).startswith("5 samples of 2 features")
+    assert words(settled["html"]).startswith("The columns of X are 5 samples of 2 features")
     assert post(server, "preview", problem=EXAMPLE | {"samples": None})["readings"] == [
-        {"samples": "columns", "text": "5 samples of 2 features, one sample a column."},
-        {"samples": "rows", "text": "2 samples of 5 features, one sample a row."},
+        {"samples": "columns", "text": "The columns of X are 5 samples of 2 features."},
+        {"samples": "rows", "text": "The rows of X are 2 samples of 5 features."},
     ]
 
 

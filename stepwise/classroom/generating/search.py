@@ -99,7 +99,7 @@ class _Examiner:
         problem = replace(stated, weights=weights)
         checker = Checker(problem, solution.marked_steps)
         # The steps for new points come last, but do not depend on every step before them.
-        marked = [key for key in usual | weights if not key.startswith("new_")]
+        marked = [key for key in {**usual, **weights} if not key.startswith("new_")]
         if request.case in (None, "disagree", "overlap") and not checker.exposes_common_mistakes(
             marked
         ):

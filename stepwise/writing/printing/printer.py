@@ -263,7 +263,8 @@ class Printer:
         return self._shrunk[id(vector)]
 
     def _shrink(self, vector: Matrix) -> tuple[Real, Matrix]:
-        is_solved_for = vector.exactness is Exactness.ENCLOSED and vector.height <= 4
+        is_rounded = vector.exactness is not Exactness.FLOAT and not self.is_tidy(vector)
+        is_solved_for = is_rounded and vector.height <= 4
         if vector.exactness is Exactness.PARAMETRIC or (
             self.is_wieldy(vector) and not is_solved_for
         ):
