@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from stepwise.app.api import (
         Solution,
         answer_sheet,
+        autograder,
         bayes,
         check,
         eigen,
@@ -29,6 +30,7 @@ __all__ = [
     "InputError",
     "Solution",
     "answer_sheet",
+    "autograder",
     "bayes",
     "check",
     "eigen",

@@ -147,10 +147,11 @@ def check(
     work: str | PathLike[str] | Iterable[str | PathLike[str]],
     *,
     hint: str = "value",
+    roster: str | PathLike[str] | None = None,
     progress: "Progress" = iter,
     **options: object,
 ) -> "Report":
-    """Check hand calculations: text, files, folders or spreadsheets. See docs/checking.md.
+    """Check hand calculations: text, files, folders, zips or spreadsheets. See docs/checking.md.
 
     `problem` is a file, a folder of them, a mapping or a `Solution`. `hint` is "where", "why" or
     "value". `progress` wraps the list of works, as `tqdm` does.
@@ -159,7 +160,20 @@ def check(
     from stepwise.classroom.marking.marker import mark
 
     works = [work] if isinstance(work, str | PathLike) else list(work)
-    return mark(Assignment(problem, options), works, hint, progress)
+    return mark(Assignment(problem, options, roster), works, hint, progress)
+
+
+def autograder(problem: str | PathLike[str], **options: object) -> bytes:
+    """Return the zip for Gradescope of a problem file, a set or a paper. See docs/platforms.md."""
+    from stepwise.classroom.marking.assignment import Assignment
+    from stepwise.classroom.platforms import gradescope
+
+    assignment = Assignment(problem, options)
+    with speaking({"lang": assignment.lang}):
+        if not assignment.common:
+            assignment.allotments()  # which refuses a faulty problem now, and not at every upload
+        name = assignment.common.name if assignment.common else ""
+        return gradescope.autograder(assignment.portable_files(), name)
 
 
 def answer_sheet(problem: "ProblemSource", **options: object) -> "AnswerSheet | ClassSheet":

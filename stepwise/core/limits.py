@@ -45,6 +45,7 @@ WRITTEN_TERMS = 40  # of a polynomial
 WRITTEN_PRODUCTS = 2_000  # in one product of matrices
 WORKS = 20_000
 FOLDER_ENTRIES = 50_000
+ARCHIVE_BYTES = 2_000_000_000  # unpacked from a zip of works
 
 VARIANTS = 2_000
 SEED = 10**18

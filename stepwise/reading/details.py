@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from stepwise.syntax.tokens import name_key, plain
 
 _LABELS = {
-    "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|名字|[学學]生",
+    "name": r"(?:(?:student|full|your)(?:'s)? ?)?name|student|(?:[学學]生)?姓名|全名|名字|[学學]生",
     "first": r"(?:first|given|fore) ?name(?:s|\(s\))?|名",
     "last": r"(?:last|family|sur) ?name|姓",
     "id": r"(?:student|user|sis user|candidate|matric\w*|roll|reg\w*) ?(?:id|no|number|#)"
     r"|s?id(?: number)?|user ?name|net ?id|[学學考座][号號]|[学學]生[编編][号號]",
     "problem": r"problem(?: file)?|[题題]目(?:文件|[档檔]案?)?",
-    "email": r"e-?mail(?: address)?|(?:[电電]子)?[邮郵][箱件]|信箱",
+    "email": r"(?:e-?mail|(?:[电電]子)?[邮郵][箱件])(?: ?(?:address|地址|信箱))?|信箱",
     "other": r"#|no|nr|index|unnamed: \d+|date|course|class|group|section|team|institution"
     r"|department|state|status|attempt|(?:total )?(?:score|grade|marks?|points)\b.*|total"
     r"|comments?|notes?|remarks?|phone|(?:\w+ )?time(?: ?stamp| taken)?|duration|completed"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO, NamedTuple
 
 from stepwise.core import limits
@@ -73,12 +73,12 @@ def visible_files(folder: Path) -> list[Path]:
         names = [file.relative_to(folder) for file in entries if file.is_file()]
     except OSError as error:
         raise InputError("The file cannot be read: %(reason)s.", reason=error.strerror) from None
-    return [
-        name
-        for name in sorted(names, key=_natural_order)
-        if not any(part.startswith((".", "__MACOSX", "~$")) for part in name.parts)
-        and name.name.casefold() not in ("thumbs.db", "desktop.ini")
-    ]
+    return list(filter(is_visible, sorted(names, key=_natural_order)))
+
+
+def is_visible(name: PurePath) -> bool:
+    is_hidden = any(re.match(r"\.(?!\.$)|__MACOSX|~\$", part) for part in name.parts)
+    return not is_hidden and name.name.casefold() not in ("thumbs.db", "desktop.ini")
 
 
 def _natural_order(name: Path) -> tuple[list[list[str | int]], Path]:

@@ -1,7 +1,7 @@
 """Reads a class list from a spreadsheet, or from text with one student per line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,7 +16,9 @@ from stepwise.syntax.tokens import name_key
 
 _IDENTIFYING = ("name", "first", "last", "id", "email")
 # Learning platforms add these rows to their exports.
-_NO_STUDENTS = ("points possible", "student, test", "test student")
+_POINTS = "points possible"
+_NO_STUDENTS = (_POINTS, "student, test", "test student", "manual posting", "muted")
+_PARTICIPANT = re.compile(r"(?i)(?:participant|[参參][与與加]者) ?(\d+)")
 
 
 class Student(NamedTuple):
@@ -24,27 +26,50 @@ class Student(NamedTuple):
     id: str = ""
     email: str = ""
     problem: str = ""  # the file of their variant, once they have one
+    account: str = ""  # a platform, and its number for them. Moodle's differs in each assignment
+
+    def number_on(self, platform: str) -> str:
+        own, _, number = self.account.partition(" ")
+        return number if own == platform else ""
 
     def __str__(self) -> str:
         return student_in(self._asdict()) or self.email
 
 
+class ClassList(NamedTuple):
+    students: list[Student]  # in the order of the file
+    platform: str  # "moodle" for its offline worksheet, "canvas" for its gradebook, or ""
+    headings: Sequence[str]
+    rows: Mapping[Student, Sequence[str]]
+    points: Mapping[int, str]  # in Canvas's row "Points Possible", by column
+
+
 def read_roster(path: Path | str, lang: str = "en") -> list[Student]:
-    """Return the students in the order of the file."""
+    return read_class_list(path, lang).students
+
+
+def read_class_list(path: Path | str, lang: str = "en") -> ClassList:
     path = Files().required(path)
     with located(path.name):
         sheets, guess = read_class_table(path, _known_headings, lang)
         with naming(guess):
-            return _students(sheets)
+            listed = _students(sheets)
+    headings, students = sheets[0].headings, [student for _, student in listed]
+    rows = {student: [*map(row.cell, range(len(headings)))] for row, student in listed}
+    possible = (row for row in sheets[0].grid.rows if name_key(row.filled[0]) == _POINTS)
+    cells = (pair for row in possible for pair in enumerate(row.cells))
+    points = {at: cell for at, cell in cells if re.fullmatch(r"\d+(?:[.,]\d+)?", cell)}
+    return ClassList(students, students[0].account.partition(" ")[0], headings, rows, points)
 
 
 def _known_headings(row: Row) -> int:
     roles = [role for role in map(role_of, row.cells) if role]
-    return len(roles) if set(roles) & set(_IDENTIFYING) else 0
+    is_worksheet = name_key(row.cells[0]) == "identifier"  # which has no names if marking is blind
+    return len(roles) if is_worksheet or set(roles) & set(_IDENTIFYING) else 0
 
 
-def _students(sheets: Sequence[Layout]) -> list[Student]:
-    students: list[Student] = []
+def _students(sheets: Sequence[Layout]) -> list[tuple[Row, Student]]:
+    students: list[tuple[Row, Student]] = []
     rows_of: dict[str, int] = {}
     for row, student in (each for sheet in sheets for each in _listed(sheet)):
         if (key := name_key(student.id or student.email)) in rows_of:
@@ -56,7 +81,7 @@ def _students(sheets: Sequence[Layout]) -> list[Student]:
             )
         if key:
             rows_of[key] = row.number
-        students.append(student)
+        students.append((row, student))
     if not students:
         raise InputError(
             "No students were found. Give a header row with name or ID, and below it a row for "
@@ -69,6 +94,8 @@ def _listed(sheet: Layout) -> Iterator[tuple[Row, Student]]:
     # An export has the platform's own "ID" or "username" too. Students know the other one.
     columns = sorted(enumerate(sheet.headings), key=lambda c: name_key(c[1]) in ("id", "username"))
     roles = [(at, role) for at, heading in reversed(columns) if (role := role_of(heading))]
+    keys = list(map(name_key, sheet.headings))
+    canvas_id = keys.index("id") if "id" in keys and "section" in keys else None
     for row in sheet.entries:
         if name_key(row.filled[0]) in _NO_STUDENTS:
             continue
@@ -84,5 +111,10 @@ def _listed(sheet: Layout) -> Iterator[tuple[Row, Student]]:
                 id=number,
             )
         email, problem = details.get("email", ""), details.get("problem", "")
-        if str(student := Student(name_in(details), number, email, problem)):
+        name, account = name_in(details), ""
+        if participant := _PARTICIPANT.fullmatch(cells[0]):
+            name, account = name or cells[0], f"moodle {participant[1]}"
+        elif canvas_id is not None and keys[0] in ("student", "lastname"):
+            account = f"canvas {id_in(cells[canvas_id])}"
+        if str(student := Student(name, number, email, problem, account)):
             yield row, student

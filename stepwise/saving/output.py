@@ -25,7 +25,8 @@ ENDINGS = {
 FORMATS = ("text", "markdown", "latex", "beamer", "html", "pdf", "docx", "json", "csv", "npy")
 BINARY_FORMATS = ("pdf", "docx", "npy")
 SET_FORMATS = tuple(name for name in FORMATS if name not in ("csv", "npy"))  # for many documents
-EXPORTS = ("moodle",)
+GRADEBOOKS = ("moodle", "canvas")
+EXPORTS = (*GRADEBOOKS, "gradescope")
 EDITIONS = ("instructor", "student")
 HINTS = ("where", "why", "value")  # how much feedback gives away
 

@@ -13,6 +13,7 @@ from checking.labelled_works import truth_of, works_in
 import stepwise
 from stepwise import InputError
 from stepwise.core import limits
+from stepwise.reading.works.bundles import Entry
 from stepwise.reading.works.documents import text_of
 
 PROBLEM = {"method": "pca", "data": [[1, 2], [3, 3], [5, 7]], "samples": "rows"}
@@ -300,7 +301,7 @@ def is_marked_or_refused(check, *arguments):
 
 @pytest.mark.parametrize("folder", works_in()[::2], ids=lambda folder: folder.name)
 def test_a_mangled_write_up_is_marked_or_refused(check, folder):
-    text, _ = text_of(folder / truth_of(folder)["work"], "en")
+    text, _ = text_of(Entry.of(folder / truth_of(folder)["work"]), "en")
     for seed in range(3):
         content = mangled(text, Random(f"{folder.name} {seed}"))
         assert is_marked_or_refused(check, "work.txt", content, folder / "problem.toml")

@@ -40,6 +40,14 @@ FORMATS = tuple(name for name in output.FORMATS if name != "npy")
 )
 @click.option("--blank", is_flag=True, help="Write a blank answer sheet, and check nothing.")
 @click.option("--key", is_flag=True, help="Write the marking key, and check nothing.")
+@click.option(
+    "--roster", type=click.Path(path_type=Path), help="The students, as the platform exports them."
+)
+@click.option(
+    "--export",
+    type=click.Choice(output.EXPORTS, case_sensitive=False),
+    help="Also write the marks for this gradebook. For gradescope, write an autograder.",
+)
 @click.option("--force", is_flag=True, help="Replace a gradebook, sheet, work or earlier run.")
 def command(
     problem: Path,
@@ -47,6 +55,8 @@ def command(
     hint: str,
     blank: bool,
     key: bool,
+    roster: Path | None,
+    export: str | None,
     force: bool,
     path: Path | None,
     format: str | None,
@@ -55,9 +65,9 @@ def command(
 ) -> None:
     """Check hand calculations, and mark a class.
 
-    PROBLEM is a problem file, a folder of them, or a generated set. WORK is a write-up (plain
-    text, Markdown, LaTeX, Word, a notebook or HTML), a folder of write-ups, a spreadsheet with a
-    row for each student, or - for standard input.
+    PROBLEM is a problem file, a folder of them, a generated set or a paper. WORK is a write-up
+    (plain text, Markdown, LaTeX, Word, a notebook or HTML), a folder or zip of write-ups, a
+    spreadsheet with a row for each student, or - for standard input.
 
     \b
     stepwise check problem.toml work.txt --hint where
@@ -66,9 +76,17 @@ def command(
     """
     from stepwise.app import api
 
+    if export == "gradescope":
+        if works or blank or key or roster or path is None:
+            raise InputError("An autograder takes only the problem, and -o with its name.")
+        return _write_autograder(problem, path, force, options)
     if blank + key + bool(works) != 1:
         raise InputError("Give the work to check, or --blank, or --key: one of the three.")
     is_folder = path is not None and bool(works) and _names_a_folder(path)
+    if export and not is_folder:
+        raise InputError("--export writes into a folder. Name it with -o, as in -o marks.")
+    if roster and not works:
+        raise InputError("--roster goes with the works to check. Take it out.")
     works = tuple(name for work in works for name in _matches(work))
     if "-" in works:
         protect_standard_input(path)
@@ -84,17 +102,38 @@ def command(
         return deliver(lambda: make(problem, **options), path, format, fragment)
 
     sources = list(map(_path_or_stdin, works))
-    report = api.check(problem, sources, hint=hint, progress=progress_bar("Checking"), **options)
+    progress = progress_bar("Checking")
+    report = api.check(problem, sources, hint=hint, roster=roster, progress=progress, **options)
     if path is not None and is_folder:
         progress = progress_bar("Writing")
         report.save_folder(
-            path, format or "markdown", fragment=fragment, force=force, progress=progress
+            path,
+            format or "markdown",
+            export=export,
+            fragment=fragment,
+            force=force,
+            progress=progress,
         )
     else:
         deliver(lambda: report, path, format, fragment)
     if path is not None:
         click.echo(_summary_line(report, path), err=True)
     sys.exit(FOUND_AN_ERROR if report.has_errors else 0)
+
+
+def _write_autograder(problem: Path, path: Path, force: bool, options: dict[str, object]) -> None:
+    from stepwise.app.api import autograder
+    from stepwise.classroom.platforms.gradescope import FILE
+
+    content = autograder(problem, **options)
+    if _names_a_folder(path):
+        with output.writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+        path /= FILE
+    output.keep_apart(path, [problem] if problem.is_file() else [])
+    if not force:
+        output.refuse_to_replace(path)
+    output.write_files({path: content})
 
 
 def _matches(work: str) -> list[str]:

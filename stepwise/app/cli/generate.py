@@ -58,7 +58,9 @@ _LIMITED = {
     help="The format of the sheets, solutions and key (default markdown).",
 )
 @click.option(
-    "--export", type=click.Choice(output.EXPORTS, case_sensitive=False), help="Also write a quiz."
+    "--export",
+    type=click.Choice(output.EXPORTS, case_sensitive=False),
+    help="Also write a quiz or an autograder.",
 )
 @click.option("--force", is_flag=True, help="Replace an earlier set. Your own files stay.")
 def command(

@@ -13,9 +13,8 @@ from stepwise.core.method import Method
 from stepwise.core.options import DATA_OPTIONS
 from stepwise.core.places import located
 from stepwise.core.registry import OPTIONS, results_of
-from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files
-from stepwise.reading.problems.problem_files import anchored
+from stepwise.reading.problems.problem_files import anchored, toml_value
 from stepwise.reading.problems.settings import (
     choice_of,
     keys_of,
@@ -26,7 +25,6 @@ from stepwise.reading.problems.settings import (
     whole_number,
 )
 from stepwise.reading.problems.weights import read_weights
-from stepwise.reading.tables.sources import entries_of
 
 DEFAULT_SEED = 1
 
@@ -113,12 +111,3 @@ def _conventions(stated: Mapping[str, object], method: Method) -> dict[str, obje
         else toml_value(value)
         for name, value in anchored(stated, Files()).items()
     }
-
-
-def toml_value(value: object) -> object:
-    """Return the value for a problem file. A non-integer becomes text, which keeps it exact."""
-    if isinstance(value, Mapping):
-        return {str(name): toml_value(each) for name, each in value.items()}
-    if is_list(value):
-        return list(map(toml_value, entries_of(value)))
-    return value if type(value) is int else text_of(value)

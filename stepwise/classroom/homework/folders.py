@@ -72,5 +72,6 @@ def made(document: Document, stem: str, format: str) -> Files:
 
 
 def roster_file(students: Sequence[Student]) -> Files:
-    table = as_csv([Student._fields, *students]).encode(EXCEL_ENCODING)
+    """It leaves out the accounts, which hold for one assignment only."""
+    table = as_csv(row[:-1] for row in [Student._fields, *students]).encode(EXCEL_ENCODING)
     return {Path(RECORD): table} if students else {}

@@ -14,6 +14,7 @@ from stepwise.classroom.generating.settings import read_request, settings_of
 from stepwise.classroom.homework.folders import Files, copy_count, made, roster_file, save_set
 from stepwise.classroom.homework.tasks import Task
 from stepwise.classroom.marking.exercise import LazyDocument
+from stepwise.classroom.marking.portable import portable_problem
 from stepwise.classroom.marking.report import Progress
 from stepwise.classroom.marking.roster import ANSWERS, PROBLEMS, REQUEST
 from stepwise.core.errors import Message, speaking
@@ -109,10 +110,11 @@ class Homework(Sequence[Task]):
         save_set(folder, format, force, self.lang, files)
 
     def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
+        records: Files = {}  # what marking reads, besides the problems
         for task in progress(self):
             yield {Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode()}
             yield made(task.question, f"students/questions/{task.stem}", format)
-            yield {Path(ANSWERS, f"{task.stem}.txt"): task.answer_sheet.to_bytes("text")}
+            records[Path(ANSWERS, f"{task.stem}.txt")] = task.answer_sheet.to_bytes("text")
             yield made(task.worked_solution, f"solutions/{task.stem}", format)
         yield made(self.questions, "students/questions", format)
         yield made(self.key, "key", format)
@@ -122,15 +124,29 @@ class Homework(Sequence[Task]):
             **self._heading,
             **settings_of(self.request),
         }
-        yield {Path(REQUEST): tomli_w.dumps(record).encode()}
-        yield roster_file([task.student for task in self if task.student])
-        if export:
-            from stepwise.classroom.platforms.moodle import moodle_xml
+        records[Path(REQUEST)] = tomli_w.dumps(record).encode()
+        records |= roster_file([task.student for task in self if task.student])
+        yield dict(records)
+        if export == "gradescope":
+            from stepwise.classroom.platforms import gradescope
 
-            title = self[0].solution.problem.title or self.request.method.name.upper()
-            name = Message("%(title)s, seed %(seed)s", title=title, seed=self.request.seed)
-            quiz = moodle_xml(self._variants, name.in_language(self.lang))
-            yield {Path("moodle.xml"): quiz.encode()}
+            for task in self:
+                records |= portable_problem(Path(PROBLEMS, task.file_name), task.problem)
+            yield {Path(gradescope.FILE): gradescope.autograder(records)}
+        elif export:
+            yield self._quiz(export)
+
+    def _quiz(self, platform: str) -> Files:
+        from stepwise.classroom.platforms.canvas import canvas_package
+        from stepwise.classroom.platforms.moodle import moodle_xml
+
+        title = self[0].solution.problem.title or self.request.method.name.upper()
+        name = Message("%(title)s, seed %(seed)s", title=title, seed=self.request.seed)
+        if platform == "canvas":
+            return {Path("canvas.zip"): canvas_package(self._variants, name.in_language(self.lang))}
+        return {
+            Path("moodle.xml"): moodle_xml(self._variants, name.in_language(self.lang)).encode()
+        }
 
     def __repr__(self) -> str:
         return (

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.fingerprints import fingerprint
-from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS, RECORD, Roster, set_around
+from stepwise.classroom.marking.portable import portable_problem
+from stepwise.classroom.marking.roster import (
+    ANSWERS,
+    NUMBER_WIDTH,
+    PROBLEMS,
+    RECORD,
+    REQUEST,
+    Roster,
+    set_around,
+)
+from stepwise.classroom.papers.record import FILE as PAPER
 from stepwise.classroom.papers.record import Record, record_in
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.language import asked_language
@@ -15,7 +25,7 @@ from stepwise.documents.questions.copies import Copy
 from stepwise.documents.solution import Solution
 from stepwise.reading import problem_file_settings, read_problem, read_problem_file
 from stepwise.reading.files import Files
-from stepwise.reading.problems.problem_files import problem_from, with_options
+from stepwise.reading.problems.problem_files import anchored, problem_from, with_options
 from stepwise.reading.problems.settings import names_in
 from stepwise.reading.rosters import Student
 from stepwise.reading.works.submissions import Submission
@@ -49,7 +59,12 @@ class Allotment:
 
 
 class Assignment:
-    def __init__(self, problem: ProblemSource, options: Mapping[str, object]) -> None:
+    def __init__(
+        self,
+        problem: ProblemSource,
+        options: Mapping[str, object],
+        roster: str | PathLike[str] | None = None,
+    ) -> None:
         """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
         self._options = {name: value for name, value in options.items() if value is not None}
         self._from_files: dict[Path, Exercise] = {}
@@ -61,6 +76,9 @@ class Assignment:
         self.paper: Record | None = None
         with speaking(options, problem):
             self._read(problem)
+            if roster is not None:
+                self._inputs.append(self.roster.path if self.roster else None)
+                self.roster = Roster(Files().required(roster), self.lang, self.roster)
 
     def _read(self, problem: ProblemSource) -> None:
         if isinstance(problem, Solution):
@@ -92,6 +110,25 @@ class Assignment:
         return asked_language(self._options, unread) or "en"
 
     @property
+    def title(self) -> str:
+        """What a gradebook calls it."""
+        if self.paper:
+            return self.paper.title
+        first = self.common or next(iter(self._from_files.values()), None)
+        home = self.folder and (self.folder.parent if self.is_a_set else self.folder)
+        name = Path(self.common.name).stem if self.common else home and home.resolve().name
+        return (first and first.problem.title) or name or "Stepwise"
+
+    @property
+    def full_marks(self) -> float:
+        """The marks that every student can earn, or 0 where that depends on their problem."""
+        if self.paper:
+            return sum(part.marks or 0 for parts in self.paper.questions for part in parts)
+        exercises = [self.common] if self.common else self._from_files.values()
+        first, *others = {sum(each.parts.values()) for each in exercises} or [0]
+        return 0 if others else first
+
+    @property
     def inputs(self) -> list[Path]:
         """The problem files, and the files that they and the options name."""
         return list(filter(None, [*self._inputs, self.roster.path if self.roster else None]))
@@ -108,9 +145,27 @@ class Assignment:
                 raise InputError("%(folder)s has no problem files.", folder=self.folder)
             return [Allotment(self._from_file(path), None) for path in paths]
 
+    def portable_files(self) -> dict[Path, bytes]:
+        """Return what marking needs, with the options applied, for a folder elsewhere."""
+        if self.folder is None:
+            raise InputError("Save the problem as a file first, and give its name.")
+        if self.common:
+            return self._portable(self.folder / self.common.name, Path(self.common.name))
+        home = self.folder.parent if self.is_a_set or self.paper else self.folder
+        records = [home / name for name in (REQUEST, RECORD, PAPER)] if home != self.folder else []
+        kept = filter(Path.is_file, [*records, *(home / ANSWERS).glob("*.txt")])
+        files = {path.relative_to(home): path.read_bytes() for path in kept}
+        for path in sorted(self.folder.glob("[!.]*.toml")):
+            files |= self._portable(path, path.relative_to(home))
+        return files
+
+    def _portable(self, path: Path, copy: Path) -> dict[Path, bytes]:
+        settings = with_options(problem_file_settings(path), anchored(self._options, Files()))
+        return portable_problem(copy, settings, path.parent)
+
     def exercise_for(self, submission: Submission, author: Student | None) -> Exercise:
         """Return the author's problem, or else the one that the work names, or the common one."""
-        if named := author.problem if author else submission.problem_file:
+        if named := (author and author.problem) or submission.problem_file:
             return self._named_exercise(str(named), submission.fingerprint)
         if self.common is None:
             raise InputError(

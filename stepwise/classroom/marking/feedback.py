@@ -1,7 +1,10 @@
 """One student's marked work."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,9 +13,13 @@ from stepwise.classroom.marking.json_output import works_json
 from stepwise.classroom.marking.marks import Mark, marks_for
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.core.errors import Message
-from stepwise.core.work import FINE, UNJUDGED, Excerpt, Finding, Statement
+from stepwise.core.work import FINE, UNJUDGED, Excerpt, Finding, Work
 from stepwise.documents.document import Document, Writers
+from stepwise.documents.questions.parts import LETTERS
+from stepwise.reading.rosters import Student
 from stepwise.typesetting import Manuscript
+
+_CONTEXT = 2  # lines on each side of one that is in doubt
 
 
 def without_ending(name: str) -> str:
@@ -30,6 +37,15 @@ class Doubt(NamedTuple):
     quantity: str | None
     text: str
     reason: Message
+
+
+class Review(NamedTuple):
+    """A doubt, with the marks that hang on it."""
+
+    doubt: Doubt
+    code: str  # by which a person's decision finds it again
+    marks: float
+    parts: Mapping[str, Mark]  # whose open marks those are
 
 
 class Passage(NamedTuple):
@@ -56,13 +72,18 @@ class Feedback(Document):
         lang: str,
         in_columns: bool = False,
         parts: Mapping[str, float] = {},
-        statements: Sequence[Statement] = (),
+        read: Work | None = None,
     ) -> None:
         self.name, self.student, self.exercise = name, student or without_ending(name), exercise
         self.hint, self.failure, self.lang = hint, failure, lang
         self.in_columns = in_columns  # a spreadsheet's row, whose "lines" are its columns
         self.cautions: list[Message] = []  # reasons to look at a work although it is marked
-        self._statements = statements
+        self.author: Student | None = None  # if a roster or a platform says who it is
+        self.is_handed_in, self.is_late = True, False
+        self.files: Sequence[tuple[str, int]] = ()  # each with its first line
+        self.full_marks = 0.0  # of the assignment, in case this work could not be marked
+        self.awards: dict[str, float] = {}  # by a person, for each review's code
+        self._read = read or Work(name)
         remarks = []
         if exercise:
             remarks = [Remark(exercise.problem, finding, findings, hint) for finding in findings]
@@ -83,16 +104,19 @@ class Feedback(Document):
 
     @property
     def out_of(self) -> float:
-        return sum(mark.out_of for mark in self.marks.values())
+        return sum(mark.out_of for mark in self.marks.values()) or self.full_marks
 
     @property
     def open_marks(self) -> float:
+        if not self.is_judged:
+            return 0 if self.awards else self.out_of
         return sum(mark.open for mark in self.marks.values())
 
     @property
     def earned(self) -> float | None:
-        earned = sum(mark.earned or 0 for mark in self.marks.values())
-        return earned if self.out_of and self.is_judged else None
+        if not self.is_judged:
+            return sum(self.awards.values()) if self.awards and self.out_of else None
+        return sum(mark.earned or 0 for mark in self.marks.values()) if self.out_of else None
 
     @property
     def first_error(self) -> int | None:
@@ -127,7 +151,8 @@ class Feedback(Document):
         for remark in sorted(self.findings, key=_weight, reverse=True):
             for excerpt in remark.excerpts:
                 gravest.setdefault(id(excerpt.sides), (remark, excerpt))
-        places = {side: at for at, each in enumerate(self._statements) for side in each.sides}
+        statements = enumerate(self._read.statements)
+        places = {side: at for at, each in statements for side in each.sides}
 
         def place(pair: tuple[Remark, Excerpt]) -> tuple[int, int]:
             first = pair[1].sides[0]
@@ -149,6 +174,57 @@ class Feedback(Document):
         of_work = [Doubt(None, None, "", each) for each in (self.failure, *self.cautions) if each]
         of_lines = [Doubt(r.line, r.quantity, r.text, r.reason) for r in self.findings if r.reason]
         return of_work + of_lines
+
+    @cached_property
+    def reviews(self) -> list[Review]:
+        """The doubts. A part's open marks hang on the first that is about it, or could be."""
+        doubts = self.doubts
+        hanging: list[dict[str, Mark]] = [{} for _ in doubts]
+        for key, mark in self.marks.items() if self.is_judged and doubts else ():
+            if mark.open:
+                about = [doubt.quantity for doubt in doubts]
+                nearest = (x for x in (key, key.rstrip(LETTERS), None, about[0]) if x in about)
+                hanging[about.index(next(nearest))][key] = mark
+        reviews, seen = [], Counter[object]()
+        for index, (doubt, parts) in enumerate(zip(doubts, hanging, strict=True)):
+            is_whole = not (self.is_judged or index)
+            marks = self.out_of if is_whole else sum(mark.open for mark in parts.values())
+            same = (self.name, *doubt[:3], doubt.reason.in_language("en") * (not doubt.line))
+            seen[same] += 1
+            # The letter keeps a spreadsheet from reading it as a number.
+            code = "r" + sha256(repr((same, seen[same])).encode()).hexdigest()[:9]
+            reviews.append(Review(doubt, code, marks, parts))
+        return reviews
+
+    def as_failed(self, failure: Message) -> "Feedback":
+        failed = Feedback(self.name, self.student, failure=failure, lang=self.lang)
+        failed.author, failed.is_late, failed.full_marks = self.author, self.is_late, self.out_of
+        return failed
+
+    def award(self, review: Review, marks: float) -> None:
+        self.awards[review.code] = marks
+        for key, mark in review.parts.items():
+            earned = (mark.earned or 0) + marks * mark.open / review.marks
+            self.marks[key] = Mark(earned, mark.out_of)
+
+    def allow_for(self, unread: Sequence[Message]) -> None:
+        """Leave the parts that are not written to a person, since an unread file may hold them."""
+        missing = [key for key in self._unwritten() if unread and not self.marks[key].earned]
+        for key in missing:
+            self.marks[key] = Mark(None, self.marks[key].out_of, self.marks[key].out_of)
+        self.cautions[:0] = unread
+
+    def _unwritten(self) -> list[str]:
+        return [key for key, remark, mark in self.steps if mark and not remark]
+
+    def lines_around(self, doubt: Doubt) -> list[tuple[int, str, bool]]:
+        """Return the lines near a doubt, each with its number and whether it is in doubt."""
+        if doubt.line is None:
+            return []
+        last = doubt.line + doubt.text.count("\n")
+        lines = self._read.lines
+        near = (at for at in range(doubt.line - _CONTEXT, last + _CONTEXT + 1) if lines.get(at))
+        return [(at, lines[at], doubt.line <= at <= last) for at in near]
 
     def _manuscript_for(self, format: str) -> Manuscript:
         return self.manuscript(format)

@@ -16,10 +16,11 @@ from stepwise.classroom.papers.marking import marked_paper
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.places import excerpt, located
 from stepwise.core.work import Finding
+from stepwise.reading.details import name_in
 from stepwise.reading.files import Files, naming
 from stepwise.reading.rosters import Student
 from stepwise.reading.works.answer_tables import ENDINGS
-from stepwise.reading.works.submissions import Submission, of_text, read_submissions
+from stepwise.reading.works.submissions import Submission, is_bundle, of_text, read_submissions
 from stepwise.saving.output import HINTS
 
 
@@ -31,27 +32,51 @@ def mark(
             raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
         submissions, paths = _read_sources(sources, assignment.lang)
     roster = assignment.roster
-    is_class = len(submissions) > 1 or bool(
-        roster and any(path.is_dir() or path.suffix.lower() in ENDINGS for path in paths)
-    )
-    works, authors = [], []
-    for submission in progress(submissions):
-        author = None
-        try:
-            author = roster.author_of(submission) if roster else None
-            works.append(_feedback(assignment, submission, author, hint))
-        except Exception as error:
-            if isinstance(error, InputError) and not is_class:
-                # A folder's language is known only after one of its problems has been read.
-                with speaking({"lang": assignment.lang}), located(submission.name):
-                    raise
-            student = str(author) if author else submission.student
-            failure = failure_message(error)
-            works.append(Feedback(submission.name, student, failure=failure, lang=assignment.lang))
-        authors.append(author)
+    are_many = any(is_bundle(path) or path.suffix.lower() in ENDINGS for path in paths)
+    is_class = len(submissions) > 1 or bool(submissions[0].sender or (roster and are_many))
+    works = [mark_one(assignment, each, hint, is_class) for each in progress(submissions)]
     if roster and is_class:
-        works = _with_attendance(works, authors, roster, assignment.lang)
-    return Report(works, [*assignment.inputs, *paths], assignment.lang)
+        works = _with_attendance(works, roster, assignment.lang)
+    full_marks = assignment.full_marks
+    for work in works:
+        work.full_marks = full_marks
+    inputs = [*assignment.inputs, *paths]
+    listed = roster.listed if roster else None
+    return Report(works, inputs, assignment.lang, assignment.title, listed)
+
+
+def mark_one(
+    assignment: Assignment, submission: Submission, hint: str, is_in_a_class: bool = True
+) -> Feedback:
+    """In a class, a work that fails is left for review. Alone, it is refused."""
+    roster, author = assignment.roster, None
+    try:
+        author = roster.author_of(submission) if roster else None
+        work = _feedback(assignment, submission, author, hint)
+    except Exception as error:
+        if isinstance(error, InputError) and not is_in_a_class:
+            # A folder's language is known only after one of its problems has been read.
+            with speaking({"lang": assignment.lang}), located(submission.name):
+                raise
+        student = str(author) if author else submission.student
+        failure = failure_message(error)
+        work = Feedback(submission.name, student, failure=failure, lang=assignment.lang)
+    work.author, work.files = author if roster else _as_stated(submission), submission.files
+    if sender := submission.sender:
+        work.student, work.is_late = str(work.author or sender.name), sender.is_late
+    work.allow_for(submission.unread)
+    return work
+
+
+def _as_stated(submission: Submission) -> Student | None:
+    """Return the student as the work and its platform name them, where there is no roster."""
+    details, sender = submission.details, submission.sender
+    student = Student(name_in(details), details.get("id", ""), details.get("email", ""))
+    if sender:
+        is_legible = not sender.account.startswith("canvas")  # which runs the words together
+        name = sender.name if is_legible else student.name or sender.name
+        student = student._replace(name=name, account=sender.account)
+    return student if any(student) else None
 
 
 def _read_sources(
@@ -100,10 +125,11 @@ def _feedback(
         lang=exercise.problem.lang,
         in_columns=submission.in_columns,
         parts=_parts_of_sheet(exercise, findings) if is_sheet else {},
-        statements=work.statements,
+        read=work,
     )
     feedback.cautions += submission.encoding_cautions(work, findings)
-    if author and submission.problem_file and not names_own_problem(submission, author):
+    is_allotted = author and author.problem and submission.problem_file
+    if author and is_allotted and not names_own_problem(submission, author):
         feedback.cautions.append(
             Message(
                 "This work names the problem %(named)s. It was marked against the student's "
@@ -115,17 +141,23 @@ def _feedback(
     return feedback
 
 
-def _with_attendance(
-    works: Sequence[Feedback], authors: Sequence[Student | None], roster: Roster, lang: str
-) -> list[Feedback]:
+def _with_attendance(works: Sequence[Feedback], roster: Roster, lang: str) -> list[Feedback]:
     """Return the works, flagging students who handed in several and adding those with none."""
-    counts = Counter(authors)
-    for work, author in zip(works, authors, strict=True):
-        if author and counts[author] > 1:
+
+    students = set(roster.students)
+
+    def as_listed(author: Student | None) -> Student | None:
+        return author if not author or author in students else author._replace(account="")
+
+    counts = Counter(as_listed(work.author) for work in works)
+    for work in works:
+        if work.author and counts[as_listed(work.author)] > 1:
             work.cautions.append(Message("This student has several works. Count only one."))
-    absent = (str(student) for student in roster.students if not counts[student])
-    failure = Message("No work was found for this student.")
-    return [*works, *(Feedback(name, name, failure=failure, lang=lang) for name in absent)]
+    absent, failure = [], Message("No work was found for this student.")
+    for student in (each for each in roster.students if not counts[each]):
+        absent.append(Feedback(str(student), str(student), failure=failure, lang=lang))
+        absent[-1].author, absent[-1].is_handed_in = student, False
+    return [*works, *absent]
 
 
 def _parts_of_sheet(exercise: Exercise, findings: Sequence[Finding]) -> dict[str, float]:

@@ -5,25 +5,25 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from stepwise.classroom.marking import tables
+from stepwise.classroom.marking import overview, reviews, tables
 from stepwise.classroom.marking.exercise import LazyDocument, narrate_for_class
 from stepwise.classroom.marking.feedback import Feedback, without_ending
 from stepwise.classroom.marking.json_output import works_json
 from stepwise.classroom.marking.remarks import Remark
+from stepwise.classroom.platforms import grades
 from stepwise.core.errors import InputError, Message
+from stepwise.core.places import located
 from stepwise.documents.document import Document, Writers
+from stepwise.reading.problems.settings import choice_of
+from stepwise.reading.rosters import ClassList
 from stepwise.saving import output
+from stepwise.saving.archives import zipped
 from stepwise.saving.folders import file_stems, write_folder
 from stepwise.typesetting import Manuscript
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 
 MANIFEST = ".stepwise-files"
-_TABLES = {
-    "gradebook.csv": tables.gradebook,
-    "mistakes.csv": tables.mistakes,
-    "review.csv": tables.review,
-}
 
 
 def failure_message(error: Exception) -> Message:
@@ -33,10 +33,17 @@ def failure_message(error: Exception) -> Message:
 
 
 class Report(tables.ExcelDocument):
-    def __init__(self, works: Iterable[Feedback], inputs: Sequence[Path], lang: str) -> None:
-        self.works = list(works)
-        self.inputs = inputs
-        self.lang = lang
+    def __init__(
+        self,
+        works: Iterable[Feedback],
+        inputs: Sequence[Path],
+        lang: str,
+        title: str = "",
+        roster: ClassList | None = None,
+    ) -> None:
+        self.works, self.inputs, self.lang = list(works), inputs, lang
+        self._title, self._roster = title, roster
+        self._stale: Sequence[reviews.Decision] = ()
 
     @property
     def findings(self) -> list[Remark]:
@@ -65,11 +72,15 @@ class Report(tables.ExcelDocument):
         path: str | PathLike[str],
         format: str = "markdown",
         *,
+        export: str | None = None,
         fragment: bool = False,
         force: bool = False,
         progress: Progress = iter,
     ) -> None:
-        """Write the gradebook, the mistakes, the review list, a summary and everyone's feedback."""
+        """Write the class's tables and pages, and everyone's feedback.
+
+        Marks that a person has awarded in the folder's review.csv count, and stay in it.
+        """
         folder, protected = output.expanded(path), {file.resolve().name for file in self.inputs}
 
         def guard(file: Path) -> None:
@@ -85,32 +96,48 @@ class Report(tables.ExcelDocument):
                     format=format,
                     formats=", ".join(output.SET_FORMATS),
                 )
+            with located("export"):
+                export = export and choice_of(export, output.GRADEBOOKS)
             output.keep_apart(folder, self.inputs)
-            write_folder(folder, self._files(format, fragment, progress), MANIFEST, guard)
+            if (folder / reviews.FILE).is_file():
+                self._stale = reviews.settle(self.works, folder / reviews.FILE, self.lang)
+            write_folder(folder, self._files(format, export, fragment, progress), MANIFEST, guard)
 
     def _files(
-        self, format: str, fragment: bool, progress: Progress
+        self, format: str, export: str | None, fragment: bool, progress: Progress
     ) -> Iterator[dict[Path, bytes]]:
         def files(document: Document, stem: str) -> dict[Path, bytes]:
             return document.to_files(
                 Path(stem + output.ending_of(format)), format, fragment=fragment
             )
 
-        stems = file_stems(without_ending(work.name) for work in self.works)
+        works, lang, for_moodle = self.works, self.lang, []
+        stems = file_stems(without_ending(work.name) for work in works)
         for index, stem in progress([*enumerate(stems)]):
-            work = self.works[index]
             try:
-                made = files(work, f"feedback/{stem}")
+                made = files(works[index], f"feedback/{stem}")
             except Exception as error:
-                failure = failure_message(error)
-                self.works[index] = Feedback(
-                    work.name, work.student, failure=failure, lang=work.lang
-                )
-                made = files(self.works[index], f"feedback/{stem}")
+                works[index] = works[index].as_failed(failure_message(error))
+                made = files(works[index], f"feedback/{stem}")
+            for_moodle.append(made if export == "moodle" else {})
             yield made
-        for name, table in _TABLES.items():
-            yield {Path(name): table(self.works, self.lang).encode(tables.EXCEL_ENCODING)}
-        yield files(LazyDocument(self.lang, self._summary, self._writers()["json"]), "summary")
+        for name, table in {
+            "gradebook.csv": tables.gradebook(works, lang),
+            "mistakes.csv": tables.mistakes(works, lang),
+            reviews.FILE: reviews.review_table(works, self._stale, lang),
+        }.items():
+            yield {Path(name): table.encode(tables.EXCEL_ENCODING)}
+        yield files(LazyDocument(lang, self._summary, self._writers()["json"]), "summary")
+        links = [f"feedback/{stem}{output.ending_of(format)}" for stem in stems]
+        yield {
+            Path(overview.FILE): overview.class_page(works, links, lang).encode(errors="replace")
+        }
+        if export == "canvas":
+            yield grades.canvas_grades(works, self._title, self._roster)
+        elif export == "moodle":
+            yield grades.moodle_grades(works, self._roster)
+            if feedback := grades.moodle_feedback(works, for_moodle):
+                yield {Path("moodle-feedback.zip"): zipped(feedback)}
 
     def _manuscript_for(self, format: str) -> Manuscript:
         return self.works[0]._manuscript_for(format) if len(self.works) == 1 else self._summary()

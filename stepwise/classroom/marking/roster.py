@@ -1,4 +1,4 @@
-"""The students of a generated set, and how a returned work is matched to one of them."""
+"""The students of a class, and how a returned work is matched to one of them."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from unicodedata import combining, normalize
 from stepwise.classroom.marking.feedback import without_ending
 from stepwise.core.errors import InputError
 from stepwise.reading.details import name_in
-from stepwise.reading.rosters import Student, read_roster
+from stepwise.reading.rosters import Student, read_class_list
 from stepwise.reading.works.submissions import Submission
 
 # The names in the folder of a set.
@@ -31,27 +31,53 @@ def set_around(folder: Path) -> Path | None:
 
 
 class Roster:
-    def __init__(self, path: Path) -> None:
-        self.path, self.students = path, read_roster(path)
+    def __init__(self, path: Path, lang: str = "en", of_set: "Roster | None" = None) -> None:
+        """`of_set` says which problem each student was given."""
+        self.path, self.listed = path, read_class_list(path, lang)
+        self.students = [of_set.with_problem(x) if of_set else x for x in self.listed.students]
+        self._by_account = {each.account: each for each in self.students if each.account}
         self._by_id: defaultdict[str, set[Student]] = defaultdict(set)
         self._by_name: defaultdict[str, set[Student]] = defaultdict(set)
         for student in self.students:
             for number in filter(None, (student.id, student.email)):
                 self._by_id[_id_key(number)].add(student)
-            words = _words(student.name)
-            # The family name may come first or last.
-            for start in range(len(words)):
-                self._by_name["".join(words[start:] + words[:start])].add(student)
+            for spelling in _either_order(student.name):
+                self._by_name[spelling].add(student)
+
+    def with_problem(self, student: Student) -> Student:
+        """Return a student of another list, with the problem that this list has for them."""
+        by_number = self._with_id(student.id) or self._with_id(student.email)
+        namesakes = {x for x in self._named(student.name) if not (x.id and student.id)}
+        own, *others = by_number or namesakes or [student]
+        return student if others else student._replace(problem=own.problem)
 
     def author_of(self, work: Submission) -> Student:
-        """Return the one student who matches the work's ID, email, name and file name."""
+        """Return the student whose account sent the work, or else the one who fits its clues."""
+        sender = work.sender
+        if sender and sender.account.startswith(f"{self.listed.platform} "):
+            if sender.account not in self._by_account:
+                raise InputError(
+                    "The sender of this work is not in %(roster)s. Download the roster again, "
+                    "for this assignment.",
+                    roster=self.path.name,
+                )
+            return self._by_account[sender.account]
+        student = self._fitting(work)
+        return student._replace(account=student.account or sender.account) if sender else student
+
+    def _fitting(self, work: Submission) -> Student:
         name, number = name_in(work.details), work.details.get("id", "")
         clues = [
             self._with_id(number),
             self._with_id(work.details.get("email", "")),
             self._by_name.get("".join(_words(name))) or self._with_id(name),
-            set() if work.in_columns else self._in_file_name(work.name),
         ]
+        if work.sender:
+            named = self._named(work.sender.name)
+            in_files = {each for file, _ in work.files for each in self._in_file_name(file)}
+            clues.append(named & in_files or named or in_files)
+        elif not work.in_columns:
+            clues.append(self._in_file_name(work.name))
         found = [clue for clue in clues if clue]
         if not found:
             raise InputError(
@@ -78,6 +104,9 @@ class Roster:
                 students="; ".join(str(each) for each in self.students if each in possible),
             )
         return fitting.pop()
+
+    def _named(self, name: str) -> set[Student]:
+        return {each for way in _either_order(name) for each in self._by_name.get(way, ())}
 
     def _with_id(self, number: str) -> set[Student]:
         return self._by_id.get(_id_key(number), set())
@@ -108,7 +137,13 @@ class Roster:
 
 def names_own_problem(work: Submission, student: Student) -> bool:
     named = work.problem_file.stem if work.problem_file else ""
-    return named.lstrip("0") == PurePosixPath(student.problem).stem.lstrip("0")
+    return bool(named) and named.lstrip("0") == PurePosixPath(student.problem).stem.lstrip("0")
+
+
+def _either_order(name: str) -> list[str]:
+    """Return the name's spellings without spaces. The family name may come first or last."""
+    words = _words(name)
+    return ["".join(words[start:] + words[:start]) for start in range(len(words))]
 
 
 def _words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""A class's gradebook, mistakes and review list, as CSV."""
+"""A class's gradebook and mistakes, as CSV."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from stepwise.classroom.marking.feedback import Feedback
 from stepwise.core.errors import Message
 from stepwise.core.work import Cause
 from stepwise.documents.document import Document
+from stepwise.reading.rosters import Student
 
 EXCEL_ENCODING = "utf-8-sig"
 UNEXPLAINED = "unexplained"
@@ -47,30 +48,37 @@ def _cell(value: Cell) -> str | int | None:
     )
 
 
-def _header(lang: str, *headings: Message) -> list[str]:
+def header_of(lang: str, *headings: Message) -> list[str]:
     return [heading.in_language(lang) for heading in headings]
 
 
-def _names(kind: str, codes: Iterable[str], lang: str) -> list[str]:
-    """Return the names of steps or mistakes. In English, the codes serve as names."""
-    if lang == "en":
+def names_of(kind: str, codes: Iterable[str], lang: str, as_words: bool = False) -> list[str]:
+    """Return the names of steps or mistakes. An English table has the codes as names."""
+    if lang == "en" and not as_words:
         return list(codes)
     return narrate_for_class("names", lang, kind=kind, codes=codes).markup.strip().splitlines()
 
 
-def gradebook(works: Sequence[Feedback], lang: str) -> str:
+def marked_keys(works: Sequence[Feedback]) -> list[str]:
+    """Return the parts that have marks in any work, in the order of the solution."""
     exercises = dict.fromkeys(work.exercise for work in works if work.exercise)
     marked = dict.fromkeys(key for work in works for key in work.marks)
     steps = (key for exercise in exercises for key in exercise.keys if key in marked)
-    keys = dict.fromkeys(steps) | marked
-    header = _header(
+    return list(dict.fromkeys(steps) | marked)
+
+
+def gradebook(works: Sequence[Feedback], lang: str) -> str:
+    keys = marked_keys(works)
+    header = header_of(
         lang,
         *(Message("student"), Message("work"), Message("problem")),
         *(Message("score"), Message("marks"), Message("out_of"), Message("steps_written")),
         *(Message("errors"), Message("first_error"), Message("to_review"), Message("open_marks")),
+        *(Message("id"), Message("email"), Message("late")),
     )
 
     def row(work: Feedback) -> list[Cell]:
+        author = work.author or Student()
         return [
             *(work.student, work.name, work.problem_name or None),
             *(work.score, work.earned, None if work.earned is None else work.out_of),
@@ -81,10 +89,11 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
                 len(work.doubts),
                 float(work.open_marks),
             ),
+            *(author.id, author.email, 1 if work.is_late else None),
             *(work.marks[key].earned if key in work.marks else None for key in keys),
         ]
 
-    return as_csv([header + _names("step", keys, lang), *map(row, works)])
+    return as_csv([header + names_of("step", keys, lang), *map(row, works)])
 
 
 def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
@@ -98,23 +107,7 @@ def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
 
 def mistakes(works: Sequence[Feedback], lang: str) -> str:
     counts = dict(count_mistakes(works))
-    steps = _names("step", (cause.key for cause in counts), lang)
-    names = _names("mistake", (cause.code for cause in counts), lang)
-    header = _header(lang, Message("quantity"), Message("mistake"), Message("students"))
+    steps = names_of("step", (cause.key for cause in counts), lang)
+    names = names_of("mistake", (cause.code for cause in counts), lang)
+    header = header_of(lang, Message("quantity"), Message("mistake"), Message("students"))
     return as_csv([header, *zip(steps, names, counts.values(), strict=True)])
-
-
-def review(works: Sequence[Feedback], lang: str) -> str:
-    doubts = [(work, doubt) for work in works for doubt in work.doubts]
-    keys = list({doubt.quantity for _, doubt in doubts if doubt.quantity})
-    steps = dict(zip(keys, _names("step", keys, lang), strict=True))
-    header = _header(
-        lang,
-        *(Message("student"), Message("work"), Message("line")),
-        *(Message("quantity"), Message("text"), Message("reason")),
-    )
-    rows = (
-        (work.student, work.name, line, key and steps[key], text, reason.in_language(lang))
-        for work, (line, key, text, reason) in doubts
-    )
-    return as_csv([header, *rows])

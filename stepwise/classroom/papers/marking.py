@@ -11,6 +11,7 @@ from stepwise.classroom.papers.record import Record, problem_name
 from stepwise.core.errors import InputError, Message
 from stepwise.core.places import listing
 from stepwise.core.problem import Problem
+from stepwise.core.work import Work
 from stepwise.documents.questions.parts import LETTERS, Part
 from stepwise.reading.details import HEADING_LINES
 from stepwise.reading.rosters import Student
@@ -30,6 +31,10 @@ class Answer(NamedTuple):
     words: dict[str, Doubt]  # by letter
     is_attempted: bool
 
+    def letters(self) -> dict[str | None, str]:
+        """Return the letter of each step that is asked for."""
+        return {part.find: x for x, part in zip(LETTERS, self.parts, strict=False) if part.find}
+
     def marks(self) -> dict[str, Mark]:
         def mark(part: Part) -> Mark:
             worth = part.marks or 0
@@ -44,9 +49,9 @@ class PaperFeedback(Feedback):
     """Its marks go by question and letter, as "2b"."""
 
     def __init__(
-        self, name: str, student: str | None, version: str, answers: Sequence[Answer], lang: str
+        self, read: Work, student: str | None, version: str, answers: Sequence[Answer], lang: str
     ) -> None:
-        super().__init__(name, student, lang=lang)
+        super().__init__(read.name, student, lang=lang, read=read)
         self.version, self.answers = version, answers
         own = [answer.feedback for answer in answers if answer.feedback]
         self.findings = sorted((x for each in own for x in each.findings), key=lambda x: x.line)
@@ -63,8 +68,21 @@ class PaperFeedback(Feedback):
 
     @property
     def doubts(self) -> list[Doubt]:
-        words = (doubt for answer in self.answers for doubt in answer.words.values())
-        return sorted([*super().doubts, *words], key=lambda doubt: doubt.line or 0)
+        doubts = [doubt for doubt in super().doubts if doubt.line is None]
+        for number, answer in enumerate(self.answers, start=1):
+            letters = answer.letters()
+            for doubt in answer.feedback.doubts if answer.feedback else ():
+                doubts.append(doubt._replace(quantity=f"{number}{letters.get(doubt.quantity, '')}"))
+            doubts += answer.words.values()
+        return sorted(doubts, key=lambda doubt: doubt.line or 0)
+
+    def _unwritten(self) -> list[str]:
+        unwritten = []
+        for number, answer in enumerate(self.answers, start=1):
+            written = {x.quantity for x in answer.feedback.findings} if answer.feedback else set()
+            parts = zip(LETTERS, answer.parts, strict=False)
+            unwritten += [f"{number}{x}" for x, part in parts if part.find not in written - {None}]
+        return unwritten
 
     def _manuscript_for(self, format: str) -> Manuscript:
         pieces = [narrate_for_class("paper", self.lang, work=self)]
@@ -83,7 +101,7 @@ def marked_paper(
 ) -> PaperFeedback:
     """`exercise_in` reads a problem file of the paper, given its name."""
     lines = submission.read((), Problem(lang=record.lang)).lines
-    version = author.problem if author else _version_of(lines, record)
+    version = (author and author.problem) or _version_of(lines, record)
     sections = sections_of(lines, len(record.questions))
     answers = []
     for number, parts in enumerate(record.questions, start=1):
@@ -93,7 +111,7 @@ def marked_paper(
             _answer(number, parts, exercise, sections.get(number, {}), hint, record.lang)
         )
     student = str(author) if author else submission.student
-    feedback = PaperFeedback(submission.name, student, version, answers, record.lang)
+    feedback = PaperFeedback(Work(submission.name, lines), student, version, answers, record.lang)
     feedback.cautions += (
         Message("No answer to question %(number)s was found.", number=number)
         for number, answer in enumerate(answers, start=1)
@@ -142,7 +160,7 @@ def _answer(
     steps = {letter: part.find for letter, part in by_letter.items() if part.find}
     work = with_lettered_answers(work, exercise, lambda: steps)
     findings = exercise.checker.check(work)
-    feedback = Feedback("", None, exercise, findings, hint, lang=lang, statements=work.statements)
+    feedback = Feedback("", None, exercise, findings, hint, lang=lang, read=work)
     return Answer(parts, feedback, words, True)
 
 

@@ -1,6 +1,6 @@
 """A paper in several versions, and the files that it is saved as."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import count, islice, product, zip_longest
 from os import PathLike
@@ -8,9 +8,6 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-import tomli_w
-
-from stepwise.classroom.generating.settings import toml_value
 from stepwise.classroom.homework.folders import (
     Files,
     copy_count,
@@ -20,6 +17,7 @@ from stepwise.classroom.homework.folders import (
     save_set,
 )
 from stepwise.classroom.marking.exercise import LazyDocument
+from stepwise.classroom.marking.portable import portable_problem
 from stepwise.classroom.marking.report import Progress
 from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS
 from stepwise.classroom.papers.record import FILE, Record, problem_name
@@ -104,7 +102,9 @@ class Papers:
             yield made(version.solutions, f"solutions/{stem}", format)
             for number, settings in enumerate(version.solutions.problems, start=1):
                 if settings:
-                    yield _problem_files(problem_name(version.name, number), settings)
+                    yield portable_problem(
+                        Path(PROBLEMS, problem_name(version.name, number)), settings
+                    )
         yield made(self.key, "key", format)
         parts = [list(question.parts) for question in self.versions[0].solutions.questions]
         record = Record(self.title, self.lang, [each.name for each in self.versions], parts)
@@ -122,20 +122,3 @@ def _names(are_numbers: bool) -> Iterator[str]:
             yield f"{size:0{NUMBER_WIDTH}}"
         else:
             yield from map("".join, product(ascii_uppercase, repeat=size))
-
-
-def _problem_files(name: str, settings: Mapping[str, object]) -> Files:
-    """Return a problem file and copies of the files that it names, so the folder can move."""
-    files: Files = {}
-
-    def stored(value: object, keys: Sequence[str]) -> object:
-        if isinstance(value, Mapping):
-            return {key: stored(each, [*keys, key]) for key, each in value.items()}
-        if isinstance(value, Path) and value.is_file():
-            copy = "-".join([name.partition("-")[2].removesuffix(".toml"), *keys, value.name])
-            files[Path(PROBLEMS, copy)] = value.read_bytes()
-            return copy
-        return value if isinstance(value, bool | float) else toml_value(value)
-
-    text = tomli_w.dumps({key: stored(value, [key]) for key, value in settings.items()})
-    return files | {Path(PROBLEMS, name): text.encode()}

@@ -26,7 +26,7 @@ def page(manuscript: Manuscript) -> tuple[str, dict[str, bytes]]:
     with locating_errors(manuscript.templates):
         html = (
             environment(manuscript.templates)
-            .get_template("moodle/page.jinja")
+            .get_template("platforms/page.jinja")
             .render(blocks=blocks, attached=attached, prose=prose, tex=_tex)
         )
     return html.strip(), attached.images

@@ -1,4 +1,4 @@
-"""A set of variants as a Moodle XML file. See docs/moodle.md."""
+"""A set of variants as a Moodle XML file. See docs/quizzes.md."""
 
 import json
 from base64 import b64encode
@@ -7,8 +7,9 @@ from hashlib import sha256
 from html import escape
 
 from stepwise.classroom.generating.search import Variant
+from stepwise.classroom.platforms import cloze
 from stepwise.classroom.platforms.mathjax import page
-from stepwise.classroom.platforms.moodle_question import Question
+from stepwise.classroom.platforms.quiz import QuizQuestion
 from stepwise.typesetting import environment, quote
 from stepwise.typesetting.markers import unquote
 
@@ -29,11 +30,15 @@ def moodle_xml(variants: Sequence[Variant], title: str) -> str:
         question["name"] = f"{name} {number:0{len(str(len(questions)))}}"
     # A single slash separates categories. A space keeps a doubled one from the slash before it.
     category = "$course$/top/" + " " * name.startswith("/") + name.replace("/", "//")
-    template = environment().get_template("moodle/quiz.jinja")
+    template = environment().get_template("platforms/moodle.jinja")
     return template.render(category=category, questions=questions) + "\n"
 
 
 def _question(variant: Variant) -> dict[str, object]:
     solution, images = page(variant.solution.derivation.manuscript())
     files = {file: b64encode(image).decode() for file, image in images.items()}
-    return {"text": Question(variant).html(), "solution": solution, "files": files}
+    question = QuizQuestion(variant)
+    parts = question.parts
+    weights = cloze.whole_weights([x.marks for x in parts], [x.box_count for x in parts])
+    text = question.html(lambda place, answer: cloze.field(weights[place], answer))
+    return {"text": text, "solution": solution, "files": files}

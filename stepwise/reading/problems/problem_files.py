@@ -9,10 +9,12 @@ from stepwise.core import limits
 from stepwise.core.errors import InputError
 from stepwise.core.places import located
 from stepwise.core.problem import Problem
+from stepwise.reading.cells import is_list, text_of
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.printouts import uncoloured
 from stepwise.reading.problems.reader import RIVALS, read_problem
 from stepwise.reading.problems.settings import known_settings
+from stepwise.reading.tables.sources import entries_of
 from stepwise.saving.output import expanded
 from stepwise.syntax.expressions import too_deep
 from stepwise.syntax.literals import too_many_digits
@@ -114,3 +116,12 @@ def read_toml(text: str) -> dict[str, Any]:
         raise too_deep() from None
     except ValueError:
         raise too_many_digits() from None
+
+
+def toml_value(value: object) -> object:
+    """Return the value for a problem file. A non-integer becomes text, which keeps it exact."""
+    if isinstance(value, Mapping):
+        return {str(name): toml_value(each) for name, each in value.items()}
+    if is_list(value):
+        return list(map(toml_value, entries_of(value)))
+    return value if type(value) is int else text_of(value)

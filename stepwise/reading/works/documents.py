@@ -2,11 +2,11 @@
 
 import json
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from pathlib import Path
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.reading.files import decode, read_bytes
+from stepwise.reading.files import decode
+from stepwise.reading.works.bundles import Entry
 from stepwise.reading.works.text import too_long
 
 _PICTURE_STARTS = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
@@ -14,12 +14,12 @@ _PICTURE_ENDINGS = (".pdf", ".png", ".jpg", ".jpeg", ".heic", ".webp", ".tif", "
 _OTHER_STARTS = (b"PK\x03\x04", b"{\\rtf", b"\xd0\xcf\x11\xe0")
 
 
-def text_of(path: Path, lang: str) -> tuple[str, str | None]:
+def text_of(entry: Entry, lang: str) -> tuple[str, str | None]:
     """Return the document's text, and its encoding if that is a guess."""
-    ending = path.suffix.lower()
+    ending = entry.name.suffix.lower()
     is_rich = ending in (".docx", ".ipynb", ".html", ".htm")
     most = limits.DOCUMENT_BYTES if is_rich else limits.WORK_BYTES
-    content = read_bytes(path, most)
+    content = b"" if ending in _PICTURE_ENDINGS else entry.read(most)
     if ending in _PICTURE_ENDINGS or content.startswith(_PICTURE_STARTS):
         raise InputError(
             "A PDF or a photograph cannot be read. Hand in the LaTeX, Markdown or Word file that "

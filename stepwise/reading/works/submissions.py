@@ -1,4 +1,4 @@
-"""A class's works, from files, folders and spreadsheets. A bad one fails only when it is read."""
+"""A class's works, from files, folders, zips and spreadsheets. A bad one fails when it is read."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -9,13 +9,16 @@ from typing import NamedTuple, NoReturn
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError, Message
+from stepwise.core.places import placed
 from stepwise.core.problem import Problem
 from stepwise.core.work import Finding, Work
 from stepwise.reading.details import HEADING_LINES, details_in, problem_in, student_in
-from stepwise.reading.files import Files, encoding_notes, visible_files, with_encoding
+from stepwise.reading.files import Files, encoding_notes, read_bytes, with_encoding
 from stepwise.reading.works import answer_tables
+from stepwise.reading.works.bundles import Entry, Sender, by_sender, entries_of
 from stepwise.reading.works.documents import text_of
 from stepwise.reading.works.reader import read_work
+from stepwise.syntax.trees.macros import expanded
 
 
 class Submission(NamedTuple):
@@ -24,6 +27,9 @@ class Submission(NamedTuple):
     details: Mapping[str, str] = {}  # what it says about itself, by role
     in_columns: bool = False  # a spreadsheet's row
     guessed_encoding: str | None = None
+    sender: Sender | None = None
+    files: Sequence[tuple[str, int]] = ()  # that it is made of, each with its first line
+    unread: Sequence[Message] = ()  # why others of the student's files are not among them
 
     @property
     def student(self) -> str | None:
@@ -58,7 +64,7 @@ class Submission(NamedTuple):
 
 
 def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submission]:
-    """Find the works in files, folders, and spreadsheets with one student per row.
+    """Find the works in files, folders, zips, and spreadsheets with one student per row.
 
     A few Greek letters cannot show their encoding, but the course's language can.
     """
@@ -73,15 +79,26 @@ def read_submissions(sources: Sequence[Path], lang: str = "en") -> list[Submissi
     return _with_unique_names(submissions)
 
 
+def read_upload(folder: Path, sender: Sender, lang: str) -> Submission:
+    """Return the files of a folder as one student's work."""
+    with entries_of(folder, lang) as entries:
+        return _of_sender(sender, entries, lang)
+
+
+def is_bundle(source: Path) -> bool:
+    return source.is_dir() or source.suffix.lower() == ".zip"
+
+
 def _in_source(source: Path, lang: str) -> Iterator[Submission]:
-    if source.is_dir():
-        for name in visible_files(source):
-            if name.suffix.lower() != ".toml":
-                yield _of_file(source / name, name.as_posix(), lang)
+    if is_bundle(source):
+        with entries_of(source, lang) as entries:
+            works = [entry for entry in entries if entry.name.suffix.lower() != ".toml"]
+            for sender, own in by_sender(works):
+                yield _of_sender(sender, own, lang) if sender else _of_file(own[0], lang)
     elif source.suffix.lower() in answer_tables.ENDINGS:
         yield from _of_table(source, lang)
     elif source.suffix.lower() != ".toml":
-        yield _of_file(source, source.name, lang)
+        yield _of_file(Entry.of(source), lang)
 
 
 def _of_table(path: Path, lang: str) -> list[Submission]:
@@ -95,12 +112,36 @@ def _of_table(path: Path, lang: str) -> list[Submission]:
     ]
 
 
-def _of_file(path: Path, name: str, lang: str) -> Submission:
+def _of_file(entry: Entry, lang: str) -> Submission:
     try:
-        text, guess = _text_of(path, lang)
+        text, guess = _text_of(entry, lang)
     except InputError as error:
-        return Submission(name, partial(_refuse, error))
-    return of_text(text, name)._replace(guessed_encoding=guess)
+        return Submission(entry.name.as_posix(), partial(_refuse, error))
+    return of_text(text, entry.name.as_posix())._replace(guessed_encoding=guess)
+
+
+def _of_sender(sender: Sender, entries: Sequence[Entry], lang: str) -> Submission:
+    """Return all of a student's files as one work, whose lines are counted through."""
+    name = f"{sender.name}_{sender.account.split()[1]}"
+    texts: list[str] = []
+    files, unread, details, guessed, line = [], [], dict[str, str](), None, 1
+    for entry in entries:
+        try:
+            text, guess = _text_of(entry, lang)
+            # A LaTeX document's preamble and end must not swallow the other files.
+            text = expanded(text) if entries[1:] and "\\begin{document}" in text else text
+        except InputError as error:
+            unread += placed(entry.name.as_posix(), [error.message])
+            continue
+        texts.append(text.rstrip() + "\n\n")
+        files.append((entry.name.as_posix(), line))
+        line += texts[-1].count("\n")
+        details, guessed = {**of_text(text, name).details, **details}, guessed or guess
+    if not texts and unread:
+        refusal = InputError("%(cause)s", cause=unread[0])
+        return Submission(name, partial(_refuse, refusal), sender=sender)
+    reader = partial(read_work, "".join(texts))
+    return Submission(name, reader, details, False, guessed, sender, files, unread)
 
 
 def of_text(text: str, name: str) -> Submission:
@@ -112,13 +153,13 @@ def of_text(text: str, name: str) -> Submission:
     return Submission(name, partial(read_work, text), details)
 
 
-def _text_of(path: Path, lang: str) -> tuple[str, str | None]:
-    if path.suffix.lower() in answer_tables.ENDINGS:
+def _text_of(entry: Entry, lang: str) -> tuple[str, str | None]:
+    if entry.name.suffix.lower() in answer_tables.ENDINGS:
         # It may as well be a roster, or the gradebook of an earlier run.
         raise InputError(
             "A spreadsheet in a folder is not read. If it has answers, name it itself."
         )
-    return text_of(path, lang)
+    return text_of(entry, lang)
 
 
 def _refuse(error: InputError, *_: object) -> NoReturn:

@@ -60,7 +60,11 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("td", "th", "tr", "li", "p") and self.open[-1].tag == tag:
             self.handle_endtag(tag)  # their end tags may be left out
-        if tag in _EMPTY:
+        if tag == "img" and (
+            formula := dict(attrs).get("data-equation-content")
+        ):  # from Canvas's editor
+            self.open[-1].parts.append(rf"\({formula}\)")
+        elif tag in _EMPTY:
             self.open[-1].parts.append("\n" * (tag in ("br", "hr")))
         elif len(self.open) < _DEEPEST:
             self.open.append(_Element(tag, dict(attrs)))

@@ -3,11 +3,12 @@
 import re
 from base64 import b64decode
 from functools import cache
-from itertools import islice, pairwise
+from itertools import islice
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import sympy
 
 import stepwise
 from stepwise.checking.checker import Checker
@@ -19,8 +20,8 @@ from stepwise.core.errors import InputError
 from stepwise.core.language import LANGUAGES
 from stepwise.documents.solution import Solution
 from stepwise.reading import read_problem
-from tests.homework.cloze_reader import read_quiz, shown
 from tests.methods.references import class_statistics, eigensystem, oriented
+from tests.platforms.cloze_reader import read_quiz, shown
 
 # The method, features, samples, classes and options.
 KINDS = {
@@ -121,7 +122,7 @@ def test_right_and_rounded_work_earns_every_mark_and_flipped_vectors_do_not(kind
         right = worked(problem)
         assert not lost(sit(problem, question, right))
         assert not lost(sit(problem, question, {k: np.round(v, 3) for k, v in right.items()}))
-        assert lost(sit(problem, question, {k: v + 0.02 for k, v in right.items()})) == {
+        assert lost(sit(problem, question, {k: v + 0.025 for k, v in right.items()})) == {
             *problem.weights
         }
 
@@ -157,7 +158,7 @@ def test_the_wrong_divisor_is_named_where_it_happens_and_where_it_is_carried():
         problem = variant.solution.problem
         marked = sit(problem, question, worked(problem, extra_divisor=-1))
         assert lost(marked) == {"covariance", "eigenvalues"}
-        assert r"divides by \(n\)" in marked["covariance"][0][1]
+        assert "divides by n" in marked["covariance"][0][1]
         assert "That happened at the step" in marked["eigenvalues"][0][1]
 
 
@@ -169,10 +170,9 @@ def test_questions_are_well_formed(kind, lang):
         weights = np.array([sum(field.weight for field in part) for part in question.parts()])
         assert np.allclose(weights / weights.sum(), marks / marks.sum())
         for field in question.fields:
-            right, *wrong = field.alternatives
-            assert right.credit == 1 and all(one.feedback and not one.credit for one in wrong)
-            intervals = sorted(one.interval for one in field.alternatives)
-            assert all(before[1] < after[0] for before, after in pairwise(intervals))
+            assert field.alternatives[0].credit == 1
+            for one in field.alternatives:
+                assert bool(one.feedback) != bool(one.credit) and "\\" not in shown(one.feedback)
         feedback = " ".join(a.feedback for field in question.fields for a in field.alternatives)
         for source in (question.text, question.solution, feedback):
             words = re.sub(r"\\\(.*?\\\)|\\\[.*?\\\]", "", source)
@@ -184,7 +184,43 @@ def test_questions_are_well_formed(kind, lang):
 
 
 def right_answers(question):
-    return [[round(np.mean(f.alternatives[0].interval), 3) for f in p] for p in question.parts()]
+    return [[round(value_of(f.alternatives[0].answer), 3) for f in p] for p in question.parts()]
+
+
+def value_of(spelling):
+    text = spelling.replace(r"\*", "*").rstrip("*").replace(",", ".").replace("−", "-")
+    text = re.sub(
+        r"(?:√|sqrt)\(?(\d+)(?:(?<=\(\d)\)|(?<=\(\d\d)\)|(?<=\(\d{3})\))?", r"sqrt(\1)", text
+    )
+    return float(sympy.sympify(re.sub(r"(\d)sqrt", r"\1*sqrt", text)))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_an_exact_answer_earns_its_marks_and_nothing_else_that_is_listed_does(kind):
+    variant, question = generated(kind)[0]
+    right = worked(variant.solution.problem)
+    for key, fields in zip(variant.solution.problem.weights, question.parts(), strict=True):
+        for field, value in zip(fields, np.ravel(right[key]), strict=True):
+            square = sympy.Rational(value**2).limit_denominator(10**5)
+            exact = sympy.sqrt(square) * int(np.sign(value))
+            assert field.mark(str(exact)) == (1, ""), exact
+            earning = (one.answer for one in field.alternatives if one.credit)
+            assert all(abs(value_of(answer) - value) <= 0.02 for answer in earning)
+
+
+@pytest.mark.parametrize(
+    ("response", "credit"),
+    [
+        *((x, 1) for x in ("2/5", " 2 / 5", "4/10", "0.4", ".4", "0,4", "0.40000")),
+        ("2", 0),
+        ("-2/5", 0),
+    ],
+)
+def test_a_fraction_is_not_read_as_its_numerator(response, credit):
+    question = question_of(method="eigen", data="[2 0; 0 2/5]", weights={"eigenvalues": 1})
+    first, second = question.fields
+    assert second.mark(response)[0] == credit
+    assert first.mark(response)[0] == (response == "2")
 
 
 def test_the_vectors_of_a_repeated_eigenvalue_are_left_out():

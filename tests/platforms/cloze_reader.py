@@ -6,7 +6,6 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 OPENING = re.compile(r"\{(\d*):([A-Z_]+):")
-NUMBER = r"-?\d+(?:\.\d+)?"
 
 
 class Alternative(NamedTuple):
@@ -14,10 +13,10 @@ class Alternative(NamedTuple):
     answer: str
     feedback: str
 
-    @property
-    def interval(self):
-        value, tolerance = map(float, re.fullmatch(f"({NUMBER}):({NUMBER})", self.answer).groups())
-        return value - tolerance, value + tolerance
+    def matches(self, response):
+        """As a short answer: the whole text in any case, where * stands for anything."""
+        pieces = (re.escape(x.replace(r"\*", "*")) for x in re.split(r"(?<!\\)\*+", self.answer))
+        return re.fullmatch(".*".join(pieces), response.strip(), re.IGNORECASE) is not None
 
 
 class Field(NamedTuple):
@@ -31,7 +30,8 @@ class Field(NamedTuple):
             if self.kind == "MULTICHOICE":
                 matches = shown(one.answer) == response
             else:
-                matches = one.interval[0] - 1e-12 <= response <= one.interval[1] + 1e-12
+                assert self.kind == "SHORTANSWER"
+                matches = one.matches(response if isinstance(response, str) else typed(response))
             if matches:
                 return one.credit, one.feedback
         return 0, ""
@@ -47,6 +47,10 @@ class Question(NamedTuple):
         """The fields of each lettered part, in the order of reading."""
         pieces = re.split(r"<p>\([a-z]\)", self.text)[1:]
         return [[self.fields[int(n) - 1] for n in re.findall(r"\{#(\d+)\}", p)] for p in pieces]
+
+
+def typed(number):
+    return f"{round(number, 6) + 0.0:.6f}".rstrip("0").rstrip(".")
 
 
 def shown(source):
