@@ -113,7 +113,7 @@ class Assignment:
     def title(self) -> str:
         """What a gradebook calls it."""
         if self.paper:
-            return self.paper.title
+            return str(self._options.get("title") or self.paper.title)
         first = self.common or next(iter(self._from_files.values()), None)
         home = self.folder and (self.folder.parent if self.is_a_set else self.folder)
         name = Path(self.common.name).stem if self.common else home and home.resolve().name

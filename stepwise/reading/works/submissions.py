@@ -13,7 +13,7 @@ from stepwise.core.places import placed
 from stepwise.core.problem import Problem
 from stepwise.core.work import Finding, Work
 from stepwise.reading.details import HEADING_LINES, details_in, problem_in, student_in
-from stepwise.reading.files import Files, encoding_notes, read_bytes, with_encoding
+from stepwise.reading.files import Files, encoding_notes, with_encoding
 from stepwise.reading.works import answer_tables
 from stepwise.reading.works.bundles import Entry, Sender, by_sender, entries_of
 from stepwise.reading.works.documents import text_of
