@@ -17,7 +17,7 @@ from stepwise.syntax.tokens import name_key
 _IDENTIFYING = ("name", "first", "last", "id", "email")
 # Learning platforms add these rows to their exports.
 _POINTS = "points possible"
-_NO_STUDENTS = (_POINTS, "student, test", "test student", "manual posting", "muted")
+_NO_STUDENTS = {_POINTS, "student, test", "test student", "manual posting", "muted"}
 _PARTICIPANT = re.compile(r"(?i)(?:participant|[参參][与與加]者) ?(\d+)")
 
 
@@ -56,7 +56,7 @@ def read_class_list(path: Path | str, lang: str = "en") -> ClassList:
             listed = _students(sheets)
     headings, students = sheets[0].headings, [student for _, student in listed]
     rows = {student: [*map(row.cell, range(len(headings)))] for row, student in listed}
-    possible = (row for row in sheets[0].grid.rows if name_key(row.filled[0]) == _POINTS)
+    possible = (row for row in sheets[0].grid.rows if _POINTS in map(name_key, row.filled))
     cells = (pair for row in possible for pair in enumerate(row.cells))
     points = {at: cell for at, cell in cells if re.fullmatch(r"\d+(?:[.,]\d+)?", cell)}
     return ClassList(students, students[0].account.partition(" ")[0], headings, rows, points)
@@ -64,7 +64,7 @@ def read_class_list(path: Path | str, lang: str = "en") -> ClassList:
 
 def _known_headings(row: Row) -> int:
     roles = [role for role in map(role_of, row.cells) if role]
-    is_worksheet = name_key(row.cells[0]) == "identifier"  # which has no names if marking is blind
+    is_worksheet = "identifier" in map(name_key, row.cells)  # it has no names if marking is blind
     return len(roles) if is_worksheet or set(roles) & set(_IDENTIFYING) else 0
 
 
@@ -95,9 +95,9 @@ def _listed(sheet: Layout) -> Iterator[tuple[Row, Student]]:
     columns = sorted(enumerate(sheet.headings), key=lambda c: name_key(c[1]) in ("id", "username"))
     roles = [(at, role) for at, heading in reversed(columns) if (role := role_of(heading))]
     keys = list(map(name_key, sheet.headings))
-    canvas_id = keys.index("id") if "id" in keys and "section" in keys else None
+    is_from_canvas = {"id", "section"} <= {*keys} and bool({"student", "lastname"} & {*keys})
     for row in sheet.entries:
-        if name_key(row.filled[0]) in _NO_STUDENTS:
+        if not _NO_STUDENTS.isdisjoint(map(name_key, row.filled)):
             continue
         # A single column may hold "Lovelace, Ada".
         cells = row.fitted(len(columns)).cells if len(columns) > 1 else [", ".join(row.filled)]
@@ -112,9 +112,9 @@ def _listed(sheet: Layout) -> Iterator[tuple[Row, Student]]:
             )
         email, problem = details.get("email", ""), details.get("problem", "")
         name, account = name_in(details), ""
-        if participant := _PARTICIPANT.fullmatch(cells[0]):
-            name, account = name or cells[0], f"moodle {participant[1]}"
-        elif canvas_id is not None and keys[0] in ("student", "lastname"):
-            account = f"canvas {id_in(cells[canvas_id])}"
+        if participant := next(filter(None, map(_PARTICIPANT.fullmatch, cells)), None):
+            name, account = name or participant[0], f"moodle {participant[1]}"
+        elif is_from_canvas:
+            account = f"canvas {id_in(cells[keys.index('id')])}"
         if str(student := Student(name, number, email, problem, account)):
             yield row, student

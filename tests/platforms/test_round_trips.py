@@ -180,6 +180,14 @@ def test_a_worksheet_in_chinese_with_decimal_commas(check, tmp_path):
     assert rows_of(marks / "moodle.csv") == [header, [*row[:4], "2,8", *row[5:]]]
 
 
+def test_a_worksheet_that_a_spreadsheet_has_rearranged(check, tmp_path):
+    roster = students.worksheet(tmp_path, maximum="20")
+    saved(roster, [row[::-1] for row in rows_of(roster)[:3]])
+    download = students.download(tmp_path, students.moodle_name, CLASS[:2])
+    marks = check(download, "--roster", roster, "--export", "moodle")
+    assert read_as_moodle(marks / "moodle.csv") == {7000: 20, 7001: 8}
+
+
 def test_students_own_file_names_are_not_taken_for_one_sender(check, tmp_path):
     with ZipFile(download := tmp_path / "class.zip", "w") as archive:
         for name in ("hw_3_2301_li.txt", "hw_3_2302_wu.txt", "../../escape.txt", "__MACOSX/x.txt"):

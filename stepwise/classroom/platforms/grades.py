@@ -10,11 +10,17 @@ from pathlib import Path
 from stepwise.classroom.marking.feedback import Feedback
 from stepwise.classroom.marking.tables import EXCEL_ENCODING
 from stepwise.core.errors import InputError
+from stepwise.core.places import excerpt
 from stepwise.reading.rosters import ClassList, Student
+from stepwise.syntax.tokens import name_key
 
 Files = dict[Path, bytes]
 
-_MAXIMUM = re.compile(r"\d+[.,]\d+")
+_GRADE, _MAXIMUM = (
+    "grade|成[绩績]|分[数數]|[评評得]分",
+    "maximum grade|[最满滿].?(?:成[绩績]|.?分.?)",
+)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _FORMULA = re.compile(r"[=+@]|-\S")
 _CANVAS_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
@@ -37,23 +43,26 @@ def moodle_grades(works: Sequence[Feedback], roster: ClassList | None) -> Files:
 def _filled_worksheet(
     roster: ClassList, graded: Mapping[Student, Feedback | None]
 ) -> list[list[str]]:
-    """Its headings are in the site's language, but the grade always stands before the maximum."""
-    columns = list(zip(*roster.rows.values(), strict=True))
-    is_maximum = [len({*cells}) == 1 and bool(_MAXIMUM.fullmatch(cells[0])) for cells in columns]
-    ends = [at for at, fits in enumerate(is_maximum) if fits and not any(is_maximum[at + 1 :][:1])]
-    if not ends:
-        raise InputError(
-            "The worksheet has no maximum grade. Set the assignment's grade type to Point, and "
-            "download it again."
-        )
-    at, maximum = ends[0] - 1, columns[ends[0]][0]
+    at, maximum_at = (_column(roster, heading) for heading in (_GRADE, _MAXIMUM))
     by_account = {student.account: work for student, work in graded.items()}
     rows = [list(roster.headings)]
     for student, cells in roster.rows.items():
+        if not _NUMBER.fullmatch(maximum := cells[maximum_at]):
+            raise InputError('The maximum grade "%(text)s" is no number.', text=excerpt(maximum))
         grade = _grade(by_account.get(student.account), maximum)
         grade = grade.replace(".", ",") if "," in maximum else grade
         rows.append([*cells[:at], grade or cells[at], *cells[at + 1 :]])
     return rows
+
+
+def _column(worksheet: ClassList, heading: str) -> int:
+    for at, each in enumerate(worksheet.headings):
+        if re.fullmatch(heading, name_key(each)):
+            return at
+    raise InputError(
+        "The worksheet has no maximum grade. Set the assignment's grade type to Point, and "
+        "download it again."
+    )
 
 
 def moodle_feedback(works: Sequence[Feedback], files: Sequence[Files]) -> dict[str, bytes]:
@@ -72,9 +81,9 @@ def canvas_grades(works: Sequence[Feedback], title: str, roster: ClassList | Non
     heading, earlier = title, dict[str, str]()
     points = f"{max(work.out_of for work in works):g}"
     if roster and roster.platform == "canvas":
-        titles = [re.sub(r" \(\d+\)$", "", each).casefold() for each in roster.headings]
-        if titles.count(title.casefold()) == 1:
-            at = titles.index(title.casefold())
+        titles = [re.sub(r" ?\(\d+\)$", "", name_key(each)) for each in roster.headings]
+        if titles.count(name_key(title)) == 1:
+            at = titles.index(name_key(title))
             heading, points = roster.headings[at], roster.points.get(at) or points
             earlier = {student.account: cells[at] for student, cells in roster.rows.items()}
     rows = [[*_CANVAS_IDENTITY, heading], ["Points Possible", "", "", "", "", points]]
