@@ -100,6 +100,7 @@ class Work(NamedTuple):
     conclusions: tuple[Claim, ...] = ()  # about classes, which are said in words
     unreadable: tuple[Unreadable, ...] = ()
     deductions: tuple[Deduction, ...] = ()
+    first_picture: int | None = None  # its line
 
     def quotation(self, first: int, last: int) -> str:
         return "\n".join(self.lines.get(at, "") for at in range(first, last + 1)).strip()

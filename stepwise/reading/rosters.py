@@ -9,15 +9,13 @@ from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt, located
 from stepwise.reading.details import id_in, name_in, role_of, student_in
 from stepwise.reading.files import Files, naming
-from stepwise.reading.tables.class_tables import read_class_table
+from stepwise.reading.tables.class_tables import POINTS, is_platforms_own, read_class_table
 from stepwise.reading.tables.grids import Row
 from stepwise.reading.tables.layout import Layout
 from stepwise.syntax.tokens import name_key
 
 _IDENTIFYING = ("name", "first", "last", "id", "email")
-# Learning platforms add these rows to their exports.
-_POINTS = "points possible"
-_NO_STUDENTS = {_POINTS, "student, test", "test student", "manual posting", "muted"}
+_STATUS, _LATE = re.compile("(?i)status|状态|狀態"), re.compile(r"(?i)\blate\b|[迟遲]")
 _PARTICIPANT = re.compile(r"(?i)(?:participant|[参參][与與加]者) ?(\d+)")
 
 
@@ -43,6 +41,12 @@ class ClassList(NamedTuple):
     rows: Mapping[Student, Sequence[str]]
     points: Mapping[int, str]  # in Canvas's row "Points Possible", by column
 
+    def is_late(self, student: Student | None) -> bool:
+        """Return whether the status in Moodle's worksheet says so."""
+        cells = self.rows.get(student._replace(problem=""), ()) if student else ()
+        status = (x for key, x in zip(self.headings, cells, strict=False) if _STATUS.match(key))
+        return any(map(_LATE.search, status))
+
 
 def read_roster(path: Path | str, lang: str = "en") -> list[Student]:
     return read_class_list(path, lang).students
@@ -56,7 +60,7 @@ def read_class_list(path: Path | str, lang: str = "en") -> ClassList:
             listed = _students(sheets)
     headings, students = sheets[0].headings, [student for _, student in listed]
     rows = {student: [*map(row.cell, range(len(headings)))] for row, student in listed}
-    possible = (row for row in sheets[0].grid.rows if _POINTS in map(name_key, row.filled))
+    possible = (row for row in sheets[0].grid.rows if POINTS in map(name_key, row.filled))
     cells = (pair for row in possible for pair in enumerate(row.cells))
     points = {at: cell for at, cell in cells if re.fullmatch(r"\d+(?:[.,]\d+)?", cell)}
     return ClassList(students, students[0].account.partition(" ")[0], headings, rows, points)
@@ -97,7 +101,7 @@ def _listed(sheet: Layout) -> Iterator[tuple[Row, Student]]:
     keys = list(map(name_key, sheet.headings))
     is_from_canvas = {"id", "section"} <= {*keys} and bool({"student", "lastname"} & {*keys})
     for row in sheet.entries:
-        if not _NO_STUDENTS.isdisjoint(map(name_key, row.filled)):
+        if is_platforms_own(row):
             continue
         # A single column may hold "Lovelace, Ada".
         cells = row.fitted(len(columns)).cells if len(columns) > 1 else [", ".join(row.filled)]

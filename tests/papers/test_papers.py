@@ -115,23 +115,65 @@ def test_one_document_answers_every_question(heading, exam):
     }
 
 
-def test_a_question_that_is_left_out_earns_nothing(exam):
-    marks = marks_of(exam, "Version A\nQuestion 2\nλ1 = 3, λ2 = 1\n")
-    assert marks == {"1a": 0, "1b": 0, "1c": 0, "2a": 4, "3a": 0}
+def test_a_question_that_is_not_found_is_left_to_a_person(exam):
+    (work,) = stepwise.check(exam, "Version A\nQuestion 2\nλ1 = 3, λ2 = 1\n").works
+    assert (work.earned, work.open_marks) == (4, 11)
+    assert [review.marks for review in work.reviews] == [6, 5]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "Question 1\n{0}\nQn 2\n{1}",
+        "Question 1\n{0}\n2.\n{1}",
+        "Question 1\n{0}\n\n{1}",
+        "{0}\nQuestion 2\n{1}",
+        "## Covariance\n{0}\n## Eigenvalues\n{1}",
+        "Question 1\n{0}\nQuestion 2\nQuestion 1 used PCA, but here\n{1}",
+        "第1题\n{0}\n第2题\n第1题中用了主成分\n{1}",
+        "1.\n{0}\n2.\n{1}\n3.\n1. It is a direction.\n2. It has length one.",
+        "1(a) mean = (3, 3)\n1(c) C = [3.5 0.5; 0.5 2]\n2(a) λ1 = 3, λ2 = 1",
+        "Q1\n{0}\nQ2\n(a) 3 and 1",
+        "\\begin{{enumerate}}\n\\item $\\mu = (3, 3)$\n\nC = [3.5 0.5; 0.5 2]\n\\item {1}",
+    ],
+)
+def test_right_answers_earn_their_marks_however_they_are_headed(work, exam):
+    marks = marks_of(exam, "试卷类型：A\n" + work.format(ANSWERS, "λ1 = 3, λ2 = 1"))
+    assert (marks["1a"], marks["1c"], marks["2a"]) == (1, 3, 4)
+
+
+def test_a_label_hides_no_wrong_value(exam):
+    assert marks_of(exam, "Version A\n1(a) mean = (3, 3)\n2(a) λ1 = 99, λ2 = 1")["2a"] == 2
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "![](scan.jpg)",
+        r"\includegraphics{scan}",
+        "(a) three, and one",
+        "λ1 = 5, λ2 = 7\nSorry, that should be\nλ1 = 3, λ2 = 1",
+    ],
+)
+def test_what_may_be_right_is_never_a_silent_zero(answer, exam):
+    text = f"Version A\nQuestion 1\n{ANSWERS}\nQuestion 2\n{answer}"
+    (work,) = stepwise.check(exam, text).works
+    assert work.marks["2a"].open == 4
+    assert any("2a" in review.parts for review in work.reviews)
 
 
 def test_parts_in_words_are_open_marks_in_the_gradebook(exam, tmp_path):
     (work := tmp_path / "ann.md").write_text(f"Version A\nQuestion 1\n{ANSWERS}\n", "utf-8")
     stepwise.check(exam, work).save_folder(tmp_path / "marks")
     (row,) = csv.DictReader((tmp_path / "marks" / "gradebook.csv").open(encoding="utf-8-sig"))
-    assert (row["marks"], row["open_marks"], row["1b"]) == ("4", "2", "")
+    assert (row["marks"], row["open_marks"], row["1b"]) == ("4", "11", "")
 
 
 @pytest.mark.parametrize(
     ("work", "cause"),
     [
         ("Question 1\nmean = (3, 3)\n", "which version"),
-        ("Version A\nμ = (3, 3)\n", "each question"),
+        ("Version A\nμ = (7, 9)\n", "each question"),
     ],
 )
 def test_a_work_that_cannot_be_placed_goes_to_a_person(work, cause, exam, tmp_path):

@@ -101,11 +101,15 @@ def rows_of(path):
     return list(csv.reader(io.StringIO(path.read_bytes().decode("utf-8-sig"), newline="")))
 
 
+def status(student):
+    return "Submitted for grading" + " - 2 hours 5 mins late" * student.is_late
+
+
 def worksheet(folder, maximum="100.00"):
     header = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,"
     header += "Last modified (submission),Last modified (grade),Feedback comments"
     rows = [
-        [f"Participant {x.number}", f"{x.first} {x.last}", x.email, "Submitted", "", maximum]
+        [f"Participant {x.number}", f"{x.first} {x.last}", x.email, status(x), "", maximum]
         for x in CLASS
     ]
     rest = ["Yes", "Friday, 8 May, 9:00 PM", "-", "See me; -1 if late"]

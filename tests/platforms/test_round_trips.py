@@ -73,6 +73,9 @@ def test_moodles_worksheet_comes_back_filled_in(check, tmp_path):
         [x[:4] + x[5:] for x in rows_of(path)] for path in (roster, marks / "moodle.csv")
     )
     assert before == after
+    header, *rows = rows_of(marks / "gradebook.csv")
+    late = {row[header.index("email")] for row in rows if row[header.index("late")]}
+    assert late == {each.email for each in CLASS if each.is_late}
     feedback = feedback_in(marks / "moodle-feedback.zip")
     assert feedback.keys() == {x.number for x in CLASS if x.index != ABSENT}
     for student in (each for each in CLASS if each.marks):
@@ -120,6 +123,7 @@ def award(marks, awards):
         for number, value in awards.items():
             if row[1].endswith(f"_{number}") and row[header.index("open_marks")]:
                 row[header.index("awarded")] = value
+                row[header.index("comment")] = "Read from your *scan*."
     lines = (
         ";".join('"{}"'.format(cell.replace('"', '""')) for cell in x) for x in [header, *rows]
     )
@@ -134,6 +138,7 @@ def test_a_persons_marks_count_and_survive_every_later_run(check, tmp_path):
     for _ in range(2):
         assert read_as_moodle(check(*arguments) / "moodle.csv") == {7001: 2, broken: 4.5, photo: 3}
     assert "Marks: 3 of 5" in feedback_in(marks / "moodle-feedback.zip")[photo]
+    assert "Read from your" in feedback_in(marks / "moodle-feedback.zip")[broken]
 
     students.download(tmp_path, students.moodle_name, some[:2])
     assert "does not count" in (check(*arguments) / "review.csv").read_text("utf-8")

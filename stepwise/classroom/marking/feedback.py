@@ -83,12 +83,17 @@ class Feedback(Document):
         self.files: Sequence[tuple[str, int]] = ()  # each with its first line
         self.full_marks = 0.0  # of the assignment, in case this work could not be marked
         self.awards: dict[str, float] = {}  # by a person, for each review's code
+        self.comments: dict[str, str] = {}  # a person's words to the student, likewise
         self._read = read or Work(name)
         remarks = []
         if exercise:
             remarks = [Remark(exercise.problem, finding, findings, hint) for finding in findings]
         self.findings = sorted(remarks, key=lambda remark: remark.line)
         self.marks = marks_for(exercise, parts or exercise.parts, findings) if exercise else {}
+        self._unseen: list[Doubt] = []
+        if (line := self._read.first_picture) and self._open_unwritten():
+            reason = Message("A picture cannot be read. It may hold what is missing.")
+            self._unseen.append(Doubt(line, None, self._read.lines[line].strip(), reason))
 
     @property
     def problem_name(self) -> str:
@@ -171,9 +176,17 @@ class Feedback(Document):
 
     @property
     def doubts(self) -> list[Doubt]:
-        of_work = [Doubt(None, None, "", each) for each in (self.failure, *self.cautions) if each]
         of_lines = [Doubt(r.line, r.quantity, r.text, r.reason) for r in self.findings if r.reason]
-        return of_work + of_lines
+        mended = (
+            r for r in self.errors if r.quantity in self.marks and self.marks[r.quantity].open
+        )
+        reason = Message("A later line puts this right. Decide which of them counts.")
+        of_lines += (Doubt(r.line, r.quantity, r.text, reason) for r in mended)
+        return self._doubts_on_the_whole + self._unseen + of_lines
+
+    @property
+    def _doubts_on_the_whole(self) -> list[Doubt]:
+        return [Doubt(None, None, "", each) for each in (self.failure, *self.cautions) if each]
 
     @cached_property
     def reviews(self) -> list[Review]:
@@ -209,10 +222,16 @@ class Feedback(Document):
 
     def allow_for(self, unread: Sequence[Message]) -> None:
         """Leave the parts that are not written to a person, since an unread file may hold them."""
-        missing = [key for key in self._unwritten() if unread and not self.marks[key].earned]
+        if unread:
+            self._open_unwritten()
+        self.cautions[:0] = unread
+
+    def _open_unwritten(self) -> bool:
+        """Leave the parts that are not written to a person, and return whether there are any."""
+        missing = [key for key in self._unwritten() if not self.marks[key].earned]
         for key in missing:
             self.marks[key] = Mark(None, self.marks[key].out_of, self.marks[key].out_of)
-        self.cautions[:0] = unread
+        return bool(missing)
 
     def _unwritten(self) -> list[str]:
         return [key for key, remark, mark in self.steps if mark and not remark]

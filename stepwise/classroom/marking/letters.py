@@ -15,7 +15,7 @@ from stepwise.syntax.names import Scope, targets_of
 from stepwise.syntax.trees.nodes import spelling
 
 _LETTERED = re.compile(
-    r"(?i)\s*(?:\d{1,2} ?)?[(（]?([a-z])[)）.]\s*[:=]?\s*((?:sqrt|[^a-z=]|\\[a-z]+|\^T)*+)"
+    r"(?i)\s*(?:\d{1,2} ?)?[(（]?([a-z])[)）.]\s*[:=]?\s*((?:sqrt|and|[^a-z=]|\\[a-z]+|\^T)*+)"
 )
 
 
@@ -29,7 +29,7 @@ def with_lettered_answers(
     counts = Counter(each[1].lower() for each in lettered.values())
     answered = _named_results(work, exercise) if parts else set()
     named = {
-        at: f"{parts[letter]} = {each[2]}"
+        at: f"{parts[letter]} = {re.sub(',? *(?:and|[和与與])', ',', each[2])}"
         for at, each in lettered.items()
         if (letter := each[1].lower()) in parts
         and counts[letter] == 1

@@ -64,6 +64,7 @@ def mark_one(
     work.author, work.files = author if roster else _as_stated(submission), submission.files
     if sender := submission.sender:
         work.student, work.is_late = str(work.author or sender.name), sender.is_late
+    work.is_late |= bool(roster and roster.listed.is_late(author))
     work.allow_for(submission.unread)
     return work
 

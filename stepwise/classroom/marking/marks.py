@@ -34,11 +34,23 @@ def marks_for(
         judged = [line for line in lines if line.verdict not in UNJUDGED]
         share = _share(exercise, key, judged, key in charged) if judged else float(key in implied)
         is_open = len(judged) < len(lines) or (is_anywhere and not judged)
-        if is_open and all(line.verdict != "wrong" for line in judged) and share < 1:
+        is_open &= all(line.verdict != "wrong" for line in judged)
+        if share < 1 and (is_open or _is_put_right(judged)):
             marks[key] = Mark(share * weight or None, weight, (1 - share) * weight)
         else:
             marks[key] = Mark(share * weight, weight)
     return marks
+
+
+def _is_put_right(lines: Sequence[Finding]) -> bool:
+    """Return whether each wrong result is given again on a later line, correctly."""
+    final = {line.item: line for line in sorted(lines, key=lambda line: line.line)}
+    wrong = [line for line in lines if line.verdict == "wrong"]
+    return bool(wrong) and all(
+        last.verdict == "correct" and last.line > line.line and not last.notes
+        for line in wrong
+        for last in [final[line.item]]
+    )
 
 
 def _implied(exercise: Exercise, results: Mapping[str | None, Sequence[Finding]]) -> set[str]:

@@ -17,7 +17,7 @@ FILE = "review.csv"
 _COLUMNS = (
     *(Message("student"), Message("work"), Message("line"), Message("quantity")),
     *(Message("text"), Message("reason"), Message("open_marks")),
-    *(_AWARDED := Message("awarded"), _CODE := Message("code")),
+    *(_AWARDED := Message("awarded"), _COMMENT := Message("comment"), _CODE := Message("code")),
 )
 _ROUNDING = 1e-4  # of the open marks, as they are written
 
@@ -32,7 +32,8 @@ def review_table(works: Sequence[Feedback], stale: Sequence[Decision], lang: str
     rows: list[Sequence[Cell]] = [
         (
             *(work.student, work.name, line, key and steps[key], text, reason.in_language(lang)),
-            *(review.marks or None, work.awards.get(review.code), review.code),
+            *(review.marks or None, work.awards.get(review.code)),
+            *(work.comments.get(review.code), review.code),
         )
         for work, review in reviews
         for line, key, text, reason in [review.doubt]
@@ -53,9 +54,11 @@ def settle(works: Sequence[Feedback], path: Path, lang: str) -> list[Decision]:
             if work is None or review is None:
                 stale.append(decision)
                 continue
-            with located(Message("Row %(row)s", row=row)):
-                marks = _marks_in(decision[str(_AWARDED)], review.marks)
-            work.award(review, marks)
+            if comment := decision.get(str(_COMMENT)):
+                work.comments[review.code] = comment
+            if awarded := decision.get(str(_AWARDED)):
+                with located(Message("Row %(row)s", row=row)):
+                    work.award(review, _marks_in(awarded, review.marks))
     return stale
 
 
@@ -84,11 +87,11 @@ def _decisions(path: Path, lang: str) -> list[tuple[int, Decision]]:
         headings = [english.get(name_key(heading), "") for heading in sheet.headings]
         for row in sheet.entries:
             cells = {heading: row.cell(at) for at, heading in enumerate(headings)}
-            if not cells.get(str(_AWARDED)):
+            if not (cells.get(str(_AWARDED)) or cells.get(str(_COMMENT))):
                 continue
             if not cells.get(str(_CODE)):
                 raise InputError(
-                    "Row %(row)s awards marks but has lost its code. Put the code back.",
+                    "Row %(row)s is filled in but has lost its code. Put the code back.",
                     row=row.number,
                 )
             decisions.append((row.number, cells))

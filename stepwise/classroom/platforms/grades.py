@@ -16,10 +16,8 @@ from stepwise.syntax.tokens import name_key
 
 Files = dict[Path, bytes]
 
-_GRADE, _MAXIMUM = (
-    "grade|成[绩績]|分[数數]|[评評得]分",
-    "maximum grade|[最满滿].?(?:成[绩績]|.?分.?)",
-)
+_GRADE = "grade|成[绩績]|分[数數]|[评評得]分"
+_MAXIMUM = "maximum grade|[最满滿].?(?:成[绩績]|.?分.?)"
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _FORMULA = re.compile(r"[=+@]|-\S")
 _CANVAS_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")

@@ -10,6 +10,15 @@ from stepwise.reading.files import decode, encoding_notes, read_bytes
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS, Grid, Row, grid_of_text
 from stepwise.reading.tables.layout import Layout, Role
 from stepwise.reading.tables.shapes import SURVEYED_ROWS
+from stepwise.syntax.tokens import name_key
+
+POINTS = "points possible"
+_NO_STUDENTS = {POINTS, "student, test", "test student", "manual posting", "muted"}
+
+
+def is_platforms_own(row: Row) -> bool:
+    """Return whether a course platform has added the row to its export."""
+    return not _NO_STUDENTS.isdisjoint(map(name_key, row.filled))
 
 
 def read_class_table(
@@ -42,7 +51,7 @@ def read_class_table(
         Message('Row %(row)s, "%(text)s", is no student and is left out.', **row.cited)
         for sheet in sheets
         for row in sheet.grid.rows
-        if sheet.row_roles.get(row.number) is Role.SUMMARY
+        if sheet.row_roles.get(row.number) is Role.SUMMARY and not is_platforms_own(row)
     ]
     print_notes(placed(path.name, [*encoding_notes(guess), *notes]), lang)
     return sheets, guess

@@ -15,7 +15,7 @@ from stepwise.reading.works import conclusions
 from stepwise.reading.works.decimal_commas import with_commas_in_numbers
 from stepwise.reading.works.parameters import deductions, under_conditions, with_parameters
 from stepwise.reading.works.statements import statements_in
-from stepwise.reading.works.text import linear, too_long
+from stepwise.reading.works.text import PICTURE, linear, too_long
 from stepwise.syntax.names import Scope, cues_in, targets_of
 from stepwise.syntax.trees.layout import joined
 from stepwise.syntax.trees.scanner import scan
@@ -44,6 +44,8 @@ def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> 
         classes = _last_said(said, quoted, problem) or classes
     unreadable = tuple(answer for answer in answers if isinstance(answer, Unreadable))
     work, cues = Work(name, quoted, (), tuple(classes), unreadable), partial(cues_in, scope=scope)
+    if picture := next((at for at, line in quoted.items() if PICTURE.search(line)), None):
+        work = work._replace(first_picture=picture)
     if not (region := problem.parameters):
         return work._replace(statements=tuple(statements_in(tokens, cues)))
     statements = statements_in(with_parameters(tokens, region.names), cues)

@@ -9,6 +9,8 @@ from stepwise.reading.works.drawings import without_drawings
 from stepwise.syntax.tokens import plain
 from stepwise.syntax.trees.macros import expanded
 
+A_PICTURE = "![]()"  # as the readers of Word and HTML write one
+PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\(|\\includegraphics|<img\b")
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++|/\d++)?"
 _ROW = rf"[^\S\n]*+{_NUMBER}(?:[^\S\n]++{_NUMBER})*+[^\S\n]*+$"
 _BARE_MATRIX = re.compile(rf"(?m)(=(?:\s*+{_NUMBER} \*)?\s*+)({_ROW}(?:\n{_ROW})*+)")

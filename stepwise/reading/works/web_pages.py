@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
+# The head's contents are listed, and not the head, because its end tag may be left out.
+from stepwise.reading.works.text import A_PICTURE
 from stepwise.syntax.names import COMBINING_ACCENTS
 
-# The head's contents are listed, and not the head, because its end tag may be left out.
 _UNSHOWN = frozenset(("title", "script", "style", "template", "svg"))
 _UNSHOWN |= {"annotation", "annotation-xml", "mphantom"}
 _BLOCKS = re.compile(r"p|div|li|h\d|pre|table|section|blockquote|d[dt]|summary|figcaption|caption")
-_EMPTY = frozenset(("br", "hr", "img", "base", "meta", "link", "input", "col", "wbr"))
+_EMPTY = frozenset(("br", "hr", "base", "meta", "link", "input", "col", "wbr"))
 _ACCENTS = COMBINING_ACCENTS | dict.fromkeys("¯‾ˉ―", "bar")
 _ACCENTS |= dict.fromkeys("^ˆ", "hat") | dict.fromkeys("~˜", "tilde")
 _STRUCTURES = {
@@ -60,10 +61,9 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in ("td", "th", "tr", "li", "p") and self.open[-1].tag == tag:
             self.handle_endtag(tag)  # their end tags may be left out
-        if tag == "img" and (
-            formula := dict(attrs).get("data-equation-content")
-        ):  # from Canvas's editor
-            self.open[-1].parts.append(rf"\({formula}\)")
+        if tag == "img":
+            formula = dict(attrs).get("data-equation-content")  # from Canvas's editor
+            self.open[-1].parts.append(rf"\({formula}\)" if formula else f" {A_PICTURE} ")
         elif tag in _EMPTY:
             self.open[-1].parts.append("\n" * (tag in ("br", "hr")))
         elif len(self.open) < _DEEPEST:

@@ -8,10 +8,11 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from stepwise.core import limits
 from stepwise.core.errors import InputError
-from stepwise.reading.works.text import too_long
+from stepwise.reading.works.text import A_PICTURE, too_long
 
 _UNSHOWN = frozenset(("del", "moveFrom", "Fallback", "instrText"))
 _MARKS = {"tab": "    ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_MARKS |= dict.fromkeys(("blip", "imagedata"), f" {A_PICTURE} ")
 _SCRIPTS = {"superscript": "^{{{}}}", "subscript": "_{{{}}}"}
 _ACCENTS = {"\u0304": r"\bar", "\u0305": r"\bar", "‾": r"\bar", "¯": r"\bar", "\u0303": r"\tilde"}
 _ACCENTS |= {"~": r"\tilde", "\u20d7": r"\vec", "→": r"\vec"}
