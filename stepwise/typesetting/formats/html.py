@@ -1,20 +1,18 @@
 """The filters of the HTML format."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from functools import cache, lru_cache
 from html import escape
 from importlib.resources import files
 
+from stepwise.typesetting.formats.mathml import formula
 from stepwise.typesetting.formulas.breaking import IN_EMS, Line
-from stepwise.typesetting.formulas.nodes import NOTHING, Arrow, Node, Run, spell
+from stepwise.typesetting.formulas.nodes import Run
 from stepwise.typesetting.markers import unquote
 from stepwise.typesetting.markup import NEVER_FIRST, Block, split_prose
 
 # In ems. Lines are broken for a desktop or a printed page, and a phone wraps them further.
 _LINE_WIDTH, _PHONE_WIDTH = 39, 16
-_PLACE = "\ue003"
-_UNDERLINED = '<munder accentunder="true"'
 
 
 def prose(text: str) -> str:
@@ -38,7 +36,7 @@ def display(formulas: list[str]) -> list[list[Line]]:
 def math(run: Run) -> str:
     """Write a line of a display as several formulas, since no browser wraps within one."""
     return "".join(
-        "<span>" + "".join(_mathml(_tex(piece), is_display=True) for piece in phrase) + "</span>"
+        "<span>" + "".join(formula(piece, is_display=True) for piece in phrase) + "</span>"
         for phrase in IN_EMS.phrases(run, _PHONE_WIDTH)
     )
 
@@ -63,40 +61,6 @@ def font() -> str:
 
 
 @lru_cache(maxsize=1024)
-def _inline(formula: str) -> tuple[str, ...]:
-    pieces = IN_EMS.inline(formula, 2 * _PHONE_WIDTH)
-    return tuple(_mathml(_tex(piece), is_display=False) for piece in pieces if piece)
-
-
-def _tex(run: Run) -> str:
-    opening = (NOTHING,) if run[0].kind == "relation" else ()
-    return " ".join(map(_respelled, (*opening, *run)))
-
-
-def _respelled(node: Node) -> str:
-    """Return the LaTeX, with an arrow's label set over it. Browsers draw \\xrightarrow badly."""
-    if not isinstance(node, Arrow):
-        return node.tex
-    labels = r" \\ ".join(map(spell, node.labels))
-    return rf"\overset{{\begin{{subarray}}{{c}} {labels} \end{{subarray}}}}{{\longrightarrow}}"
-
-
-def _mathml(tex: str, is_display: bool) -> str:
-    """Convert to MathML. User text is swapped for a number meanwhile, so it is not read as TeX."""
-    texts: list[str] = []
-
-    def numbered(text: str) -> str:
-        texts.append(escape(text).replace(" ", "\N{NO-BREAK SPACE}"))
-        return rf"\text{{{_PLACE}{len(texts) - 1}{_PLACE}}}"
-
-    mathml = _converter()(unquote(tex, numbered), displaystyle=is_display)
-    parts = mathml.replace(_UNDERLINED, f'{_UNDERLINED} class="wrong-entry"').split(_PLACE)
-    parts[1::2] = (texts[int(index)] for index in parts[1::2])
-    return "".join(parts)
-
-
-@cache
-def _converter() -> Callable[..., str]:
-    from math_core import LatexToMathML
-
-    return LatexToMathML(fancy_error=False).convert_with_local_state
+def _inline(tex: str) -> tuple[str, ...]:
+    pieces = IN_EMS.inline(tex, 2 * _PHONE_WIDTH)
+    return tuple(formula(piece, is_display=False) for piece in pieces if piece)

@@ -100,14 +100,17 @@ class Breaker:
 
     def phrases(self, run: Run, room: float) -> list[list[Run]]:
         """Split a line into phrases, and those into pieces, where a narrower page may wrap it."""
+
+        def narrowed(part: Run, *places: Callable[[Node, Node], bool]) -> list[Run]:
+            return split(part, *places) if self.measure(part) > room else [part]
+
         indent = len(run) - len(tuple(dropwhile(lambda node: node.kind == "space", run)))
         phrases = [
             [
                 (NOTHING, *piece) if piece[0].kind == "sum" else piece
                 for clause in split(phrase, at_relation)
-                for piece in (
-                    split(clause, at_pause, at_term) if self.measure(clause) > room else [clause]
-                )
+                for term in narrowed(clause, at_pause, at_term)
+                for piece in narrowed(term, at_bracket)
             ]
             for phrase in split(run[indent:], at_gap)
             if phrase
