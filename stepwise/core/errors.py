@@ -1,6 +1,6 @@
 """The one exception that users meet, and the translatable text that it carries."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from stepwise.core.language import asked_language, catalog
@@ -28,7 +28,10 @@ class Message:
             return fact
         values = self.values.items()
         bare = {k: v.without_advice() if isinstance(v, Message) else v for k, v in values}
-        return Message(self.text, **bare)
+        return self.with_values(bare)
+
+    def with_values(self, values: Mapping[str, object]) -> "Message":
+        return Message(self.text, **values)
 
     def in_language(self, lang: str) -> str:
         return self.worded(catalog(lang).gettext)

@@ -79,6 +79,8 @@ class Method(NamedTuple):
     theory: Mapping[str, Callable[[Problem], bool]] = {}  # each section, and when it is told
     # Each kind of figure, by its name or as "module:name", and when it comes unasked.
     figures: Mapping[str, Callable[[Problem], bool]] = {}
+    # The keys of A, and of any B, where the first axis makes wᵀAw / wᵀBw largest.
+    maximizes: Callable[[Problem], tuple[str, ...]] = lambda _: ()
     templates: Path | None = None  # the folder of its wording, if it is another package's
 
     @property

@@ -33,6 +33,8 @@ class Array(NamedTuple):
         if self.is_vector:
             return (self,)
         rows = tuple(row for row in self.items if isinstance(row, Array) and row.is_vector)
+        if all(row.is_point for row in rows) and rows:
+            check_rectangular([len(x.items) if isinstance(x, Array) else 1 for x in self.items])
         if len(rows) < len(self.items):
             raise InputError(
                 "The brackets do not form one matrix. Write [1 2; 3 4], [[1, 2], [3, 4]] or a list "

@@ -9,7 +9,7 @@ from classroom import heavy_problem, lesson, light_problem
 from serving import ask, connect, running
 
 import stepwise
-from stepwise.app.web.lanes import Lane
+from stepwise.app.server.lanes import Lane
 from stepwise.core import limits
 
 LIGHT = light_problem(random.Random(1))

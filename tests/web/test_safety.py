@@ -154,7 +154,8 @@ def test_user_text_stays_text(server):
     problem = {"method": "lda", "data": data, "label_column": "c", "title": text, "new": "(1, 1)"}
     request = {"problem": problem, "answers": {"class_means": text, "new_class": text}}
     for endpoint in ("preview", "derivation", "steps", "check"):
-        content = ask(server, f"/api/{endpoint}", request).content.decode()
+        answer = ask(server, f"/api/{endpoint}", request).json
+        content = json.dumps(answer | {"plane": None})  # which has names, and no HTML
         assert "&lt;img" in content
         assert "<img" not in content
         assert "wrong-entry" not in content

@@ -5,7 +5,7 @@ import sys
 import click
 
 from stepwise import __version__
-from stepwise.app.cli import check, generate, handout, serve, solve
+from stepwise.app.cli import check, generate, handout, serve, site, solve
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.registry import METHODS, all_methods, find_method
 
@@ -56,5 +56,5 @@ def stepwise() -> None:
     """
 
 
-for _module in (solve, check, generate, handout, serve):
+for _module in (solve, check, generate, handout, serve, site):
     stepwise.add_command(_reporting_refusals(_module.command))

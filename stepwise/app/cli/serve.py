@@ -38,7 +38,7 @@ def command(port: int, host: str, time_limit: int, no_open: bool) -> None:
     """
     import webbrowser
 
-    from stepwise.app.web.server import serve
+    from stepwise.app.server.server import serve
 
     def announce(address: str) -> None:
         click.echo(f"Stepwise is at {address} (Ctrl-C stops it)")

@@ -1,1 +1,1 @@
-"""The browser page and its server. See docs/server.md."""
+"""The page, and the answers to its requests, however they travel."""

@@ -6,7 +6,8 @@ import traceback
 from collections.abc import Callable
 from http import HTTPStatus
 
-from stepwise.app.web import solving, tutoring, uploads
+from stepwise.app.web import columns, plane, solving, tutoring, uploads, write_ups
+from stepwise.app.web.refusals import in_page_words
 from stepwise.app.web.replies import Job, Refusal, Reply, no_route, out_of_memory
 from stepwise.app.web.requests import Request, parse
 from stepwise.core.errors import InputError, Message
@@ -20,10 +21,16 @@ ENDPOINTS: dict[str, Callable[[Request], Reply]] = {
     "derivation": solving.derivation,
     "download": solving.download,
     "practice": solving.practice,
+    "remedy": solving.remedy,
+    "columns": columns.columns,
+    "move": plane.move,
     "upload": uploads.upload,
     "steps": tutoring.steps,
     "read": tutoring.read,
     "check": tutoring.check,
+    "working": tutoring.working,
+    "document": write_ups.document,
+    "mark": write_ups.mark,
 }
 
 logging.getLogger("stepwise.notes").disabled = True  # they quote the request
@@ -35,7 +42,9 @@ def answer(job: Job) -> Reply:
             raise no_route(HTTPStatus.NOT_FOUND)
         return ENDPOINTS[job.endpoint](parse(job.body))
     except Exception as error:
-        return _refusal(error).reply(job.lang)
+        refusal = _refusal(error)
+        words = in_page_words(refusal.message, job.lang) if job.is_from_page else None
+        return refusal.reply(job.lang, words)
 
 
 def _refusal(error: Exception) -> Refusal:

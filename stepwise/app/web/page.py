@@ -1,8 +1,8 @@
 """The browser page, and the files that it loads."""
 
-from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from stepwise.core.language import catalog
 from stepwise.core.registry import OPTIONS, RESULTS, all_methods, methods_with
@@ -11,7 +11,13 @@ from stepwise.typesetting import environment, stylesheet
 
 _FOLDER = files("stepwise_templates") / "web"
 
-_EXAMPLE = {
+# MathML and SVG carry style attributes, so styles may be inline. Scripts may not.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "font-src 'self' data:; img-src 'self' data:; connect-src 'self'; base-uri 'none'; "
+    "form-action 'none'"
+)
+EXAMPLE = {
     "method": "pca",
     "data": "-1 -1  0  2  0\n-2  0  0  1  1",
     "samples": "columns",
@@ -33,8 +39,15 @@ _COMMON = (
 _PLACED_APART = ("samples", "given", "lang")
 
 
+class Site(NamedTuple):
+    """How the static page differs from the server's."""
+
+    course: tuple[tuple[str, str], ...]  # the title and the address of each of its problems
+    formats: tuple[str, ...]
+
+
 @cache
-def page(lang: str) -> str:
+def page(lang: str, site: Site | None = None) -> str:
     methods = all_methods()
     folded = [
         option
@@ -49,7 +62,9 @@ def page(lang: str) -> str:
     return template.render(
         _=catalog(lang).gettext,
         lang=lang,
-        example=_EXAMPLE,
+        example=EXAMPLE,
+        site=site,
+        policy=POLICY,
         methods=methods,
         methods_with=methods_with,
         options=OPTIONS,
@@ -57,20 +72,15 @@ def page(lang: str) -> str:
         folded=folded,
         results=RESULTS,
         given=given,
-        formats=FORMATS,
+        formats=site.formats if site else FORMATS,
     )
 
 
-def _style() -> bytes:
-    return stylesheet().encode() + (_FOLDER / "page.css").read_bytes()
-
-
-ASSETS: dict[str, tuple[str, Callable[[], bytes]]] = {
-    "page.css": ("text/css", _style),
-    "icon.svg": ("image/svg+xml", (_FOLDER / "icon.svg").read_bytes),
-    **{
-        script.name: ("text/javascript", script.read_bytes)
-        for script in _FOLDER.iterdir()
-        if script.name.endswith(".js")
-    },
-}
+def assets(transport: str) -> dict[str, bytes]:
+    """`transport` is the script that carries the page's requests."""
+    scripts = {each.name: each.read_bytes() for each in (_FOLDER / "scripts").iterdir()}
+    return scripts | {
+        "transport.js": (_FOLDER / "transports" / transport).read_bytes(),
+        "page.css": stylesheet().encode() + (_FOLDER / "page.css").read_bytes(),
+        "icon.svg": (_FOLDER / "icon.svg").read_bytes(),
+    }

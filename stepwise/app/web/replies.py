@@ -1,4 +1,4 @@
-"""What passes between the server and its workers. The server's side loads no mathematics."""
+"""What passes between the page and the engine. It loads no mathematics."""
 
 import json
 import re
@@ -13,6 +13,7 @@ class Job(NamedTuple):
     endpoint: str
     body: bytes
     browser_lang: str
+    is_from_page: bool = False  # whose refusals name its fields, and not the command's options
 
     @property
     def lang(self) -> str:
@@ -37,8 +38,8 @@ class Refusal(Exception):
         super().__init__(message.text)
         self.message, self.status, self.field = message, status, field
 
-    def reply(self, lang: str) -> Reply:
-        reply = as_json({"error": self.message.in_language(lang), "field": self.field})
+    def reply(self, lang: str, words: str | None = None) -> Reply:
+        reply = as_json({"error": words or self.message.in_language(lang), "field": self.field})
         return reply._replace(status=self.status)
 
 

@@ -1,7 +1,10 @@
 """A request's JSON, and the problem in it."""
 
 import json
+import re
+from base64 import b64decode
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any, NoReturn, TypeVar
 
 from stepwise.app.web.replies import Refusal
@@ -13,6 +16,7 @@ from stepwise.reading import read_problem
 Request = Mapping[str, Any]
 T = TypeVar("T")
 
+_QUOTED_ITEMS = re.compile(r'[\[{]{1,4}"')
 _KINDS = {dict: "object", str: "string", bool: "boolean"}
 
 
@@ -51,7 +55,25 @@ def choice(request: Request, name: str, choices: Collection[str], default: str =
 
 def problem_of(settings: Request) -> Problem:
     """Read a problem with file access turned off. Every request must go through this."""
-    return read_problem(settings, allow_files=False)
+    return read_problem(decoded(settings), allow_files=False)
+
+
+def decoded(value: Any) -> Any:
+    """Return settings, with the lists that fields hold as JSON. See `fields`."""
+    if isinstance(value, Mapping):
+        return {name: decoded(each) for name, each in value.items()}
+    if isinstance(value, str) and _QUOTED_ITEMS.match(value):
+        with suppress(ValueError):
+            return json.loads(value, parse_float=str, parse_constant=_no_constant)
+    return value
+
+
+def file_in(request: Request) -> tuple[str, bytes]:
+    name = member(request, "name", str)
+    try:
+        return name, b64decode(member(request, "base64", str), validate=True)
+    except ValueError:
+        raise Refusal(Message("The file's content is not valid Base64.")) from None
 
 
 def problem_in(request: Request) -> Problem:

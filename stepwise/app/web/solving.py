@@ -6,16 +6,21 @@ from dataclasses import replace
 
 from stepwise.app import api
 from stepwise.app.web.fragments import as_html, as_text, unsolved
+from stepwise.app.web.plane import plane_of
 from stepwise.app.web.replies import Reply, as_json
 from stepwise.app.web.requests import Request, choice, member, problem_in, problem_of
+from stepwise.classroom.marking.exercise import Exercise
 from stepwise.core.errors import InputError
 from stepwise.core.problem import Problem
+from stepwise.core.work import Cause
 from stepwise.documents.cases import solved
 from stepwise.documents.derivation import Derivation
 from stepwise.documents.solution import Solution
-from stepwise.reading.problems.settings import known_settings
+from stepwise.reading.problems.settings import known_settings, whole_number
 from stepwise.saving import output
 from stepwise.typesetting import Manuscript
+
+_TRIES = 5
 
 
 def solve(request: Request) -> Reply:
@@ -52,7 +57,10 @@ def derivation(request: Request) -> Reply:
     problem = problem_of(settings)
     solution = solved(replace(problem, figures=False))
     figures = _figures(problem, solution)
-    return as_json({"html": solution.render("html", fragment=True), "figures": figures})
+    has_scores = any(key in solution.branches[0] for key in ("projection", "new_projection"))
+    unfit = [] if has_scores and not problem.is_parametric else ["csv", "npy"]
+    html = solution.render("html", fragment=True)
+    return as_json({"html": html, "figures": figures, "plane": plane_of(solution), "unfit": unfit})
 
 
 def _figures(problem: Problem, solution: Solution) -> list[str]:
@@ -78,3 +86,19 @@ def practice(request: Request) -> Reply:
     seed, lang = request.get("seed"), request.get("lang")
     (variant,) = api.generate(member(request, "method", str), count=1, seed=seed, lang=lang)
     return as_json({"problem": variant.problem})
+
+
+def remedy(request: Request) -> Reply:
+    """Return the first seed, from the one given, for a problem whose answers show a mistake.
+
+    A slip of the pen can be made in any problem, so there is no need to find one.
+    """
+    method, first = member(request, "method", str), whole_number(request.get("seed"), 0, 10**9)
+    cause = Cause(member(request, "code", str), member(request, "key", str))
+
+    def exposes(seed: int) -> bool:
+        exercise = Exercise(api.generate(method, count=1, seed=seed)[0].solution)
+        mistaken = (exercise.mistaken_values.get(key, ()) for key in exercise.asked_steps)
+        return any(cause == each for values in mistaken for each, _ in values)
+
+    return as_json({"seed": next(filter(exposes, range(first, first + _TRIES)), first)})

@@ -24,8 +24,8 @@ def _warm_up() -> None:
         )
         problem = {"method": name, "data": data}
         _ask("solve", **problem)
-        for endpoint in ("preview", "derivation", "steps", "check"):
-            _ask(endpoint, problem=problem, answers={"eigenvalues": "7, 1"})
+        for endpoint in ("columns", "preview", "derivation", "steps", "check", "mark"):
+            _ask(endpoint, problem=problem, answers={"eigenvalues": "7, 1"}, text="λ1 = 3 + 4 = 7")
     _ask("practice", method=next(iter(all_methods())))
 
 

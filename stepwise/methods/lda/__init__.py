@@ -122,6 +122,10 @@ METHOD = Method(
         "new_projection",
         "new_class",
     ),
+    maximizes=lambda problem: (
+        "between_scatter",
+        "ridged_within" if problem["ridge"] else "within_scatter",
+    ),
     names={"raw_eigenvectors": "alpha W"},
     checks=f"{__name__}.checks:CHECKS",
     proposer=f"{__name__}.proposer:PROPOSER",

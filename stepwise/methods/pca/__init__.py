@@ -154,6 +154,7 @@ METHOD = Method(
         "new_class",
     ),
     names=quantities.AXIS_NAMES,
+    maximizes=lambda problem: () if problem["standardize"] else ("covariance",),
     checks=f"{__name__}.checks:CHECKS",
     proposer=f"{__name__}.proposer:PROPOSER",
     theory={

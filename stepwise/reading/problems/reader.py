@@ -152,7 +152,7 @@ def _check_keys(stated: Mapping[str, object]) -> None:
                 "%(first)s and %(second)s cannot both be set. Keep one.", first=first, second=second
             )
     if stated.keys().isdisjoint(("data", "data_file", "given")):
-        raise InputError("There is no data. Give data, data_file or given.")
+        raise InputError("There is no data. Give the data, or the statistics to start from.")
 
 
 def _result_named(name: str, method: Method) -> str:

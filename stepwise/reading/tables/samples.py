@@ -40,12 +40,14 @@ def samples_of(
 
     labels, label_line = options.labels, None
     if options.label_column is not None:
-        label_line = _find(options.label_column, names, count)
+        label_line = find_column(options.label_column, names, count)
         places = ((at, label_line) if by_rows else (label_line, at) for at in members)
         labels = tuple(_label_at(table, *place) for place in places)
     if options.columns is None:
         _refuse_unheaded_words(table, label_line if by_rows else None)
         features = [line for line in lines if line != label_line]
+        if options.labels and by_rows and names:
+            _refuse_labels_as_feature(table, features, options.labels)
     else:
         features = _chosen(options.columns, names, count, label_line)
     if not features or not members:
@@ -117,7 +119,7 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
     )
 
 
-def _find(wanted: str, names: Sequence[str], count: int) -> int:
+def find_column(wanted: str, names: Sequence[str], count: int) -> int:
     """Return the position of the one column with this name or this number."""
     found = {at for at, name in enumerate(names) if name == wanted}
     found = found or {at for at, name in enumerate(names) if name_key(name) == name_key(wanted)}
@@ -145,7 +147,7 @@ def _chosen(
 ) -> list[int]:
     chosen: dict[int, str] = {}
     for name in wanted:
-        line = _find(name, names, count)
+        line = find_column(name, names, count)
         if line in chosen or line == label_line:
             raise InputError(
                 'The column "%(name)s" is used twice. Name each column once.', name=excerpt(name)
@@ -179,4 +181,16 @@ def _refuse_unheaded_words(table: Table, label_column: int | None) -> None:
                 "--label-column %(column)s; if not, choose the features with --columns.",
                 column=at + 1,
                 word=excerpt(text_of(table.rows[0][at])),
+            )
+
+
+def _refuse_labels_as_feature(table: Table, features: list[int], labels: Sequence[str]) -> None:
+    for at in features:
+        if tuple(text_of(row[at]) for row in table.rows) == labels:
+            raise InputError(
+                'The column "%(name)s" holds the very labels. As labels: --label-column '
+                "%(column)s; as a feature: --columns %(all)s.",
+                name=excerpt(table.column_names[at]),
+                column=at + 1,
+                all=",".join(str(each + 1) for each in features),
             )

@@ -13,21 +13,17 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from stepwise.app.web.page import ASSETS, page
-from stepwise.app.web.pool import Pool
+from stepwise.app.server.pool import Pool
+from stepwise.app.web.page import POLICY, assets, page
 from stepwise.app.web.replies import Job, Refusal, Reply, no_route
 from stepwise.core import limits
 from stepwise.core.errors import Message
 from stepwise.core.language import asked_language
 
-# MathML and SVG carry style attributes, so styles may be inline. Scripts may not.
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
-    "font-src 'self' data:; img-src 'self' data:; connect-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'"
-)
+_ASSETS = assets(transport="server.js")
+_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
@@ -39,7 +35,8 @@ def application(pool: Pool, hosts: Collection[str]) -> Starlette:
 
     async def api(request: Request) -> Response:
         client = request.client.host if request.client else ""
-        job = Job(request.path_params["endpoint"], b"", _browser_lang(request))
+        is_from_page = request.headers.get("x-stepwise-refusal") == "body"
+        job = Job(request.path_params["endpoint"], b"", _browser_lang(request), is_from_page)
         try:
             if request.headers.get("sec-fetch-site") == "cross-site":
                 message = Message("Pages of other sites may not use this server.")
@@ -50,8 +47,7 @@ def application(pool: Pool, hosts: Collection[str]) -> Starlette:
         except Refusal as refusal:
             reply = refusal.reply(job.lang)
         # Browsers log every 4xx status as an error, so the page asks for refusals without one.
-        is_quiet = request.headers.get("x-stepwise-refusal") == "body"
-        if is_quiet and reply.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+        if is_from_page and reply.status < HTTPStatus.INTERNAL_SERVER_ERROR:
             reply = reply._replace(status=HTTPStatus.OK)
         return _response(reply)
 
@@ -72,10 +68,9 @@ def _page(request: Request) -> Response:
 
 
 def _asset(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in ASSETS:
+    if (name := request.path_params["name"]) not in _ASSETS:
         raise HTTPException(HTTPStatus.NOT_FOUND)
-    media_type, content = ASSETS[name]
-    return _response(Reply(content(), media_type))
+    return _response(Reply(_ASSETS[name], _MEDIA_TYPES[name.rpartition(".")[2]]))
 
 
 def _no_route(request: Request, error: Exception) -> Response:

@@ -9,8 +9,8 @@ from ipaddress import ip_address
 
 import uvicorn
 
-from stepwise.app.web.app import application
-from stepwise.app.web.pool import Pool
+from stepwise.app.server.app import application
+from stepwise.app.server.pool import Pool
 from stepwise.core.errors import InputError
 
 

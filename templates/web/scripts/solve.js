@@ -1,17 +1,23 @@
 // The flow "Solve": the derivation, and the ways to take it along.
 
-import { Channel } from "./server.js";
-import { byId, showSolution, words } from "./view.js";
+import { Channel } from "./channel.js";
+import { showPlane } from "./plane.js";
+import { byId, made, showSolution, words } from "./view.js";
 
 export const section = byId("solve");
 
-const exports = new Channel();
 let solved;
+let pending = 0;
 
 export async function open(post, problem) {
-  showSolution(section, await post("derivation", { problem }));
+  const answer = await post("derivation", { problem });
+  showSolution(section, answer);
+  showPlane(answer.plane);
   solved = problem;
-  exports.cancel();
+  for (const option of byId("format").options) {
+    option.hidden = option.disabled = answer.unfit.includes(option.value);
+  }
+  if (byId("format").selectedOptions[0].disabled) byId("format").value = "html";
   clearNotes();
   byId("fold").ariaPressed = "false";
   byId("announcement").textContent = words.solved;
@@ -23,16 +29,26 @@ function clearNotes() {
 }
 
 function withFile(request, use) {
+  const whole = { problem: solved, ...request };
   clearNotes();
-  exports.run(
-    async (post) => use(await post("download", { problem: solved, ...request })),
+  new Channel().run(
+    async (post) => {
+      countPending(+1);
+      use(await post("download", whole).finally(() => countPending(-1)));
+    },
     ({ message }) => (byId("export-error").textContent = message),
   );
 }
 
+function countPending(change) {
+  pending += change;
+  byId("export").ariaBusy = String(pending > 0);
+  byId("export-status").textContent = pending ? words.preparing : "";
+}
+
 function save(file) {
-  const link = document.createElement("a");
-  Object.assign(link, { href: URL.createObjectURL(file), download: file.name }).click();
+  const link = made("a", { href: URL.createObjectURL(file), download: file.name });
+  link.click();
   URL.revokeObjectURL(link.href);
 }
 
@@ -53,6 +69,7 @@ byId("export").addEventListener("submit", (event) => {
   withFile({ format: byId("format").value, fragment: false }, save);
 });
 byId("copy").addEventListener("click", () => withFile({ format: "latex", fragment: true }, copy));
+byId("print").addEventListener("click", () => print());
 byId("fold").addEventListener("click", ({ target }) => {
   const isFolding = target.ariaPressed !== "true";
   target.ariaPressed = String(isFolding);

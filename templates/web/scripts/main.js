@@ -1,27 +1,32 @@
 // Ties the address, the problem's form and the three flows together.
 
+import { Channel, lang } from "./channel.js";
 import * as check from "./check.js";
 import { readAddress, writeAddress } from "./memory.js";
+import * as plane from "./plane.js";
 import * as practice from "./practice.js";
 import * as stated from "./problem.js";
-import { Channel } from "./server.js";
 import * as solve from "./solve.js";
-import { acceptFiles } from "./upload.js";
-import { afterPause, byId, setState } from "./view.js";
+import { acceptUploads } from "./upload.js";
+import { afterPause, byId, fit, setState } from "./view.js";
 
 const ON_OWN_PROBLEM = { solve, check };
 
 const channel = new Channel();
 const refreshSoon = afterPause(refresh);
+const pageIn = (code) => byId("languages").querySelector(`[lang="${code}"]`);
 let flow, seed;
 let isMidEdit = false; // The keystrokes of one edit share an entry of the history.
 
 function restore() {
   const fields = readAddress();
-  stated.fill(fields.method || fields.data ? fields : stated.example);
-  stated.select(byId("topic"), fields.topic);
-  seed = fields.seed;
-  enter(["check", "practice"].includes(fields.flow) ? fields.flow : "solve", { isNewEntry: false });
+  byId("lost").hidden = fields !== null;
+  const { flow: name, topic, method, data } = fields ?? {};
+  stated.fill(method || data ? fields : fields ? stated.example : {});
+  stated.select(byId("topic"), topic);
+  byId("data-notes").textContent = "";
+  seed = fields?.seed;
+  enter(["check", "practice"].includes(name) ? name : "solve", { isNewEntry: false });
 }
 
 function enter(name, { isNewEntry }) {
@@ -39,8 +44,13 @@ function enter(name, { isNewEntry }) {
 
 function record({ isNewEntry }) {
   const drill = seed && { topic: byId("topic").value, seed };
-  byId("unshared").hidden = writeAddress({ flow, ...stated.fields(), ...drill }, { isNewEntry });
+  const { pathname, search } = pageIn(lang);
+  const fields = { flow, ...stated.fields(), ...drill };
+  byId("unshared").hidden = writeAddress(pathname + search, fields, { isNewEntry });
   for (const link of byId("languages").children) link.hash = location.hash;
+  for (const link of document.querySelectorAll("#course a")) {
+    link.hash = link.hash.replace(/^#(flow=\w+&)?/, `flow=${flow}&`);
+  }
 }
 
 function outdate() {
@@ -60,12 +70,14 @@ async function refresh() {
   let preview = {};
   await channel.run(
     async (post) => {
+      stated.showColumns((await post("columns", { problem })).columns);
       preview = await post("preview", { problem });
       stated.clearRefusal();
       stated.showPreview(preview);
       if (preview.readings?.length) return setState(section, "waiting");
       await open(post, problem);
       setState(section, "ready");
+      fit(section);
     },
     (refusal) => {
       stated.showPreview(preview);
@@ -77,12 +89,12 @@ async function refresh() {
 
 stated.form.addEventListener("input", ({ target }) => {
   if (!target.name) return;
-  // The old answer to which way the samples run says nothing about new data.
-  if (target.name === "data") byId("samples").value = "";
-  stated.showOptionsOfMethod();
+  byId("lost").hidden = true;
+  stated.edited(target);
   record({ isNewEntry: !isMidEdit });
   isMidEdit = true;
   outdate();
+  if (!plane.isEditing) plane.outdate();
   refreshSoon();
 });
 stated.form.addEventListener("change", () => (isMidEdit = false));
@@ -94,18 +106,18 @@ stated.form.addEventListener("submit", async (event) => {
   else stated.form.querySelector("[aria-invalid], #readings button")?.focus();
 });
 
-acceptFiles((fields) => {
+acceptUploads((fields, itsLang) => {
+  plane.outdate();
   stated.fill(fields);
   enter(flow, { isNewEntry: true });
+  if (itsLang && itsLang !== lang) location.replace(pageIn(itsLang).href);
 });
 
-for (const type of ["change", "submit"]) {
-  byId("drill").addEventListener(type, (event) => {
-    event.preventDefault();
-    seed = practice.freshSeed();
-    enter("practice", { isNewEntry: true });
-  });
-}
+practice.onChoice((method, chosenSeed) => {
+  byId("topic").value = method;
+  seed = String(chosenSeed);
+  enter("practice", { isNewEntry: true });
+});
 
 for (const link of byId("flows").children) {
   link.addEventListener("click", (event) => {
@@ -114,5 +126,9 @@ for (const link of byId("flows").children) {
   });
 }
 
-addEventListener("popstate", restore);
+addEventListener("resize", afterPause(() => fit(document.body)));
+addEventListener("popstate", () => {
+  plane.outdate();
+  restore();
+});
 restore();

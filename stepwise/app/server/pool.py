@@ -14,9 +14,9 @@ from contextlib import contextmanager
 from http import HTTPStatus
 from typing import NamedTuple
 
-from stepwise.app.web.lanes import Lane
+from stepwise.app.server.lanes import Lane
+from stepwise.app.server.worker import Worker, prepare
 from stepwise.app.web.replies import Job, Refusal, Reply, out_of_memory
-from stepwise.app.web.worker import Worker, prepare
 from stepwise.core import limits
 from stepwise.core.errors import Message
 

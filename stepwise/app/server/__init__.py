@@ -1,0 +1,1 @@
+"""Serves the page over HTTP, and answers its requests in worker processes."""
