@@ -13,6 +13,7 @@ from pathlib import Path
 
 import inputs
 import server
+import static_site
 import works
 from measure import STEPWISE, against_import, cost_of, seconds_of
 from plain_sympy import bare_answer
@@ -162,6 +163,10 @@ def main(words: list[str]) -> None:
             print(f"| {title} | {times} | {served / direct:.2f}× |", flush=True)
         median, slowest = (round(wait * 1000) for wait in server.under_load(generator))
         print(f"\nUnder load, the median wait is {median} ms and the 95th percentile {slowest} ms.")
+
+    if is_wanted("Site"):
+        with tempfile.TemporaryDirectory() as folder:
+            print("", *static_site.rows(Path(folder), generator), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What the page keeps, drops and says, on the server and on the static site."""
 
 import io
-import json
 import re
 
 import openpyxl
@@ -39,9 +38,7 @@ def test_an_uploaded_problem_is_solved_as_the_command_solves_it(page, tmp_path):
         page.set_input_files("#file", path)
         page.wait_for_url(lambda url, before=before: url != before)
         page.ready()
-        assert json.loads(page.downloaded("json").path().read_bytes()) == json.loads(
-            stepwise.solve(path).render("json")
-        )
+        assert page.downloaded("text").path().read_bytes() == stepwise.solve(path).to_bytes("text")
     page.choose_file("p.toml", f'method = "pca"\ndata = "{POINTS}"\nlang = "zh-Hant"')
     expect(page.locator("html")).to_have_attribute("lang", "zh-Hant")
     expect(page.ready()).to_contain_text("共 3 個")

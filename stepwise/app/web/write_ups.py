@@ -57,6 +57,6 @@ def mark(request: Request) -> Reply:
 def _statement_json(exercise: Exercise, passage: Passage, is_last: bool) -> dict[str, object]:
     remark = passage.remark
     told = remark_json(exercise, remark)
-    written = exercise.narrate(template("passage"), remark=remark, excerpts=passage.excerpts)
+    written = exercise.narrate(template("passage"), **passage._asdict())
     comment = told["html"] if is_last and remark.verdict not in FINE else ""
     return {**told, "line": passage.line, "html": as_html(written), "comment": comment}
