@@ -12,6 +12,13 @@ def random_matrix(features: int, samples: int, generator: random.Random) -> list
     return [[generator.randint(-9, 9) for _ in range(samples)] for _ in range(features)]
 
 
+def with_five_roots(generator: random.Random) -> str:
+    rows = [list(map(str, row)) for row in random_matrix(5, 4, generator)]
+    for row, prime in zip(rows, (2, 3, 5, 7, 11), strict=True):
+        row[generator.randrange(4)] = f"sqrt({prime})"
+    return "[" + "; ".join(map(", ".join, rows)) + "]"
+
+
 def random_table(features: int, samples: int, folder: Path, generator: random.Random) -> Path:
     """Decimals of two places, in three classes."""
     rows = [[*(f"x{j}" for j in range(features)), "class"]]

@@ -16,7 +16,7 @@ import server
 import static_site
 import works
 from measure import STEPWISE, against_import, cost_of, seconds_of
-from plain_sympy import bare_answer
+from plain_sympy import bare_answer, first_scores
 
 import stepwise
 
@@ -45,6 +45,8 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
     chain = "covariance=[s^2, s^2*r, 0; s^2*r, s^2, s^2*r; 0, s^2*r, s^2]"
     assume = ["--assume", "s > 0", "--assume", "-1/2 < r < 1/2"]
     yield "Two parameters, in three cases", ["pca", "--given", chain, *assume, *markdown], 9
+    roots = [inputs.with_five_roots(generator), "--samples", "rows", "--standardize"]
+    yield "Standardized PCA of 5×4 with five independent roots", ["pca", *roots, *markdown], 5
 
     pdf = ["-o", folder / "out.pdf"]
     yield "The 2×5 example as PDF", ["pca", EXAMPLE, "-k", 1, "--samples", "columns", *pdf], 9
@@ -63,6 +65,7 @@ def commands(folder: Path, generator: random.Random) -> Iterator[Row]:
 
     faces, unknown = inputs.faces(folder, generator.randrange(2**32))
     yield "400 images of 92×112", ["pca", faces, "--new", unknown, "-k", 40, *markdown], 3
+    yield "400 images as JSON", ["pca", faces, "--new", unknown, "-k", 40, "--format", "json"], 3
 
     for method, settings in works.problems(generator).items():
         problem, submissions = works.write_class(folder / method, settings, 1000, generator)
@@ -119,14 +122,16 @@ def growing(folder: Path, generator: random.Random) -> Iterator[tuple[str, list[
     yield "Ten times the variants: 500", [[*homework, 50], [*homework, 500]]
 
 
-def derivation(data: list[list[int]]) -> str:
-    return stepwise.pca(data, samples="columns").render("latex")
-
-
-def speed_up(features: int, samples: int, count: int, generator: random.Random) -> str:
+def speed_up(shape: tuple[int, int], is_first: bool, count: int, generator: random.Random) -> str:
     """Both sides get the same fresh matrices, after one to warm up on."""
-    matrices = [inputs.random_matrix(features, samples, generator) for _ in range(count + 1)]
-    pairs = [(seconds_of(derivation, m), seconds_of(bare_answer, m)) for m in matrices][1:]
+
+    def derivation(data: list[list[int]]) -> str:
+        kept = 1 if is_first else None
+        return stepwise.pca(data, samples="columns", components=kept).render("latex")
+
+    plain = first_scores if is_first else bare_answer
+    matrices = [inputs.random_matrix(*shape, generator) for _ in range(count + 1)]
+    pairs = [(seconds_of(derivation, m), seconds_of(plain, m)) for m in matrices][1:]
     ours, theirs = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
     return f"{ours * 1000:.1f} ms | {theirs * 1000:.0f} ms | {theirs / ours:.1f}×"
 
@@ -152,9 +157,9 @@ def main(words: list[str]) -> None:
                 print(f"| {title} | {time:.1f}× | {memory:.1f}× |", flush=True)
 
     print("\n| In one process | Whole derivation | Plain SymPy | Faster by |\n|---|---|---|---|")
-    for features, samples, count in ((2, 7, 300), (3, 6, 3)):
-        if is_wanted(title := f"Random {features}×{samples}"):
-            print(f"| {title} | {speed_up(features, samples, count, generator)} |", flush=True)
+    for shape, is_first, count in (((2, 7), True, 300), ((2, 7), False, 300), ((3, 6), False, 3)):
+        if is_wanted(title := "Random {}×{}".format(*shape) + ", k = 1" * is_first):
+            print(f"| {title} | {speed_up(shape, is_first, count, generator)} |", flush=True)
 
     if is_wanted("Server"):
         print("\n| Feature | Python | Server | Ratio |\n|---|---|---|---|")

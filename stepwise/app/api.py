@@ -157,10 +157,13 @@ def check(
     "value". `progress` wraps the list of works, as `tqdm` does.
     """
     from stepwise.classroom.marking.assignment import Assignment
-    from stepwise.classroom.marking.marker import mark
+    from stepwise.classroom.marking.marker import Marking
+    from stepwise.classroom.marking.report import Report
 
     works = [work] if isinstance(work, str | PathLike) else list(work)
-    return mark(Assignment(problem, options, roster), works, hint, progress)
+    report = Report(Marking(Assignment(problem, options, roster), works, hint), progress)
+    _ = report.works  # now, while the problem files are as the caller has them
+    return report
 
 
 def autograder(problem: str | PathLike[str], **options: object) -> bytes:

@@ -117,7 +117,7 @@ class _SolutionByCases(Solution):
             raise KeyError(f"{name!r} differs from case to case. See the solution's cases.")
         return super()._value(name)
 
-    def _json(self) -> str:
+    def _json(self) -> Iterator[str]:
         from stepwise.writing.json_output import log_fields, solution_json
 
         def fields(case: Case) -> dict[str, object]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import sympy
 
 from stepwise.core.errors import InputError, Message, print_notes
+from stepwise.core.garbage import rarely_collected
 from stepwise.core.notation import Notation
 from stepwise.core.plan import told_keys, unused_settings, whole_log
 from stepwise.core.problem import Problem
@@ -109,6 +110,10 @@ class Solution(Document, Mapping[str, Any]):
         return array
 
     def to_bytes(self, format: str, *, fragment: bool = False) -> bytes:
+        if format == "json":  # which may be too large to hold twice
+            with self._speaking(), rarely_collected(), io.BytesIO() as content:
+                content.writelines(piece.encode(errors="replace") for piece in self._json())
+                return content.getvalue()
         if format != "npy":
             return super().to_bytes(format, fragment=fragment)
         import numpy
@@ -122,9 +127,9 @@ class Solution(Document, Mapping[str, Any]):
         return self.derivation.manuscript()
 
     def _writers(self) -> Writers:
-        return {"json": self._json, "csv": self._csv}
+        return {"json": lambda: "".join(self._json()), "csv": self._csv}
 
-    def _json(self) -> str:
+    def _json(self) -> Iterator[str]:
         from stepwise.writing.json_output import solution_json
 
         return solution_json(self.problem, self.steps)

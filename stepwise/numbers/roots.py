@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, partial
+from itertools import islice
+from math import prod
 
-from flint import arb, ctx, fmpq, fmpq_poly
+from flint import acb_poly, arb, ctx, fmpq, fmpq_poly, fmpz, fmpz_poly, nmod, nmod_poly
 from sympy.polys.domains import QQ
 from sympy.polys.factortools import dup_factor_list
 
@@ -23,11 +26,12 @@ from stepwise.numbers.real import (
     Real,
     total,
 )
-from stepwise.numbers.surd import conjugate, outermost_root
+from stepwise.numbers.surd import conjugate, independent_roots, outermost_root
 
 # Factoring over square roots goes through a rational polynomial whose degree doubles with each.
 MOST_NORM_DEGREE = 256
 SHIFTS_TO_TRY = 12
+_PRIMES_TO_TRY, _MOST_RADICAND_BITS = 30, 64
 
 
 class Factor:
@@ -57,25 +61,39 @@ class Factor:
                 return ()
             gap = discriminant.sqrt()
             return ((gap - minus_sum) / 2, (-gap - minus_sum) / 2)
+        balls = Refinable(partial(_real_roots, self.polynomial))
+        count = len(balls(FIRST_BITS))  # the precision that is asked for next anyway
+        return tuple(Root(self, rank, balls) for rank in reversed(range(count)))
+
+    @cached_property
+    def minimal(self) -> tuple[list[int], list[int]]:
+        """The irreducible integer polynomial of its roots, and their places among that one's."""
         [(minimal, _)] = _rational_factors(_norm(self.polynomial))
-        candidates = _real_roots(minimal, self)
-        if minimal.degree > self.degree:
-            candidates = _roots_among(candidates, self.polynomial, minimal)
-        return tuple(reversed(candidates))
+        bits, places = FIRST_BITS, range(len(self.roots))
+        found = list(places) if minimal.degree == self.degree else []
+        while len(found) != len(places):
+            own = [root.enclose(bits) for root in self.roots]
+            every = enumerate(_real_roots(minimal, bits))
+            found, bits = [at for at, ball in every if any(map(ball.overlaps, own))], 2 * bits
+        return _whole(minimal).coeffs(), found
 
 
 class Root(Ball):
-    """A root of degree three or more: number `index`, from the smallest, of `minimal`."""
+    """A root of degree three or more: number `rank`, from the smallest, of its factor's."""
 
-    __slots__ = ("factor", "index", "minimal")
+    __slots__ = ("factor", "rank")
 
-    def __init__(
-        self, factor: Factor, minimal: list[int], index: int, isolate: Refinable[list[arb]]
-    ) -> None:
-        super().__init__(lambda bits: isolate(bits)[index])
-        self.factor = factor
-        self.minimal = minimal
-        self.index = index
+    def __init__(self, factor: Factor, rank: int, isolate: Refinable[list[arb]]) -> None:
+        super().__init__(lambda bits: isolate(bits)[rank])
+        self.factor, self.rank = factor, rank
+
+    @property
+    def minimal(self) -> list[int]:
+        return self.factor.minimal[0]
+
+    @property
+    def index(self) -> int:
+        return self.factor.minimal[1][self.rank]
 
     def __repr__(self) -> str:
         """The value in SymPy's notation."""
@@ -84,30 +102,26 @@ class Root(Ball):
         return f"CRootOf({polynomial}, {self.index})"
 
 
-def _real_roots(minimal: Polynomial, factor: Factor) -> list[Root]:
-    whole = fmpq_poly(_fractions(minimal)[::-1]).numer()
+def _whole(polynomial: Polynomial) -> fmpz_poly:
+    return fmpq_poly(_fractions(polynomial)[::-1]).numer()
 
-    def isolate(bits: int) -> list[arb]:
+
+def _real_roots(polynomial: Polynomial, bits: int) -> list[arb]:
+    """Return a ball around each real root, in rising order. The roots must be distinct."""
+    if all(isinstance(c, Rational) for c in polynomial.coefficients):
         with ctx.workprec(bits):
-            roots = [root.real for root, _ in whole.complex_roots() if root.imag.is_zero()]
-        return sorted(roots, key=arb.mid)
-
-    balls = Refinable(isolate)
-    count = len(balls(FIRST_BITS))  # the precision that is asked for next anyway
-    return [Root(factor, whole.coeffs(), index, balls) for index in range(count)]
-
-
-def _roots_among(candidates: list[Root], factor: Polynomial, minimal: Polynomial) -> list[Root]:
-    """Return the roots of `minimal` that solve `factor`, refining until the others are excluded."""
-    bits = FIRST_BITS
-    while True:
-        with ctx.workprec(bits):
-            own = factor.enclose(bits)
-            rest = minimal.enclose(bits) // own
-            left = [root for root in candidates if 0 in own(root.enclose(bits))]
-            if all(0 not in rest(root.enclose(bits)) for root in left):
-                return left
-        bits *= 2
+            roots = [root for root, _ in _whole(polynomial).complex_roots()]
+        return sorted((root.real for root in roots if root.imag.is_zero()), key=arb.mid)
+    working = bits
+    while working := 2 * working:
+        with ctx.workprec(working), suppress(ValueError):  # too few bits to tell the roots apart
+            balls = acb_poly(polynomial.enclose(working))
+            roots = balls.roots(tol=arb(2) ** -bits, maxprec=2 * working)
+            near = [root for root in roots if 0 in root.imag]
+            # The conjugate is a root too. If it can only be in the same ball, it is the same root.
+            if all(sum(map(root.conjugate().overlaps, roots)) == 1 for root in near):
+                break
+    return sorted((root.real for root in near), key=arb.mid)
 
 
 def factorize(polynomial: Polynomial, field: Iterable[Real] = ()) -> list[Factor]:
@@ -179,6 +193,9 @@ def _split(polynomial: Polynomial, generators: list[Real]) -> list[Polynomial]:
     if any(nested for _, nested in radicals):
         raise _too_many_roots()
     roots = [Rational(whole).sqrt() for whole, _ in sorted(radicals)]
+    is_within_limit = polynomial.degree << independent_roots(roots) <= MOST_NORM_DEGREE
+    if is_within_limit and _is_irreducible_modulo(polynomial, [whole for whole, _ in radicals]):
+        return [polynomial]
     for attempt in range(1, SHIFTS_TO_TRY):
         offset = total(root * (ONE * attempt + i) for i, root in enumerate(roots))
         shifted = polynomial.shifted(offset)
@@ -188,6 +205,34 @@ def _split(polynomial: Polynomial, generators: list[Real]) -> list[Polynomial]:
         if all(multiplicity == 1 for _, multiplicity in factors):
             return [shifted.gcd(factor % shifted).shifted(-offset) for factor, _ in factors]
     raise _too_many_roots()
+
+
+def _is_irreducible_modulo(polynomial: Polynomial, radicands: Sequence[int]) -> bool:
+    """Return whether a monic polynomial stays whole modulo a prime where the roots exist.
+
+    Its factors would survive there. So this proves that it has none, and far sooner than a norm.
+    """
+    if max(radicands).bit_length() > _MOST_RADICAND_BITS:
+        return False
+    bases = {whole: [int(base) for base, _ in fmpz(whole).factor()] for whole in radicands}
+    if any(prod(each) != whole for whole, each in bases.items()):
+        return False
+    every = {base for each in bases.values() for base in each}
+    primes = (n for n in range(10_001, 100_000, 2) if all(fmpz(b).jacobi(n) == 1 for b in every))
+    for prime in islice((n for n in primes if fmpz(n).is_prime()), _PRIMES_TO_TRY):
+        root_of = {base: nmod(base, prime).sqrt() for base in every}
+        with suppress(ZeroDivisionError):
+            images = [
+                sum(
+                    nmod(x.p, prime) / nmod(x.q, prime) * prod(root_of[b] for b in bases.get(n, ()))
+                    for (n, _), x in coefficient.terms.items()
+                )
+                for coefficient in reversed(polynomial.coefficients)
+            ]
+            _, [(factor, _), *_] = nmod_poly(images, prime).factor()
+            if factor.degree() == polynomial.degree:
+                return True
+    return False
 
 
 def _too_many_roots() -> InputError:

@@ -166,7 +166,7 @@ def _smooth_factors(number: fmpz) -> list[tuple[fmpz, int]]:
     return [*(number // rest).factor_smooth(SMALL_PRIME_BITS, proved=0), last]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _multiply(left: Radical, right: Radical) -> tuple[tuple[Radical, fmpq | None], ...]:
     """Return the terms of the product, with None for a multiple of 1."""
     shared = gcd(left[0], right[0])

@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from stepwise.core.errors import InputError
@@ -51,18 +52,30 @@ def convert(passages: Sequence[Passage], format: str) -> tuple[list[str], dict[s
 
 
 def _through_pandoc(passages: Sequence[Passage], target: str) -> tuple[list[str], dict[str, Path]]:
-    from stepwise.typesetting.programs import pandoc, script
-
     request = {
         "target": target,
         "passages": [passage.markdown for passage in passages],
         "folders": [str(passage.folder.resolve()) for passage in passages],
     }
-    answer = json.loads(pandoc("lua", script("convert.lua"), source=json.dumps(request)))
+    answer = json.loads(_converted(json.dumps(request)))
     if "fault" in answer:
         raise _refusal(answer["fault"], answer["source"], passages[int(answer["passage"])])
     paths = enumerate(map(Path, answer["images"]), 1)
     return answer["texts"], {f"image-{n}{p.suffix.lower()}": p for n, p in paths}
+
+
+def _run_pandoc(request: str) -> bytes:
+    from stepwise.typesetting.programs import pandoc, script
+
+    return pandoc("lua", script("convert.lua"), source=request)
+
+
+_remembered = lru_cache(maxsize=8)(_run_pandoc)
+
+
+def _converted(request: str) -> bytes:
+    """The versions of a paper often share their prose. With images, the answer rests on files."""
+    return (_run_pandoc if re.search(r"!\[|graphics|<img", request) else _remembered)(request)
 
 
 def _with_dollars(match: re.Match[str]) -> str:

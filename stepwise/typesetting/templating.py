@@ -1,6 +1,6 @@
 """The Jinja environment of all templates."""
 
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from jinja2.runtime import Context
 
 from stepwise import __version__
 from stepwise.core.errors import InputError
@@ -68,19 +67,7 @@ def locating_errors(folder: Path | None) -> Iterator[None]:
         raise
 
 
-class _Context(Context):
-    def call(self, function: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
-        """Call the function directly unless it wants a context. Jinja's own check is slow."""
-        if hasattr(function, "jinja_pass_arg"):
-            return super().call(function, *arguments, **named)
-        named.pop("_loop_vars", None)
-        named.pop("_block_vars", None)
-        return function(*arguments, **named)
-
-
 class _Environment(jinja2.Environment):
-    context_class = _Context
-
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Return a plain dict, since Jinja's `ChainMap` is slow to read at every rendering."""
         return {**self.globals, **(d or {})}

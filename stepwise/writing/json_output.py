@@ -1,9 +1,9 @@
 """The problem, the step log and the results as JSON. See docs/results.md."""
 
 import json
-from collections.abc import Mapping, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -62,14 +62,14 @@ def _is_large(value: object) -> bool:
 
 def solution_json(
     problem: Problem, log: Mapping[str, Step[Any]], cases: Sequence[Mapping[str, object]] = ()
-) -> str:
+) -> Iterator[str]:
     document = {
         "method": problem.method.name,
         "problem": Writer(problem.digits, log).problem(problem),
         "notes": [note.in_language(problem.lang) for note in problem.reading_notes],
         **log_fields(problem, log),
     }
-    return dump(document | ({"cases": cases} if cases else {}))
+    return pieces_of(document | ({"cases": cases} if cases else {}))
 
 
 def log_fields(problem: Problem, log: Mapping[str, Step[Any]]) -> dict[str, object]:
@@ -83,8 +83,42 @@ def log_fields(problem: Problem, log: Mapping[str, Step[Any]]) -> dict[str, obje
 
 
 def dump(document: Mapping[str, object]) -> str:
-    """A function in the document stands for what it returns."""
-    return json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False, default=call) + "\n"
+    return "".join(pieces_of(document))
+
+
+def pieces_of(document: Mapping[str, object]) -> Iterator[str]:
+    """Yield the JSON. A function in the document stands for the large value that it returns."""
+    place, large = os.urandom(16).hex(), list[Callable[[], object]]()
+
+    def put_aside(function: Callable[[], object]) -> str:
+        large.append(function)
+        return place
+
+    text = json.dumps({"schema": SCHEMA, **document}, ensure_ascii=False, default=put_aside)
+    *befores, last = text.split(f'"{place}"')
+    for before, function in zip(befores, large, strict=True):
+        yield before
+        yield from _number_pieces(function())
+    yield last + "\n"
+
+
+def _number_pieces(value: Any) -> Iterator[str]:
+    """Yield the JSON of nested numbers, whose texts need no escaping, a row at a time."""
+    if isinstance(value, dict):
+        for at, (name, each) in enumerate(value.items()):
+            yield f'{", " if at else "{"}"{name}": '
+            yield from _number_pieces(each)
+        yield "}"
+    elif value and isinstance(value[0], list):
+        for at, each in enumerate(value):
+            yield ", " if at else "["
+            yield from _number_pieces(each)
+        yield "]"
+    else:
+        try:
+            yield '["' + '", "'.join(value) + '"]' if value else json.dumps(value)
+        except TypeError:  # an entry is not known
+            yield json.dumps(value)
 
 
 class Writer:
@@ -209,7 +243,7 @@ class Writer:
 
 def _setting(value: object) -> object:
     if isinstance(value, Matrix):
-        return value.exact_rows()
+        return value.exact_rows if _is_large(value) else value.exact_rows()
     if isinstance(value, dict):
         return {name: _setting(item) for name, item in value.items()}
     if isinstance(value, Polynomial):

@@ -75,6 +75,9 @@ def command(
     stepwise check problem.toml --blank -o sheet.txt
     """
     from stepwise.app import api
+    from stepwise.classroom.marking.assignment import Assignment
+    from stepwise.classroom.marking.marker import Marking
+    from stepwise.classroom.marking.report import Report
 
     if export == "gradescope":
         if works or blank or key or roster or path is None:
@@ -103,9 +106,8 @@ def command(
 
     sources = list(map(_path_or_stdin, works))
     progress = progress_bar("Checking")
-    report = api.check(problem, sources, hint=hint, roster=roster, progress=progress, **options)
+    report = Report(Marking(Assignment(problem, options, roster), sources, hint), progress)
     if path is not None and is_folder:
-        progress = progress_bar("Writing")
         report.save_folder(
             path,
             format or "markdown",
@@ -165,7 +167,7 @@ def _path_or_stdin(work: str) -> str | Path:
 
 
 def _summary_line(report: "Report", path: Path) -> str:
-    works = report.works
+    works = report.outcomes
     wrong, doubtful = sum(bool(w.errors) for w in works), sum(bool(w.doubts) for w in works)
     return Message(
         "Wrote %(path)s. Works: %(count)s. With errors: %(wrong)s. To review: %(review)s.",

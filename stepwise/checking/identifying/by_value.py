@@ -195,13 +195,10 @@ class Matcher:
             is_evident = is_one_chain and evidence >= SELF_EVIDENT
             yield Match(evidence, mention, _ANY_EIGENVECTOR, is_evident=is_evident)
         most_wrong = max(1, len(entries) // 4) + (mention.width == mention.shape[0])
-        alike = (layer.like(entries, mention.width, most_wrong) for layer in self._layers)
-        for slot in (slot for slots in alike for slot in slots):
+        alike = (layer.agreeing(entries, mention.width, most_wrong) for layer in self._layers)
+        for slot, expected, wrong in (each for found in alike for each in found):
             is_free = slot.has_free_length
             if is_free and not may_be_vector:
-                continue
-            expected = slot.expected(entries)
-            if len(wrong := misses(entries, expected)) > most_wrong:
                 continue
             agreeing = [weight for at, weight in enumerate(weights) if at not in wrong]
             agreed = sum(agreeing) - max(agreeing, default=0) * is_free

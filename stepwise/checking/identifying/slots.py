@@ -21,6 +21,7 @@ from stepwise.syntax.trees.intervals import NOISE, Interval
 # A rounded value may have drifted by this share of the largest entry, and still be recognized.
 DRIFT = 0.015
 TIGHT_DRIFT = 0.002  # where nothing else suggests that it is that value
+_MOST_REMEMBERED = 5_000
 
 
 class Slot(NamedTuple):
@@ -57,6 +58,12 @@ class Slot(NamedTuple):
         ]
         versions = [[scale * x for x in values] for scale in scales[:4]]
         return min(versions, key=lambda version: len(misses(entries, version)), default=values)
+
+
+class Agreement(NamedTuple):
+    slot: Slot
+    expected: Sequence[float]
+    wrong: Sequence[int]
 
 
 def misses(entries: Sequence[Interval], values: Sequence[float], drift: float = DRIFT) -> list[int]:
@@ -111,6 +118,7 @@ class Layer:
     def __init__(self, run: Run, with_working: bool, only: str = "") -> None:
         self.run, self._with_working, self._only = run, with_working, only
         self._indexes: dict[tuple[int, int], _Index] = {}
+        self._agreements: dict[object, list[Agreement]] = {}
 
     @cached_property
     def by_shape(self) -> dict[tuple[int, int], list[Slot]]:
@@ -131,6 +139,20 @@ class Layer:
         if shape not in self._indexes:
             self._indexes[shape] = _Index(self.by_shape.get(shape, []))
         return self._indexes[shape].like(entries, most_wrong)
+
+    def agreeing(self, entries: Sequence[Interval], width: int, most_wrong: int) -> list[Agreement]:
+        """Return the slots that agree with all but so many of the entries.
+
+        A work's values are looked up in every round, and a class writes much the same values.
+        """
+        written = [(x.middle, x.is_rounded, tolerance(x, 0.5), x.radius) for x in entries]
+        if (key := (width, most_wrong, *written)) not in self._agreements:
+            if len(self._agreements) > _MOST_REMEMBERED:
+                self._agreements.clear()
+            versions = ((x, x.expected(entries)) for x in self.like(entries, width, most_wrong))
+            found = (Agreement(slot, values, misses(entries, values)) for slot, values in versions)
+            self._agreements[key] = [each for each in found if len(each.wrong) <= most_wrong]
+        return self._agreements[key]
 
     @cached_property
     def working_numbers(self) -> dict[str, list[float]]:

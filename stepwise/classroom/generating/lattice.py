@@ -1,6 +1,7 @@
 """Small integer vectors that are orthogonal to each other."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import gcd
 from operator import mul
 from random import Random
@@ -24,18 +25,35 @@ def small_vector(length: int, bound: int, random: Random) -> Vector:
 
 def perpendicular(others: Sequence[Vector], length: int, bound: int, random: Random) -> Vector:
     """Return a non-zero vector within `bound` that is orthogonal to the orthogonal `others`."""
-    squares = [(other, dot(other, other)) for other in others]
+    projector = _projector(tuple(others), length)
     for _ in range(TRIES_FOR_A_VECTOR):
-        vector: Sequence[int] = small_vector(length, random.randint(1, bound), random)
-        for other, square in squares:
-            if overlap := sum(map(mul, vector, other)):
-                vector = [square * x - overlap * y for x, y in zip(vector, other, strict=True)]
-        shared = gcd(*vector)
-        if shared and max(map(abs, vector)) <= bound * shared:
+        drawn = small_vector(length, random.randint(1, bound), random)
+        vector, shared, largest = [], 0, 0
+        for row in projector:
+            vector.append(entry := sum(map(mul, row, drawn)))
+            shared, largest = gcd(shared, entry), max(largest, abs(entry))
+            if largest > bound * shared:
+                break  # the shared factor can only shrink
+        if shared and largest <= bound * shared:
             return tuple(x // shared for x in vector)
         if shared and len(others) == length - 1:
             break  # one direction is left, and every try finds it again
     raise DeadEndError
+
+
+@lru_cache(maxsize=64)
+def _projector(others: tuple[Vector, ...], length: int) -> list[list[int]]:
+    """Return a positive multiple of the matrix that takes out the parts along the `others`."""
+    if not others:
+        return [[int(i == j) for j in range(length)] for i in range(length)]
+    rows, last = _projector(others[:-1], length), others[-1]
+    square, image = dot(last, last), [dot(row, last) for row in rows]
+    if not square:
+        return rows
+    return [
+        [square * x - own * y for x, y in zip(row, image, strict=True)]
+        for row, own in zip(rows, last, strict=True)
+    ]
 
 
 def orthogonal_family(

@@ -17,6 +17,7 @@ from stepwise.classroom.marking.exercise import LazyDocument
 from stepwise.classroom.marking.portable import portable_problem
 from stepwise.classroom.marking.report import Progress
 from stepwise.classroom.marking.roster import ANSWERS, PROBLEMS, REQUEST
+from stepwise.core.cores import spread
 from stepwise.core.errors import Message, speaking
 from stepwise.core.language import asked_language
 from stepwise.core.places import located
@@ -111,11 +112,18 @@ class Homework(Sequence[Task]):
 
     def _files(self, format: str, export: str | None, progress: Progress) -> Iterator[Files]:
         records: Files = {}  # what marking reads, besides the problems
-        for task in progress(self):
-            yield {Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode()}
-            yield made(task.question, f"students/questions/{task.stem}", format)
-            records[Path(ANSWERS, f"{task.stem}.txt")] = task.answer_sheet.to_bytes("text")
-            yield made(task.worked_solution, f"solutions/{task.stem}", format)
+
+        def own_files(task: Task) -> tuple[Manuscript, Files]:
+            return task.page, {
+                Path(PROBLEMS, task.file_name): tomli_w.dumps(task.problem).encode(),
+                Path(ANSWERS, f"{task.stem}.txt"): task.answer_sheet.to_bytes("text"),
+                **made(task.question, f"students/questions/{task.stem}", format),
+                **made(task.worked_solution, f"solutions/{task.stem}", format),
+            }
+
+        for at, (page, files) in enumerate(spread(own_files, self._tasks, progress)):
+            self._tasks[at].page = page  # for the combined sheet, in case another core wrote it
+            yield files
         yield made(self.questions, "students/questions", format)
         yield made(self.key, "key", format)
         record = {
@@ -131,6 +139,7 @@ class Homework(Sequence[Task]):
             from stepwise.classroom.platforms import gradescope
 
             for task in self:
+                records[Path(ANSWERS, f"{task.stem}.txt")] = task.answer_sheet.to_bytes("text")
                 records |= portable_problem(Path(PROBLEMS, task.file_name), task.problem)
             yield {Path(gradescope.FILE): gradescope.autograder(records)}
         elif export:

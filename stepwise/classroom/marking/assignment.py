@@ -1,6 +1,6 @@
 """The problem or problems that were set, and which of them a submission answers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 
@@ -119,14 +119,18 @@ class Assignment:
         name = Path(self.common.name).stem if self.common else home and home.resolve().name
         return (first and first.problem.title) or name or "Stepwise"
 
-    @property
-    def full_marks(self) -> float:
-        """The marks that every student can earn, or 0 where that depends on their problem."""
+    def full_marks(self, others: Iterable[float] = ()) -> float:
+        """Return the marks that every student can earn, or 0 where that depends on their problem.
+
+        `others` are those of problems that another process has read.
+        """
         if self.paper:
             return sum(part.marks or 0 for parts in self.paper.questions for part in parts)
         exercises = [self.common] if self.common else self._from_files.values()
-        first, *others = {sum(each.parts.values()) for each in exercises} or [0]
-        return 0 if others else first
+        totals = {sum(each.parts.values()) for each in exercises} | set(
+            () if self.common else others
+        )
+        return totals.pop() if len(totals) == 1 else 0
 
     @property
     def inputs(self) -> list[Path]:

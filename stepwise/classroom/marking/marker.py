@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -10,8 +11,7 @@ from stepwise.classroom.marking.assignment import Assignment
 from stepwise.classroom.marking.exercise import Exercise
 from stepwise.classroom.marking.feedback import Feedback
 from stepwise.classroom.marking.letters import parts_on_sheet, with_lettered_answers
-from stepwise.classroom.marking.report import Progress, Report, failure_message
-from stepwise.classroom.marking.roster import Roster, names_own_problem
+from stepwise.classroom.marking.roster import names_own_problem
 from stepwise.classroom.papers.marking import marked_paper
 from stepwise.core.errors import InputError, Message, speaking
 from stepwise.core.places import excerpt, located
@@ -24,25 +24,62 @@ from stepwise.reading.works.submissions import Submission, is_bundle, of_text, r
 from stepwise.saving.output import HINTS
 
 
-def mark(
-    assignment: Assignment, sources: Sequence[str | PathLike[str]], hint: str, progress: Progress
-) -> Report:
-    with speaking({"lang": assignment.lang}):
-        if hint not in HINTS:
-            raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
-        submissions, paths = _read_sources(sources, assignment.lang)
-    roster = assignment.roster
-    are_many = any(is_bundle(path) or path.suffix.lower() in ENDINGS for path in paths)
-    is_class = len(submissions) > 1 or bool(submissions[0].sender or (roster and are_many))
-    works = [mark_one(assignment, each, hint, is_class) for each in progress(submissions)]
-    if roster and is_class:
-        works = _with_attendance(works, roster, assignment.lang)
-    full_marks = assignment.full_marks
-    for work in works:
-        work.full_marks = full_marks
-    inputs = [*assignment.inputs, *paths]
-    listed = roster.listed if roster else None
-    return Report(works, inputs, assignment.lang, assignment.title, listed)
+class Marking:
+    """The works of one run, and the students who have none. Each is marked when it is asked for."""
+
+    def __init__(
+        self, assignment: Assignment, sources: Sequence[str | PathLike[str]], hint: str
+    ) -> None:
+        with speaking({"lang": assignment.lang}):
+            if hint not in HINTS:
+                raise InputError("hint is one of %(hints)s.", hints=", ".join(HINTS))
+            self._submissions, self.paths = _read_sources(sources, assignment.lang)
+        self.assignment, self._hint = assignment, hint
+        roster, (first, *others) = assignment.roster, self._submissions
+        are_many = any(is_bundle(path) or path.suffix.lower() in ENDINGS for path in self.paths)
+        self._is_class = bool(others or first.sender or (roster and are_many))
+        self._listed = set(roster.students if roster and self._is_class else ())
+        self._counts = Counter(map(self._listed_author, self._submissions))
+        self._absent = (
+            [x for x in roster.students if not self._counts[x]] if roster and self._listed else []
+        )
+        self.names = [*(each.name for each in self._submissions), *map(str, self._absent)]
+        self.marked: dict[int, Feedback] = {}
+        self.feedback(0)  # whose problem settles the language
+
+    def feedback(self, index: int) -> Feedback:
+        if index not in self.marked:
+            count = len(self._submissions)
+            if index < count:
+                self.marked[index] = self._of_submission(self._submissions[index])
+            else:
+                self.marked[index] = self._of_absent(self._absent[index - count])
+        return self.marked[index]
+
+    def _of_submission(self, submission: Submission) -> Feedback:
+        work = mark_one(self.assignment, submission, self._hint, self._is_class)
+        if (author := self._listed_author(submission)) and self._counts[author] > 1:
+            work.cautions.append(Message("This student has several works. Count only one."))
+        return work
+
+    def _of_absent(self, student: Student) -> Feedback:
+        failure = Message("No work was found for this student.")
+        work = Feedback(str(student), str(student), failure=failure, lang=self.assignment.lang)
+        work.author, work.is_handed_in = student, False
+        return work
+
+    def _listed_author(self, submission: Submission) -> Student | None:
+        if self.assignment.roster and self._listed:
+            with suppress(InputError):
+                author = self.assignment.roster.author_of(submission)
+                return author if author in self._listed else author._replace(account="")
+        return None
+
+
+def failure_message(error: Exception) -> Message:
+    if isinstance(error, InputError):
+        return error.message
+    return Message("Stepwise failed on this work (%(error)s). Mark it by hand.", error=repr(error))
 
 
 def mark_one(
@@ -140,25 +177,6 @@ def _feedback(
             )
         )
     return feedback
-
-
-def _with_attendance(works: Sequence[Feedback], roster: Roster, lang: str) -> list[Feedback]:
-    """Return the works, flagging students who handed in several and adding those with none."""
-
-    students = set(roster.students)
-
-    def as_listed(author: Student | None) -> Student | None:
-        return author if not author or author in students else author._replace(account="")
-
-    counts = Counter(as_listed(work.author) for work in works)
-    for work in works:
-        if work.author and counts[as_listed(work.author)] > 1:
-            work.cautions.append(Message("This student has several works. Count only one."))
-    absent, failure = [], Message("No work was found for this student.")
-    for student in (each for each in roster.students if not counts[each]):
-        absent.append(Feedback(str(student), str(student), failure=failure, lang=lang))
-        absent[-1].author, absent[-1].is_handed_in = student, False
-    return [*works, *absent]
 
 
 def _parts_of_sheet(exercise: Exercise, findings: Sequence[Finding]) -> dict[str, float]:

@@ -6,8 +6,8 @@ from html import escape
 from math import isclose
 
 from stepwise.classroom.marking.exercise import narrate_for_class
-from stepwise.classroom.marking.feedback import Feedback
 from stepwise.classroom.marking.marks import Mark
+from stepwise.classroom.marking.outcomes import Outcome
 from stepwise.classroom.marking.tables import count_mistakes, marked_keys
 from stepwise.typesetting import environment
 from stepwise.typesetting.markers import unquote
@@ -15,7 +15,7 @@ from stepwise.typesetting.markers import unquote
 FILE = "class.html"
 
 
-def class_page(works: Sequence[Feedback], feedback_files: Sequence[str], lang: str) -> str:
+def class_page(works: Sequence[Outcome], feedback_files: Sequence[str], lang: str) -> str:
     outcomes = {
         key: Counter(_outcome(work.marks[key]) for work in works if key in work.marks)
         for key in marked_keys(works)

@@ -1,6 +1,7 @@
 """The result of a check: one student's feedback, or a class's summary and gradebook."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,41 +10,74 @@ from stepwise.classroom.marking import overview, reviews, tables
 from stepwise.classroom.marking.exercise import LazyDocument, narrate_for_class
 from stepwise.classroom.marking.feedback import Feedback, without_ending
 from stepwise.classroom.marking.json_output import works_json
+from stepwise.classroom.marking.marker import Marking, failure_message
+from stepwise.classroom.marking.outcomes import Outcome
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.classroom.platforms import grades
-from stepwise.core.errors import InputError, Message
+from stepwise.core.cores import spread
+from stepwise.core.errors import InputError
 from stepwise.core.places import located
 from stepwise.documents.document import Document, Writers
 from stepwise.reading.problems.settings import choice_of
-from stepwise.reading.rosters import ClassList
 from stepwise.saving import output
 from stepwise.saving.archives import zipped
 from stepwise.saving.folders import file_stems, write_folder
 from stepwise.typesetting import Manuscript
 
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
+Files = dict[Path, bytes]
 
 MANIFEST = ".stepwise-files"
 
 
-def failure_message(error: Exception) -> Message:
-    if isinstance(error, InputError):
-        return error.message
-    return Message("Stepwise failed on this work (%(error)s). Mark it by hand.", error=repr(error))
-
-
 class Report(tables.ExcelDocument):
-    def __init__(
-        self,
-        works: Iterable[Feedback],
-        inputs: Sequence[Path],
-        lang: str,
-        title: str = "",
-        roster: ClassList | None = None,
-    ) -> None:
-        self.works, self.inputs, self.lang = list(works), inputs, lang
-        self._title, self._roster = title, roster
-        self._stale: Sequence[reviews.Decision] = ()
+    def __init__(self, marking: Marking, progress: Progress = iter) -> None:
+        self._marking, self._assignment, self._progress = marking, marking.assignment, progress
+        self.lang, self.inputs = self._assignment.lang, [*self._assignment.inputs, *marking.paths]
+        self._decisions: reviews.Decisions = {}
+        self._outcomes: list[Outcome] = []
+
+    @cached_property
+    def works(self) -> list[Feedback]:
+        works = list(map(self._marking.feedback, self._progress(range(len(self._marking.names)))))
+        full_marks = self._assignment.full_marks()
+        for work in works:
+            work.full_marks = full_marks
+        self.inputs = [*self._assignment.inputs, *self._marking.paths]
+        return works
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        self._outcomes = self._outcomes or [
+            each for each, _ in self._finished(None, self._progress)
+        ]
+        return self._outcomes
+
+    def _finished(
+        self, write: Callable[[Feedback, int], Files] | None, progress: Progress
+    ) -> Iterator[tuple[Outcome, Files]]:
+        """Mark and write the works on all cores."""
+
+        def finished(index: int, full_marks: float = 0) -> tuple[Outcome, Files]:
+            work = self._marking.feedback(index)
+            work.full_marks = full_marks or work.full_marks
+            reviews.settle(work, self._decisions)
+            try:
+                return Outcome.of(work), write(work, index) if write else {}
+            except Exception as error:
+                work = work.as_failed(failure_message(error))
+                return Outcome.of(work), write(work, index) if write else {}
+
+        def if_marked(index: int) -> tuple[Outcome, Files] | None:
+            return finished(index) if self._marking.feedback(index).marks else None
+
+        indices = range(len(self._marking.names))
+        done = list(spread(if_marked, indices, progress))
+        # What an unmarked work is out of is known only once all the problems have been read.
+        for index in (index for index in indices if not done[index]):
+            self._marking.feedback(index)
+        full_marks = self._assignment.full_marks(each[0].out_of for each in done if each)
+        return (done[index] or finished(index, full_marks) for index in indices)
 
     @property
     def findings(self) -> list[Remark]:
@@ -65,7 +99,7 @@ class Report(tables.ExcelDocument):
 
     @property
     def has_errors(self) -> bool:
-        return any(work.errors for work in self.works)
+        return any(work.errors for work in self.outcomes)
 
     def save_folder(
         self,
@@ -100,7 +134,10 @@ class Report(tables.ExcelDocument):
                 export = export and choice_of(export, output.GRADEBOOKS)
             output.keep_apart(folder, self.inputs)
             if (folder / reviews.FILE).is_file():
-                self._stale = reviews.settle(self.works, folder / reviews.FILE, self.lang)
+                with located(reviews.FILE):
+                    self._decisions = reviews.read_decisions(folder / reviews.FILE, self.lang)
+            for work in self._marking.marked.values():  # which a caller may hold
+                reviews.settle(work, self._decisions)
             write_folder(folder, self._files(format, export, fragment, progress), MANIFEST, guard)
 
     def _files(
@@ -111,20 +148,15 @@ class Report(tables.ExcelDocument):
                 Path(stem + output.ending_of(format)), format, fragment=fragment
             )
 
-        works, lang, for_moodle = self.works, self.lang, []
-        stems = file_stems(without_ending(work.name) for work in works)
-        for index, stem in progress([*enumerate(stems)]):
-            try:
-                made = files(works[index], f"feedback/{stem}")
-            except Exception as error:
-                works[index] = works[index].as_failed(failure_message(error))
-                made = files(works[index], f"feedback/{stem}")
-            for_moodle.append(made if export == "moodle" else {})
-            yield made
+        lang, stems = self.lang, file_stems(map(without_ending, self._marking.names))
+        done = list(self._finished(lambda work, at: files(work, f"feedback/{stems[at]}"), progress))
+        works = self._outcomes = [outcome for outcome, _ in done]
+        feedback = [made for _, made in done]
+        yield from feedback
         for name, table in {
             "gradebook.csv": tables.gradebook(works, lang),
             "mistakes.csv": tables.mistakes(works, lang),
-            reviews.FILE: reviews.review_table(works, self._stale, lang),
+            reviews.FILE: reviews.review_table(works, self._decisions, lang),
         }.items():
             yield {Path(name): table.encode(tables.EXCEL_ENCODING)}
         yield files(LazyDocument(lang, self._summary, self._writers()["json"]), "summary")
@@ -132,26 +164,27 @@ class Report(tables.ExcelDocument):
         yield {
             Path(overview.FILE): overview.class_page(works, links, lang).encode(errors="replace")
         }
+        roster = self._assignment.roster.listed if self._assignment.roster else None
         if export == "canvas":
-            yield grades.canvas_grades(works, self._title, self._roster)
+            yield grades.canvas_grades(works, self._assignment.title, roster)
         elif export == "moodle":
-            yield grades.moodle_grades(works, self._roster)
-            if feedback := grades.moodle_feedback(works, for_moodle):
-                yield {Path("moodle-feedback.zip"): zipped(feedback)}
+            yield grades.moodle_grades(works, roster)
+            if named := grades.moodle_feedback(works, feedback):
+                yield {Path("moodle-feedback.zip"): zipped(named)}
 
     def _manuscript_for(self, format: str) -> Manuscript:
-        return self.works[0]._manuscript_for(format) if len(self.works) == 1 else self._summary()
+        return self._summary() if self._marking.names[1:] else self.works[0]._manuscript_for(format)
 
     def _summary(self) -> Manuscript:
-        mistakes = tables.count_mistakes(self.works)
-        return narrate_for_class("summary", self.lang, works=self.works, mistakes=mistakes)
+        mistakes = tables.count_mistakes(self.outcomes)
+        return narrate_for_class("summary", self.lang, works=self.outcomes, mistakes=mistakes)
 
     def _writers(self) -> Writers:
         return {
             "json": lambda: works_json(self.works),
-            "csv": lambda: tables.gradebook(self.works, self.lang),
+            "csv": lambda: tables.gradebook(self.outcomes, self.lang),
         }
 
     def __repr__(self) -> str:
-        wrong = sum(bool(work.errors) for work in self.works)
-        return f"<Report: {len(self.works)} checked, {wrong} with errors>"
+        wrong = sum(bool(work.errors) for work in self.outcomes)
+        return f"<Report: {len(self.outcomes)} checked, {wrong} with errors>"

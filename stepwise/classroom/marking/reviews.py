@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from stepwise.classroom.marking.feedback import Feedback
+from stepwise.classroom.marking.outcomes import Outcome
 from stepwise.classroom.marking.tables import Cell, as_csv, header_of, names_of
 from stepwise.core.errors import InputError, Message
 from stepwise.core.language import LANGUAGES
@@ -22,11 +23,14 @@ _COLUMNS = (
 _ROUNDING = 1e-4  # of the open marks, as they are written
 
 Decision = Mapping[str, str]  # a row's cells, by their English headings
+Decisions = Mapping[str, tuple[int, Decision]]  # by code, each with the number of its row
 
 
-def review_table(works: Sequence[Feedback], stale: Sequence[Decision], lang: str) -> str:
-    """`stale` has the earlier decisions that fit nothing now. They are kept, and do not count."""
+def review_table(works: Sequence[Outcome], decisions: Decisions, lang: str) -> str:
+    """Earlier decisions that fit nothing now are kept, and do not count."""
     reviews = [(work, review) for work in works for review in work.reviews]
+    codes = {review.code for _, review in reviews}
+    stale = [decision for code, (_, decision) in decisions.items() if code not in codes]
     keys = list({review.doubt.quantity or "" for _, review in reviews} - {""})
     steps = dict(zip(keys, names_of("step", keys, lang), strict=True))
     rows: list[Sequence[Cell]] = [
@@ -44,22 +48,15 @@ def review_table(works: Sequence[Feedback], stale: Sequence[Decision], lang: str
     return as_csv([header_of(lang, *_COLUMNS), *rows])
 
 
-def settle(works: Sequence[Feedback], path: Path, lang: str) -> list[Decision]:
-    """Give the works the marks that a person has filled in. Return the rows that fit none."""
-    reviews = {review.code: (work, review) for work in works for review in work.reviews}
-    stale = []
-    with located(path.name):
-        for row, decision in _decisions(path, lang):
-            work, review = reviews.get(decision[str(_CODE)].lower(), (None, None))
-            if work is None or review is None:
-                stale.append(decision)
-                continue
-            if comment := decision.get(str(_COMMENT)):
-                work.comments[review.code] = comment
-            if awarded := decision.get(str(_AWARDED)):
-                with located(Message("Row %(row)s", row=row)):
-                    work.award(review, _marks_in(awarded, review.marks))
-    return stale
+def settle(work: Feedback, decisions: Decisions) -> None:
+    """Give a work the marks and comments that a person has filled in."""
+    for review in (each for each in work.reviews if each.code in decisions) if decisions else ():
+        row, decision = decisions[review.code]
+        if comment := decision.get(str(_COMMENT)):
+            work.comments[review.code] = comment
+        if awarded := decision.get(str(_AWARDED)):
+            with located(FILE), located(Message("Row %(row)s", row=row)):
+                work.award(review, _marks_in(awarded, review.marks))
 
 
 def _marks_in(cell: str, most: float) -> float:
@@ -76,13 +73,13 @@ def _marks_in(cell: str, most: float) -> float:
     return min(marks, most)
 
 
-def _decisions(path: Path, lang: str) -> list[tuple[int, Decision]]:
+def read_decisions(path: Path, lang: str) -> Decisions:
     english = {name_key(x.in_language(each)): str(x) for x in _COLUMNS for each in LANGUAGES}
 
     def known(row: Row) -> int:
         return sum(name_key(cell) in english for cell in row.cells)
 
-    decisions: list[tuple[int, Decision]] = []
+    decisions: dict[str, tuple[int, Decision]] = {}
     for sheet in read_class_table(path, known, lang)[0]:
         headings = [english.get(name_key(heading), "") for heading in sheet.headings]
         for row in sheet.entries:
@@ -94,5 +91,5 @@ def _decisions(path: Path, lang: str) -> list[tuple[int, Decision]]:
                     "Row %(row)s is filled in but has lost its code. Put the code back.",
                     row=row.number,
                 )
-            decisions.append((row.number, cells))
+            decisions[cells[str(_CODE)].lower()] = row.number, cells
     return decisions

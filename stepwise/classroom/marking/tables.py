@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from stepwise.classroom.marking.exercise import narrate_for_class
-from stepwise.classroom.marking.feedback import Feedback
+from stepwise.classroom.marking.outcomes import Outcome
 from stepwise.core.errors import Message
 from stepwise.core.work import Cause
 from stepwise.documents.document import Document
 from stepwise.reading.rosters import Student
 
 EXCEL_ENCODING = "utf-8-sig"
-UNEXPLAINED = "unexplained"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 Cell = str | int | float | None
@@ -59,15 +58,15 @@ def names_of(kind: str, codes: Iterable[str], lang: str, as_words: bool = False)
     return narrate_for_class("names", lang, kind=kind, codes=codes).markup.strip().splitlines()
 
 
-def marked_keys(works: Sequence[Feedback]) -> list[str]:
+def marked_keys(works: Sequence[Outcome]) -> list[str]:
     """Return the parts that have marks in any work, in the order of the solution."""
-    exercises = dict.fromkeys(work.exercise for work in works if work.exercise)
+    orders = dict.fromkeys(tuple(work.step_order) for work in works)
     marked = dict.fromkeys(key for work in works for key in work.marks)
-    steps = (key for exercise in exercises for key in exercise.keys if key in marked)
+    steps = (key for order in orders for key in order if key in marked)
     return list(dict.fromkeys(steps) | marked)
 
 
-def gradebook(works: Sequence[Feedback], lang: str) -> str:
+def gradebook(works: Sequence[Outcome], lang: str) -> str:
     keys = marked_keys(works)
     header = header_of(
         lang,
@@ -77,7 +76,7 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
         *(Message("id"), Message("email"), Message("late")),
     )
 
-    def row(work: Feedback) -> list[Cell]:
+    def row(work: Outcome) -> list[Cell]:
         author = work.author or Student()
         return [
             *(work.student, work.name, work.problem_name or None),
@@ -96,16 +95,15 @@ def gradebook(works: Sequence[Feedback], lang: str) -> str:
     return as_csv([header + names_of("step", keys, lang), *map(row, works)])
 
 
-def count_mistakes(works: Sequence[Feedback]) -> list[tuple[Cause, int]]:
+def count_mistakes(works: Sequence[Outcome]) -> list[tuple[Cause, int]]:
     """Return how many works make each mistake at each step, the most common first."""
     counts: Counter[Cause] = Counter()
     for work in works:
-        made = (e.causes or [Cause(UNEXPLAINED, e.quantity or "")] for e in work.errors)
-        counts.update([*dict.fromkeys(cause for causes in made for cause in causes)])
+        counts.update([*dict.fromkeys(cause for causes in work.errors for cause in causes)])
     return counts.most_common()
 
 
-def mistakes(works: Sequence[Feedback], lang: str) -> str:
+def mistakes(works: Sequence[Outcome], lang: str) -> str:
     counts = dict(count_mistakes(works))
     steps = names_of("step", (cause.key for cause in counts), lang)
     names = names_of("mistake", (cause.code for cause in counts), lang)

@@ -1,12 +1,11 @@
 """A paper in several versions, and the files that it is saved as."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
 from itertools import count, islice, product, zip_longest
 from os import PathLike
 from pathlib import Path
 from string import ascii_uppercase
-from typing import NamedTuple
 
 from stepwise.classroom.homework.folders import (
     Files,
@@ -22,6 +21,7 @@ from stepwise.classroom.marking.report import Progress
 from stepwise.classroom.marking.roster import NUMBER_WIDTH, PROBLEMS
 from stepwise.classroom.papers.record import FILE, Record, problem_name
 from stepwise.classroom.papers.supply import Supply
+from stepwise.core.cores import spread
 from stepwise.core.errors import InputError, Message
 from stepwise.core.language import asked_language
 from stepwise.core.places import located
@@ -32,11 +32,15 @@ from stepwise.reading.rosters import Student, read_roster
 from stepwise.writing.json_output import dump
 
 
-class Version(NamedTuple):
-    name: str
-    student: Student | None
-    paper: Handout  # for the student
-    solutions: Handout
+class Version:
+    def __init__(self, name: str, student: Student | None, make: Callable[[str], Handout]) -> None:
+        self.name, self.student, self._make = name, student, make
+        self.solutions = make("instructor")
+
+    @cached_property
+    def paper(self) -> Handout:
+        """The student's edition."""
+        return self._make("student")
 
 
 class Papers:
@@ -66,7 +70,7 @@ class Papers:
             copy = Copy(Message("Version %(name)s", name=name), str(student or ""))
             make = partial(Handout, notes, generate=partial(supply.settings, index), copy=copy)
             own = student and student._replace(problem=name)
-            return Version(name, own, make("student"), make("instructor"))
+            return Version(name, own, make)
 
         listed = list(zip_longest(range(len(names)), names, students))
         self.versions = [version(*each) for each in progress(listed)]
@@ -96,15 +100,16 @@ class Papers:
         save_set(folder, format, force, self.lang, partial(self._files, progress=progress))
 
     def _files(self, format: str, progress: Progress) -> Iterator[Files]:
-        for version in progress(self.versions):
+        def own_files(version: Version) -> Files:
             stem = copy_stem(version.name, version.student)
-            yield made(version.paper, f"students/{stem}", format)
-            yield made(version.solutions, f"solutions/{stem}", format)
+            files = made(version.paper, f"students/{stem}", format)
+            files |= made(version.solutions, f"solutions/{stem}", format)
             for number, settings in enumerate(version.solutions.problems, start=1):
-                if settings:
-                    yield portable_problem(
-                        Path(PROBLEMS, problem_name(version.name, number)), settings
-                    )
+                path = Path(PROBLEMS, problem_name(version.name, number))
+                files |= portable_problem(path, settings) if settings else {}
+            return files
+
+        yield from spread(own_files, self.versions, progress)
         yield made(self.key, "key", format)
         parts = [list(question.parts) for question in self.versions[0].solutions.questions]
         record = Record(self.title, self.lang, [each.name for each in self.versions], parts)

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from stepwise.classroom.marking.feedback import Feedback
+from stepwise.classroom.marking.outcomes import Outcome
 from stepwise.classroom.marking.tables import EXCEL_ENCODING
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt
@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"[=+@]|-\S")
 _CANVAS_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
-def moodle_grades(works: Sequence[Feedback], roster: ClassList | None) -> Files:
+def moodle_grades(works: Sequence[Outcome], roster: ClassList | None) -> Files:
     """Return the worksheet filled in, if it is the roster. Else, one that either import takes."""
     graded = _by_student(works)
     if roster and roster.platform == "moodle":
@@ -39,7 +39,7 @@ def moodle_grades(works: Sequence[Feedback], roster: ClassList | None) -> Files:
 
 
 def _filled_worksheet(
-    roster: ClassList, graded: Mapping[Student, Feedback | None]
+    roster: ClassList, graded: Mapping[Student, Outcome | None]
 ) -> list[list[str]]:
     at, maximum_at = (_column(roster, heading) for heading in (_GRADE, _MAXIMUM))
     by_account = {student.account: work for student, work in graded.items()}
@@ -63,7 +63,7 @@ def _column(worksheet: ClassList, heading: str) -> int:
     )
 
 
-def moodle_feedback(works: Sequence[Feedback], files: Sequence[Files]) -> dict[str, bytes]:
+def moodle_feedback(works: Sequence[Outcome], files: Sequence[Files]) -> dict[str, bytes]:
     """Return each student's feedback, under the name by which Moodle finds them."""
     named: dict[str, bytes] = {}
     for work, own in zip(works, files, strict=True):
@@ -74,7 +74,7 @@ def moodle_feedback(works: Sequence[Feedback], files: Sequence[Files]) -> dict[s
     return named
 
 
-def canvas_grades(works: Sequence[Feedback], title: str, roster: ClassList | None) -> Files:
+def canvas_grades(works: Sequence[Outcome], title: str, roster: ClassList | None) -> Files:
     """Return one column of a gradebook: the roster's of this title, or else a new one."""
     heading, earlier = title, dict[str, str]()
     points = f"{max(work.out_of for work in works):g}"
@@ -94,13 +94,13 @@ def canvas_grades(works: Sequence[Feedback], title: str, roster: ClassList | Non
     return {Path("canvas.csv"): _as_csv(rows).encode()}
 
 
-def _by_student(works: Sequence[Feedback]) -> dict[Student, Feedback | None]:
+def _by_student(works: Sequence[Outcome]) -> dict[Student, Outcome | None]:
     """Return each known student's work, or None if they have several."""
     counts = Counter(work.author for work in works)
     return {work.author: None if counts[work.author] > 1 else work for work in works if work.author}
 
 
-def _grade(work: Feedback | None, maximum: str = "") -> str:
+def _grade(work: Outcome | None, maximum: str = "") -> str:
     """Return the grade, which is empty while any marks are open."""
     if work is None or work.score is None or work.open_marks:
         return ""

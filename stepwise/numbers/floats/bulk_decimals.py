@@ -94,8 +94,11 @@ def _texts(units: Array, shown: Array) -> NDArray[Any]:
     wholes, places = distinct // span, distinct % span - MOST_PLACES
     # SLACK leaves fewer than 10¹⁵ units, so the nearest float prints as the same decimal.
     values = wholes / 10.0**places
-    texts = [
-        f"{value:.{count}f}" if count >= 0 else written(Decimal(f"{whole}E{-count}"))
-        for value, whole, count in zip(*(a.tolist() for a in (values, wholes, places)), strict=True)
-    ]
-    return numpy.array(texts, object)[positions]
+    texts = numpy.empty(len(distinct), object)
+    for count in numpy.unique(places).tolist():
+        own = places == count
+        if count >= 0:
+            texts[own] = (f"%.{count}f " * own.sum() % tuple(values[own].tolist())).split()
+        else:
+            texts[own] = [written(Decimal(f"{whole}E{-count}")) for whole in wholes[own].tolist()]
+    return texts[positions]
