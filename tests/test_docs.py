@@ -2,9 +2,11 @@
 
 import ast
 import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
 import tomllib
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +23,9 @@ import stepwise
 from stepwise.app import cli
 
 ROOT = Path(__file__).parents[1]
+# Another copy's command, to run in place of the checkout, and the extras that it was given.
+INSTALLED = os.environ.get("STEPWISE_INSTALLED")
+EXTRAS = f"(?:{os.environ.get('STEPWISE_EXTRAS', '').replace(',', '|')})"
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = [page for page in PAGES if page.name not in ("extending.md", "languages.md")]
 
@@ -75,7 +80,9 @@ def desk(tmp_path, monkeypatch):
     shutil.copy(shipped / "pca-five-points.toml", "problem.toml")
     shutil.copy(shipped / "submissions/2302.txt", "work.txt")
     shutil.copytree(shipped / "submissions", "submissions")
-    Path("notes.md").write_text(examples("markdown")[0].text, encoding="utf-8")
+    Path("notes.md").write_text(
+        examples("markdown", [ROOT / "docs/handouts.md"])[0].text, encoding="utf-8"
+    )
     shutil.copy(shipped / "midterm/midterm.en.md", "exam.md")
     Path("class.csv").write_text("id\n2301\n2302\n")
     Path("returned").mkdir()
@@ -88,20 +95,26 @@ def desk(tmp_path, monkeypatch):
     Image.fromarray(pixels.reshape(50, 40)).save("photo.png")
 
 
+def run(*arguments):
+    if INSTALLED:
+        done = subprocess.run([INSTALLED, *arguments], capture_output=True, encoding="utf-8")
+        return done.returncode, done.stdout, done.stderr
+    done = CliRunner().invoke(cli.stepwise, arguments, catch_exceptions=False)
+    return done.exit_code, done.stdout, done.stderr
+
+
 @for_each([e for e in examples("sh") if commands_in(e.text)] + HELP)
 def test_commands(text, desk):
     assert commands_in(text), "every command's help has an example"
     for name, *arguments in commands_in(text):
-        if name == "serve":
+        if name in ("serve", "site"):  # which the tests of the page run
             cli.stepwise.commands[name].make_context(name, arguments)
             continue
-        done = CliRunner().invoke(cli.stepwise, [name, *arguments], catch_exceptions=False)
-        assert done.exit_code in ((0, 1) if name == "check" else (0,)), done.stderr
-        assert (
-            Path(arguments[arguments.index("-o") + 1]).exists()
-            if "-o" in arguments
-            else done.stdout
-        )
+        status, printed, errors = run(name, *arguments)
+        if INSTALLED and status == 2 and re.search(rf'pip install "\.\[(?!{EXTRAS}\])', errors):
+            return  # the later commands may need what this one makes
+        assert status in ((0, 1) if name == "check" else (0,)), errors
+        assert Path(arguments[arguments.index("-o") + 1]).exists() if "-o" in arguments else printed
 
 
 @for_each(examples("python", MANUAL))

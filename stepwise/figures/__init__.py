@@ -1,4 +1,4 @@
-"""The figures of a solved problem. See docs/figures.md."""
+"""The figures of a solved problem. See docs/formats.md."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Set one format-neutral markup in each format. See docs/formats.md."""
+"""Set one format-neutral markup in each format. See docs/customizing.md."""
 
 from stepwise.typesetting.manuscript import Manuscript, Passage, joined
 from stepwise.typesetting.markers import ROUNDED, marked_wrong, quote

@@ -1,3 +1,5 @@
+import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -176,16 +178,16 @@ def test_faulty_problem_files(tmp_path, text, reason):
         read_problem_file(tmp_path / "problem.toml")
 
 
-def test_every_option_is_in_the_docs():
+def test_the_table_of_options_is_current():
     page = (DOCS / "options.md").read_text(encoding="utf-8")
-    choices = [choice for option in OPTIONS.values() for choice in option.choices]
-    assert [name for name in (*OPTIONS, *choices) if f"`{name}`" not in page] == []
+    assert runpy.run_path(DOCS / "option_table.py")["renewed"](page) == page
+    assert [name for name in OPTIONS if f"`{name}`" not in page] == []
 
 
 def test_the_docs_state_every_limit():
     page = (DOCS / "limits.md").read_text(encoding="utf-8")
     values = [value for name, value in vars(limits).items() if name.isupper()]
-    assert [value for value in values if f"{value:,} " not in page] == []
+    assert [value for value in values if not re.search(rf"(?<![\d,]){value:,}(?!,?\d)", page)] == []
 
 
 def test_the_methods_records_import_no_mathematics():

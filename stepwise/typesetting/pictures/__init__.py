@@ -1,4 +1,4 @@
-"""Pictures, described once as a scene and drawn as SVG or TikZ. See docs/figures.md."""
+"""Pictures, described once as a scene and drawn as SVG or TikZ."""
 
 from stepwise.typesetting.pictures.scene import Picture
 from stepwise.typesetting.pictures.writing import TIKZ_PREAMBLE, to_svg, to_tikz
