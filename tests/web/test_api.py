@@ -213,3 +213,31 @@ def test_the_language_of_the_page(server, path, accepted, lang):
     answer = ask(server, path, headers={"Accept-Language": accepted})
     assert f'<html lang="{lang}"' in answer.content.decode()
     assert "script-src 'self';" in answer.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("text", ["1", "Class 1", "class 1", "类别 1", "ω1", "class = 1"])
+def test_a_class_is_named_as_the_question_names_it(server, text):
+    problem = {"method": "lda", "data": "(0, 1), (2, 0), (1, 3) | (5, 4), (6, 7)", "new": "(1, 1)"}
+    (finding,) = post(server, "check", problem=problem, answers={"new_class": text})["findings"]
+    assert finding["verdict"] == "correct"
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_step_of_practice_has_hints_and_its_grid_takes_the_right_answer(server, method):
+    (variant,) = stepwise.generate(method, count=1, seed=11)
+    results = post(server, "solve", **variant.problem)["results"]
+    answers = {}
+    for step in post(server, "steps", problem=variant.problem)["steps"]:
+        assert words(post(server, "working", problem=variant.problem, key=step["key"])["html"])
+        for at, item in enumerate(step["grid"]):
+            value = results[step["key"]]["decimal"]
+            cells = numpy.reshape(value[at] if item["name"] else value, item["shape"])
+            text = "; ".join(map(", ".join, cells))
+            line = f"{item['name']} = " * bool(item["name"]) + (
+                f"[{text}]" if cells.size > 1 else text
+            )
+            answers[step["key"]] = f"{answers.get(step['key'], '')}{line}\n"
+    findings = post(server, "check", problem=variant.problem, answers=answers)["findings"]
+    assert {(each["key"], each["verdict"]) for each in findings} == {
+        (key, "correct") for key in answers
+    }

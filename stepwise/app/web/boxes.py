@@ -29,7 +29,8 @@ def grid_shapes(exercise: Exercise, key: str) -> dict[int, tuple[int, int]]:
     if _is_equation(key) or key not in exercise.values or exercise.cases or reveals_count:
         return {}
     value, shapes = exercise.values[key], {}
-    for index in exercise.needed_items(key) if quantity.shape != "labels" else ():
+    indices = range(len(value)) if quantity.shape == "numbers" else exercise.needed_items(key)
+    for index in indices if quantity.shape != "labels" else ():
         item = value[index] if quantity.shape in LISTS else value
         shapes[index] = item.shape if isinstance(item, Matrix) else (1, 1)
         is_turned = quantity.shape == "samples" and exercise.problem.samples == "columns"
@@ -85,11 +86,8 @@ def _is_equation(key: str) -> bool:
 def _named(key: str, text: str, scope: Scope) -> str:
     """Return the text with the box's own name on its result, whatever the student calls that."""
     names = [found[1] for found in _NAME.finditer(text)]
-    if any(
-        target.key == key
-        for name in (*names, text.partition("=")[0])
-        for target in targets_of(name, scope)
-    ):
+    heads = (*names, *text.split("=")[:-1][:1])
+    if any(target.key == key for name in heads for target in targets_of(name, scope)):
         return text
     if not names or _is_equation(key) or not _NAME.match(text):
         return f"{key} {'' if text[0] in '=≈:' else '= '}{text}"

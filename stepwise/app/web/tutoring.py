@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 from stepwise.app.web.boxes import checked_boxes, grid_shapes, is_incomplete
 from stepwise.app.web.fragments import as_html, as_text, template
@@ -12,6 +13,7 @@ from stepwise.classroom.marking.fingerprints import fingerprint
 from stepwise.classroom.marking.remarks import Remark
 from stepwise.classroom.marking.tables import names_of
 from stepwise.core.errors import Message
+from stepwise.core.problem import Problem
 from stepwise.core.quantities import LISTS
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
@@ -29,7 +31,6 @@ _EXAMPLES = {
     "matrices": "[1 2; 3 4], [5 6; 7 8]",
     "samples": "[1 2 3; 4 5 6]",
     "polynomial": "λ^2 - 3λ + 2",
-    "labels": "1, 2",
 }
 
 
@@ -108,9 +109,19 @@ def _step_json(exercise: Exercise, key: str) -> dict[str, object]:
         "key": key,
         "title": prose(exercise.narrate(template("title"), key=key).markup.strip()),
         "prompt": as_html(exercise.narrate(template("prompt"), key=key)),
-        "example": _EXAMPLES[RESULTS[key].shape],
+        "example": _example(exercise.problem, key),
         "grid": [item(index, *shape) for index, shape in grid_shapes(exercise, key).items()],
     }
+
+
+def _example(problem: Problem, key: str) -> str:
+    if RESULTS[key].shape == "labels":
+        return ", ".join(
+            islice(cycle(problem.classes), min(problem.new.height, 3) if problem.new else 1)
+        )
+    if RESULTS[key].is_equation:
+        return "x1^2 + 2x2 = 3" if problem.feature_count > 1 else "x^2 + 2x = 3"
+    return _EXAMPLES[RESULTS[key].shape]
 
 
 def _mistakes(exercise: Exercise, finding: Finding) -> list[dict[str, str]]:

@@ -7,11 +7,16 @@ import * as writeUp from "./write-up.js";
 
 export const section = byId("check");
 
-const work = new Work(section, { onSubmit: checkAll, onVerdicts: sumUp });
+const work = new Work(section, { onSubmit: checkAll, onInput: offerAnswers, onVerdicts: sumUp });
 const written = () => work.boxes.filter((box) => box.isWritten);
 
 export async function open(post, problem) {
   writeUp.open(problem, await work.open(post, problem));
+  offerAnswers();
+}
+
+function offerAnswers() {
+  byId("inherit").hidden = !work.canInherit;
 }
 
 function checkAll() {
@@ -47,5 +52,10 @@ function showWay(way) {
 for (const button of byId("ways").children) {
   button.addEventListener("click", () => showWay(button.value));
 }
+byId("inherit").addEventListener("click", () => {
+  work.inherit();
+  offerAnswers();
+  work.boxes[0].answer.focus();
+});
 writeUp.acceptDocuments(section, () => showWay("write-up"));
 showWay(inTab.get("way") ?? "steps");

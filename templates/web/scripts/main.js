@@ -23,7 +23,7 @@ function restore() {
   byId("lost").hidden = fields !== null;
   const { flow: name, topic, method, data } = fields ?? {};
   stated.fill(method || data ? fields : fields ? stated.example : {});
-  stated.select(byId("topic"), topic);
+  stated.select(byId("topic"), topic ?? (name === "practice" ? method : ""));
   byId("data-notes").textContent = "";
   seed = fields?.seed;
   enter(["check", "practice"].includes(name) ? name : "solve", { isNewEntry: false });
@@ -67,6 +67,7 @@ async function refresh() {
   if (flow === "practice") return practice.open(byId("topic").value, seed);
   const { section, open } = ON_OWN_PROBLEM[flow];
   const problem = stated.problem();
+  const isFromCourse = document.activeElement.matches("#course a");
   let preview = {};
   await channel.run(
     async (post) => {
@@ -78,6 +79,7 @@ async function refresh() {
       await open(post, problem);
       setState(section, "ready");
       fit(section);
+      if (isFromCourse) section.focus();
     },
     (refusal) => {
       stated.showPreview(preview);

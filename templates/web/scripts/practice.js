@@ -82,8 +82,11 @@ function showButtons() {
   byId("help").hidden = Boolean(progress.score) || helps > 1;
 }
 
+/** Enter, pressed again in a right answer, goes on. */
 function checkStep() {
-  if (answered().length) work.check(answered());
+  const box = current();
+  if (box.isFine && box.element.contains(document.activeElement) && !progress.score) advance();
+  else if (answered().length) work.check(answered());
   else work.say(words.empty);
 }
 

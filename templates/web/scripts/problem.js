@@ -34,7 +34,7 @@ export function fill(values) {
     if (control.options) select(control, text);
     else if (control.type !== "checkbox") control.value = text;
     else control.checked = text ? /^(true|yes|1)$/i.test(text) : control.defaultChecked;
-    if (textOf(control) && !ROLES.includes(control.name)) unfold(control);
+    if (textOf(control) && ![...ROLES, "title"].includes(control.name)) unfold(control);
   }
   const isExample = Object.entries(example).every(([name, text]) => values[name] === text);
   inherited.clear();

@@ -13,7 +13,9 @@ export class Work {
   #listeners;
   #problem;
   #name;
+  #steps;
   #answers; // each box's state
+  #earlier; // those of the last problem that had any
   #hints; // for each box that is to have a verdict, how much it tells
 
   constructor(section, listeners) {
@@ -35,11 +37,12 @@ export class Work {
     const { code, question, steps } = await post("steps", { problem });
     this.#checker.cancel();
     for (const box of this.boxes) box.close();
+    if (this.#isBegun) this.#earlier = this.#answers;
     [this.#problem, this.#name] = [problem, `${this.#section.id} ${code}`];
     ({ answers: this.#answers = {}, hints: this.#hints = {} } = inTab.get(this.#name) ?? {});
-    this.boxes = steps.map((step, index) => this.#boxFor(step, index));
+    this.#steps = steps;
+    this.#setOut();
     show(this.#section.querySelector(".question"), question);
-    this.#form.querySelector(".boxes").replaceChildren(...this.boxes.map((box) => box.element));
     this.say("");
     if (Object.keys(this.#hints).length) this.check([]);
     return code;
@@ -64,12 +67,32 @@ export class Work {
     );
   }
 
+  /** Whether an earlier problem has answers, and this one none. */
+  get canInherit() {
+    return Boolean(this.#earlier) && !this.#isBegun;
+  }
+
+  inherit() {
+    this.#answers = { ...this.#earlier };
+    this.#save();
+    this.#setOut();
+  }
+
   erase() {
     inTab.set(this.#name, null);
   }
 
   say(text) {
     this.#form.querySelector(".outcome").textContent = text;
+  }
+
+  get #isBegun() {
+    return this.boxes.some((box) => box.isWritten);
+  }
+
+  #setOut() {
+    this.boxes = this.#steps.map((step, index) => this.#boxFor(step, index));
+    this.#form.querySelector(".boxes").replaceChildren(...this.boxes.map((box) => box.element));
   }
 
   #boxFor(step, index) {

@@ -12,7 +12,8 @@ let problem, name;
 
 export function open(stated, code) {
   [problem, name] = [stated, `write-up ${code}`];
-  const { text = "", hint } = inTab.get(name) ?? {};
+  // A write-up is too much work to take out of sight. For a new problem it stays, unmarked.
+  const { text = input.value, hint } = inTab.get(name) ?? {};
   input.value = text;
   clear();
   if (hint) mark(hint);
