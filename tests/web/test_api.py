@@ -9,7 +9,7 @@ import pytest
 from serving import ask
 
 import stepwise
-from stepwise.core.registry import METHODS
+from stepwise.core.registry import METHODS, RESULTS
 from stepwise.saving import output
 
 EXAMPLE = {"method": "pca", "data": "[-1 -1 0 2 0; -2 0 0 1 1]", "samples": "columns"}
@@ -231,6 +231,7 @@ def test_every_step_of_practice_has_hints_and_its_grid_takes_the_right_answer(se
         assert words(post(server, "working", problem=variant.problem, key=step["key"])["html"])
         for at, item in enumerate(step["grid"]):
             value = results[step["key"]]["decimal"]
+            value = numpy.transpose(value) if RESULTS[step["key"]].shape == "samples" else value
             cells = numpy.reshape(value[at] if item["name"] else value, item["shape"])
             text = "; ".join(map(", ".join, cells))
             line = f"{item['name']} = " * bool(item["name"]) + (
