@@ -218,3 +218,18 @@ def test_a_faulty_question_is_refused_with_its_cause(block, cause, tmp_path):
 def test_headings_nest_under_the_lecturers_own(tmp_path):
     notes = notes_of(f"# Week 4\n\n## Axes\n\n{FIXED}", tmp_path)
     assert "\n### Exercise 1" in stepwise.handout(notes).render("markdown")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_neighboring_versions_have_other_axes(seed, tmp_path):
+    block = 'generate = { method = "pca" }\nparts = ["eigenvectors"]'
+    notes = notes_of(f"```stepwise exercise\n{block}\n```", tmp_path)
+    versions = stepwise.papers(notes, versions=4, seed=seed).versions
+    solutions = (stepwise.solve(each.solutions.problems[0]) for each in versions)
+    assert len({tuple(each["eigenvectors"][0]) for each in solutions}) == 4
+
+
+def test_a_blank_direction_is_not_given_away_as_an_eigenvector(tmp_path):
+    block = 'method = "lda"\ndata = "(1, 1), (2, 3), (3, 2) | (5, 4), (6, 3), (7, 8)"'
+    notes = notes_of(f'```stepwise problem\n{block}\nblank = ["direction"]\n```', tmp_path)
+    assert "-49 " not in stepwise.handout(notes, edition="student").render("markdown")

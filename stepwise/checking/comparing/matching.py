@@ -105,6 +105,9 @@ def _fit_item(key: str, run: Run, index: int, written: Entries, noise: float) ->
     elif key == "direction":
         factors = (*factors, *_round_scales(written, item))
     best = _fit_multiple(index, written, item, factors, is_free, noise)
+    if key == "direction" and best.wrong and len(best.wrong) == len(written) - 1:
+        # One entry fits at some scale whatever it is, so that tells nothing of the work's scale.
+        best = _fit_multiple(index, written, item, factors_of(key, run, index), False, noise)
     if best.wrong and key in ALONG_AXES and not run.has_given_axes(key):
         for family in families(key, run, index):
             if len(family) == 1:

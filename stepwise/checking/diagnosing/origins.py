@@ -112,8 +112,16 @@ class Tracer:
     ) -> Chain | None:
         """Return a computed number that is no value of the solution, and that one would mend."""
         known = self._working_numbers(finding.key or "")
-        suspects = [c for c in window if c not in self._judged and _is_stray_number(c, known)]
-        may_be_norm = set(finding.mistakes) <= {"not-normalized"}
+        # The result's other entries may have been worked out one by one, and are right.
+        right = [
+            float(value)
+            for item in finding.against_own
+            for at, value in enumerate(item.expected)
+            if item.wrong and at not in item.wrong and value
+        ]
+        unjudged = (chain for chain in window if chain not in self._judged)
+        suspects = [chain for chain in unjudged if _is_stray_number(chain, [*known, *right])]
+        may_be_norm = set(finding.mistakes) <= {"not-normalized"} and not right
         is_scaled = may_be_norm and len(pairs) > 1 and all(x.size != 1 for x, _ in pairs)
         for chain in suspects[-MOST_SUSPECTS:]:
             later, wrong = [*window[window.index(chain) + 1 :], *targets], chain.entries[0].middle

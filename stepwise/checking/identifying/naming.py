@@ -58,6 +58,8 @@ class Names:
                 return "", meanings(f"lambda{first.node.subscript}", self._scope)
             if first.node.kind == "product" and first.node.parts[0].kind == "number":
                 return None  # 2θ is no θ₂
+            if self._is_coordinate(chain):
+                return None
             tails = (lead[at:] for at in range(len(lead) + 1))
             head = spelling(first.node)
             names = ["".join([*tail, head]) for tail in tails if not (tail and tail[0].isdigit())]
@@ -67,6 +69,12 @@ class Names:
             names = ["".join(lead[at:]).rstrip(_CHINESE_VERBS) for at in range(len(lead))]
         named = ((name, meanings(name, self._scope)) for name in names)
         return next((each for each in named if each[1]), None)
+
+    def _is_coordinate(self, chain: Chain) -> bool:
+        """Return whether it is the y of "x = 2, y = 3", which is no score."""
+        pair = self._chains[max(chain.place - 1, 0) : chain.place + 1]
+        names = [spelling(each.sides[0].node) for each in pair if each.is_number]
+        return chain.statement.is_listed and names in (["x", "y"], ["y", "z"])
 
     def keys(self, chain: Chain) -> list[str]:
         name, found = self.of.get(chain, ("", ()))

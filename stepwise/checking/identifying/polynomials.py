@@ -32,6 +32,8 @@ def polynomials_in(script: Script) -> Iterator[Found]:
             entries = _unscaled(entries, right) or entries
         mention = Mention(entries, (chain,) * len(entries))
         yield Found(POLYNOMIAL, mention, _pin(chain, unknowns))
+        if has_degree and not misses(entries, [entries[0].middle * x for x in right]):
+            unknowns.add(chain.unknown)  # so this letter is the work's λ
 
 
 def _is_stated(chain: Chain) -> bool:

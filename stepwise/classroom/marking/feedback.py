@@ -90,6 +90,7 @@ class Feedback(Document):
             remarks = [Remark(exercise.problem, finding, findings, hint) for finding in findings]
         self.findings = sorted(remarks, key=lambda remark: remark.line)
         self.marks = marks_for(exercise, parts or exercise.parts, findings) if exercise else {}
+        self._open_at_first = [key for key, mark in self.marks.items() if mark.open]
         self._unseen: list[Doubt] = []
         if (line := self._read.first_picture) and self._open_unwritten():
             reason = Message("A picture cannot be read. It may hold what is missing.")
@@ -177,12 +178,12 @@ class Feedback(Document):
     @property
     def doubts(self) -> list[Doubt]:
         of_lines = [Doubt(r.line, r.quantity, r.text, r.reason) for r in self.findings if r.reason]
-        mended = (
-            r for r in self.errors if r.quantity in self.marks and self.marks[r.quantity].open
-        )
+        mended = (r for r in self.errors if r.quantity in self._open_at_first)
         reason = Message("A later line puts this right. Decide which of them counts.")
         of_lines += (Doubt(r.line, r.quantity, r.text, reason) for r in mended)
-        return self._doubts_on_the_whole + self._unseen + of_lines
+        doubts = self._doubts_on_the_whole + self._unseen + of_lines
+        reason = Message("This step was not found, but the working may hold it.")
+        return doubts or [Doubt(None, key, "", reason) for key in self._open_at_first]
 
     @property
     def _doubts_on_the_whole(self) -> list[Doubt]:

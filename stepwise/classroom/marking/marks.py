@@ -25,7 +25,8 @@ def marks_for(
     results: dict[str | None, list[Finding]] = {}
     for finding in findings:
         results.setdefault(finding.key if finding.kind == "result" else None, []).append(finding)
-    implied = set() if exercise.is_weighted else _implied(exercise, results)
+    shown = _implied(exercise, results)
+    implied = set() if exercise.is_weighted else shown
     charged = _charged_parts(exercise, parts, findings)
     is_anywhere = any(f.verdict in UNJUDGED and f.key is None for f in findings)
     marks = {}
@@ -34,12 +35,21 @@ def marks_for(
         judged = [line for line in lines if line.verdict not in UNJUDGED]
         share = _share(exercise, key, judged, key in charged) if judged else float(key in implied)
         is_open = len(judged) < len(lines) or (is_anywhere and not judged)
+        is_open |= (
+            not lines and key in shown - implied and _may_be_in_working(exercise, key, findings)
+        )
         is_open &= all(line.verdict != "wrong" for line in judged)
         if share < 1 and (is_open or _is_put_right(judged)):
             marks[key] = Mark(share * weight or None, weight, (1 - share) * weight)
         else:
             marks[key] = Mark(share * weight, weight)
     return marks
+
+
+def _may_be_in_working(exercise: Exercise, key: str, findings: Sequence[Finding]) -> bool:
+    """Return whether some working leads to a later result, and may hold this one unnamed."""
+    towards = (each.key for each in findings if each.is_working and each.key)
+    return any(key in exercise.checker.shown_by(later) for later in towards)
 
 
 def _is_put_right(lines: Sequence[Finding]) -> bool:

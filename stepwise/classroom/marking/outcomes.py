@@ -12,7 +12,7 @@ UNEXPLAINED = "unexplained"
 
 
 class Outcome(NamedTuple):
-    """Its fields are those of `Feedback`, but for the last three."""
+    """Its fields are those of `Feedback`, but for the last four."""
 
     name: str
     student: str
@@ -28,10 +28,10 @@ class Outcome(NamedTuple):
     open_marks: float
     steps_written: int
     first_error: int | None
-    doubts: Sequence[Doubt]
     reviews: Sequence[Review]
     awards: Mapping[str, float]
     comments: Mapping[str, str]
+    doubts: Sequence[Doubt]  # those that no person has settled
     errors: Sequence[Sequence[Cause]]  # the causes of each
     step_order: Sequence[str]
     contexts: Mapping[str, Sequence[tuple[int, str, bool]]]  # the lines around each review
@@ -39,7 +39,8 @@ class Outcome(NamedTuple):
     @classmethod
     def of(cls, work: Feedback) -> "Outcome":
         return cls(
-            **{name: getattr(work, name) for name in cls._fields[:-3]},
+            **{name: getattr(work, name) for name in cls._fields[:-4]},
+            doubts=[each.doubt for each in work.reviews if each.code not in work.awards],
             errors=[e.causes or [Cause(UNEXPLAINED, e.quantity or "")] for e in work.errors],
             step_order=work.exercise.keys if work.exercise else (),
             contexts={review.code: work.lines_around(review.doubt) for review in work.reviews},

@@ -1,5 +1,6 @@
 """The data of the blocks that say `generate`: new for each version, and of like difficulty."""
 
+from collections import deque
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 from statistics import median
@@ -7,6 +8,7 @@ from statistics import median
 from stepwise.classroom.generating import search
 from stepwise.classroom.generating.settings import DEFAULT_SEED, read_request
 from stepwise.core import limits
+from stepwise.core.errors import InputError
 from stepwise.core.places import located
 from stepwise.core.registry import RESULTS
 from stepwise.numbers import entries_in
@@ -14,6 +16,7 @@ from stepwise.reading.problems.settings import whole_number
 
 _SAMPLED = 7  # variants, whose median sets the difficulty
 _LEEWAY = 0.2
+_NEIGHBORS, _MOST_PUT_OFF = 3, 20
 
 
 class Supply:
@@ -32,7 +35,7 @@ class Supply:
         if block not in self._streams:
             stated = {"seed": (1000 * self.seed + block) % limits.SEED, **wanted}
             request = read_request(stated.pop("method", None), stated)
-            self._streams[block], self._drawn[block] = _alike(search.variants(request)), []
+            self._streams[block], self._drawn[block] = _varied(_alike(search.variants(request))), []
         while len(drawn := self._drawn[block]) <= version:
             drawn.append(next(self._streams[block]).settings)
         return drawn[version]
@@ -42,6 +45,30 @@ def _alike(variants: Iterator[search.Variant]) -> Iterator[search.Variant]:
     first = list(islice(variants, _SAMPLED))
     usual = median(map(difficulty, first))
     return (x for x in chain(first, variants) if abs(difficulty(x) - usual) <= _LEEWAY * usual)
+
+
+def _varied(variants: Iterator[search.Variant]) -> Iterator[search.Variant]:
+    """Put off a variant whose axes a recent one has, so that neighbors cannot copy them."""
+    waiting: list[search.Variant] = []
+    recent = deque[object](maxlen=_NEIGHBORS)
+
+    def axes(variant: search.Variant) -> object:
+        step = variant.solution.shown_steps.get("eigenvectors")
+        return [round(float(x), 9) for x in step.value[0].entries()] if step else id(variant)
+
+    while True:
+        fresh = next((each for each in waiting if axes(each) not in recent), None)
+        if not fresh and len(waiting) < _MOST_PUT_OFF:
+            try:
+                waiting.append(next(variants))
+                continue
+            except InputError:  # there are no more
+                yield from waiting
+                raise
+        chosen = fresh or waiting[0]
+        waiting = [each for each in waiting if each is not chosen]
+        recent.append(axes(chosen))
+        yield chosen
 
 
 def difficulty(variant: search.Variant) -> int:

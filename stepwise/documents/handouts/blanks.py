@@ -26,6 +26,8 @@ _ECHOES = {
     "singular_values": ("approximation_error",),
     "raw_eigenvectors": _AXES,
     "eigenvectors": _AXES,
+    "direction": _AXES,
+    "criterion": ("eigenvalues",),
 }
 # These rules rest on a matrix too, but their templates never print it.
 _PRINTS_ONLY = {"shares": {"eigenvalues"}, "normalize": {"raw_eigenvectors"}}

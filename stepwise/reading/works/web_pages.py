@@ -92,6 +92,7 @@ def page_text(html: str) -> str:
     while page.open[1:]:
         page.handle_endtag(page.open[-1].tag)
     text = "".join(page.open[0].parts).translate(dict.fromkeys(range(0x2061, 0x2065)))
+    text = text.replace(r"\)\(", "")  # a formula comes in pieces where a narrow page may wrap it
     return re.sub(r"\n\s*\n", "\n", text).strip()
 
 

@@ -1,0 +1,39 @@
+"""Write-ups in which a right line stands close to a wrong one, or looks like another step."""
+
+import stepwise
+
+PCA = {"method": "pca", "data": "(1, 1), (2, 3), (4, 2), (5, 6)", "divisor": "n-1"}
+LDA = {"method": "lda", "data": "(1, 1), (2, 3), (3, 2) | (5, 4), (6, 3), (7, 8)"}
+
+
+def test_a_right_entry_is_never_blamed_for_its_neighbor():
+    work = """var(x) = (4+1+1+4)/3 = 10/3
+        var(y) = (4+0+1+9)/3 = 14/3
+        cov(x,y) = (4+0+1+6)/3 = 11/3
+        S = [10/3 11/3; 11/3 14/3]"""
+    assert stepwise.check(PCA, work).first_error == 3
+
+
+def test_a_polynomial_in_the_works_own_letter_is_checked():
+    work = "det(S - L I) = (3.33-L)(4.67-L) - 9 = 0\nL^2 - 8L + 24.55 = 0"
+    assert stepwise.check(PCA, work).first_error == 2
+
+
+def test_coordinates_are_no_scores_and_unnamed_working_is_no_silent_zero():
+    work = """Class A average: x = 6/3 = 2, y = 6/3 = 2
+        Class B average: x = 18/3 = 6, y = 15/3 = 5
+        Sxx = 2 + 2 = 4
+        Sxy = 1 + 4 = 5
+        Syy = 2 + 14 = 16
+        Answer: w = (1.26, -0.21)"""
+    weights = {"class_means": 2, "within_scatter": 3, "direction": 5}
+    (marked,) = stepwise.check(LDA | {"weights": weights}, work).works
+    assert not marked.errors
+    assert marked.earned + marked.open_marks == 10
+    assert sum(review.marks for review in marked.reviews) == marked.open_marks
+
+
+def test_a_wrong_direction_is_corrected_on_the_solutions_scale():
+    (finding,) = stepwise.check(LDA, "w = (-31, -68)").findings
+    (right,) = finding.right_values
+    assert [abs(x * 39) for x in right.value.entries()] == [49, 8]
