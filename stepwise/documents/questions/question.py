@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from stepwise.core.problem import Problem
 from stepwise.documents.cases import narrowed
@@ -20,16 +19,30 @@ _ROOM_FOR_WORDS = 5
 _HEADING = re.compile(r"(?m)^ *## .*")
 
 
-class Lettered(NamedTuple):
-    """A part as the templates see it."""
+class Lettered:
+    """A part as the templates see it. Its steps are told on demand, and a key needs none."""
 
-    letter: str
-    find: str | None
-    marks: float | None
-    ask: str  # the lecturer's Markdown, with its values put in
-    answer: str
-    room: int
-    steps: dict[str, str]  # the markup of the steps that it is the first to need
+    def __init__(self, question: "Question", index: int) -> None:
+        self._question, self._index, part = question, index, question.parts[index]
+        self.letter, self.find, self.marks, self._room = (
+            LETTERS[index],
+            part.find,
+            part.marks,
+            part.room,
+        )
+        # The lecturer's Markdown, with its values put in.
+        self.ask, self.answer = (with_values(x, question.solution) for x in (part.ask, part.answer))
+
+    @cached_property
+    def room(self) -> int:
+        stages = self._question.stages[self._index]
+        return self._room or (room_for(stages) if self.find else _ROOM_FOR_WORDS)
+
+    @cached_property
+    def steps(self) -> dict[str, str]:
+        """The markup of the steps that it is the first to need."""
+        stages = self._question.stages[self._index]
+        return {key: _HEADING.sub("", x) for stage in stages for key, x in stage.steps.items()}
 
 
 class Question:
@@ -56,13 +69,11 @@ class Question:
 
     @cached_property
     def lettered(self) -> list[Lettered]:
-        parts = []
-        for letter, part, stages in zip(LETTERS, self.parts, self._stages(), strict=False):
-            steps = {key: _HEADING.sub("", x) for stage in stages for key, x in stage.steps.items()}
-            room = part.room or (room_for(stages) if part.find else _ROOM_FOR_WORDS)
-            ask, answer = (with_values(text, self.solution) for text in (part.ask, part.answer))
-            parts.append(Lettered(letter, part.find, part.marks, ask, answer, room, steps))
-        return parts
+        return [Lettered(self, index) for index in range(len(self.parts))]
+
+    @cached_property
+    def stages(self) -> list[list[Stage]]:
+        return list(self._stages())
 
     def _stages(self) -> Iterator[list[Stage]]:
         """Yield, for each part, the steps that lead to it from the parts before."""
