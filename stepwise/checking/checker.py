@@ -14,6 +14,7 @@ from stepwise.checking.direction_scores import (
     without_later_directions,
 )
 from stepwise.checking.examination import Examination
+from stepwise.checking.identifying.boundaries import note_false_quadrics
 from stepwise.checking.identifying.identifier import Identifier
 from stepwise.checking.identifying.rounds import Layers
 from stepwise.checking.identifying.script import Script
@@ -103,6 +104,7 @@ class Checker:
         """Return a finding for each result, each chain of working and each unread answer."""
         chains = checked_chains(work.statements, self._usual_meanings)
         script, layer = Script(work, chains, self._scope, self._replayer), self._layers[0]
+        note_false_quadrics(script, self._checks.quadrics)
         identifier = Identifier(script, Layers(self._layers, self._mistaken_layers))
         examined = identifier.findings(self._examine_at_either_scale)
         blamed = Blame(script, identifier, layer).findings(examined)

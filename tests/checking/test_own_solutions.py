@@ -33,6 +33,23 @@ def test_a_solution_has_nothing_wrong_or_unread_in_any_format(kind, lang, tmp_pa
         assert work.score == 1, work.name
 
 
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        pytest.param("bayes-classes", 602, id="two boundaries are much alike"),
+        pytest.param("bayes-classes", 1011, id="a class leads at every point"),
+        pytest.param("bayes-classes", 1118, id="the priors resemble a centered sample"),
+        pytest.param("bayes", 943, id="a density underflows"),
+        pytest.param("pca-cubic", 1245, id="three lengths resemble a reconstruction"),
+        pytest.param("pca-given-standardized", 307, id="rounded rows are nearly parallel"),
+    ],
+)
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_a_coincidence_raises_no_alarm(kind, seed, lang):
+    solution = solution_of(kind, seed, lang)
+    assert stepwise.check(solution, [solution.render("markdown")]).works[0].first_error is None
+
+
 def test_an_error_in_one_number_is_put_in_its_formula():
     changes = [each for kind in KINDS for each in outcomes(kind, 0, CHANGES)]
     errors = [each for each in changes if each.is_error]

@@ -1,5 +1,7 @@
 """Write-ups in which a right line stands close to a wrong one, or looks like another step."""
 
+import re
+
 import stepwise
 
 PCA = {"method": "pca", "data": "(1, 1), (2, 3), (4, 2), (5, 6)", "divisor": "n-1"}
@@ -37,3 +39,21 @@ def test_a_wrong_direction_is_corrected_on_the_solutions_scale():
     (finding,) = stepwise.check(LDA, "w = (-31, -68)").findings
     (right,) = finding.right_values
     assert [abs(x * 39) for x in right.value.entries()] == [49, 8]
+
+
+def test_a_miscopied_coefficient_of_a_component_is_found():
+    work = "λ1 = 7.0732\ne1 = (0.6257, 0.7800)\nY1 = 0.6257 X1 + {}.7800 X2"
+    assert [stepwise.check(PCA, work.format(digit)).first_error for digit in (0, 3)] == [None, 3]
+
+
+def test_an_expanded_discriminant_is_checked_term_by_term():
+    classes = {"method": "bayes", "data": "(0,0), (2,0), (1,3), (2,2) | (4,4), (7,5), (4,6)"}
+    right = stepwise.solve(classes, number_form="decimal").render("markdown")
+    line = next(at for at, x in enumerate(right.split("\n"), start=1) if x.startswith("g_1 (x) "))
+    slipped = re.sub(r"(?m)(?<=^g_1 \(x\) )(.*?)\d\.", r"\g<1>7.", right, count=1)
+    assert [stepwise.check(classes, x).first_error for x in (right, slipped)] == [None, line]
+
+
+def test_the_equation_of_an_eigenvector_ends_in_zero():
+    works = (f"mean = (3, 3)\n(C - λI)v = {side}" for side in "01")
+    assert [stepwise.check(PCA, work).first_error for work in works] == [None, 2]

@@ -13,7 +13,7 @@ from stepwise.checking.identifying.mentions import Mention
 from stepwise.checking.working.chains import Certainty, Chain, cells_of, flat
 from stepwise.core.work import Finding, Side, Slip
 from stepwise.syntax.trees.evaluation import Meanings, readings
-from stepwise.syntax.trees.intervals import Interval
+from stepwise.syntax.trees.intervals import Interval, literal
 from stepwise.syntax.trees.nodes import Node, is_constant, numbers_in
 
 _TELLING_DIGITS = 3
@@ -30,7 +30,8 @@ def note_miscopies(finding: Finding, mention: Mention) -> None:
     # A rounded result that is correct has been compared, but not the exact form before it.
     is_settled = finding.verdict == "correct"
     sides = {c: c.worked_sides[len(c.heads) : -1 if is_settled else None] for c in mention.chains}
-    if not any(is_constant(side.node) for each in sides.values() for side in each):
+    is_component = bool(mention.owners[0].unknown and mention.owners[0].values)
+    if not (is_component or any(is_constant(x.node) for each in sides.values() for x in each)):
         return
     expected: defaultdict[Chain, dict[int, float]] = defaultdict(dict)
     for (entry, right, chain, place), _ in compared_entries(finding, mention):
@@ -41,7 +42,11 @@ def note_miscopies(finding: Finding, mention: Mention) -> None:
             continue  # it passes only roughly, and may be something else
         if chain.is_verified and not (chain.heads or is_constant(chain.sides[0].node)):
             continue  # it is the right value of a formula such as Av, whatever it resembles
-        slips = (_miscopy_in(side, len(chain.entries), values) for side in sides[chain])
+        slips: Iterator[Slip | None] = (
+            _miscopy_in(side, len(chain.entries), values) for side in sides[chain]
+        )
+        if is_component:
+            slips = _miscopied_coefficients(chain, values)
         if chain.certainty < Certainty.CERTAIN and (slip := next(filter(None, slips), None)):
             chain.slip, chain.certainty = slip, Certainty.CERTAIN
 
@@ -60,6 +65,16 @@ def _miscopy_in(side: Side, size: int, expected: Expected) -> Slip | None:
             if mended and not _places_off(mended, expected):
                 return Slip("number", side.line, (side,), tuple(off), (), (number, digits))
     return None
+
+
+def _miscopied_coefficients(chain: Chain, expected: Expected) -> Iterator[Slip]:
+    """Yield the slip of a component's formula, such as Y = 0.92 X₁ - 0.38 X₂."""
+    side, off = chain.sides[chain.last], _places_off(chain.entries, expected)
+    for path, number in _numbers(side.node) if len(off) == 1 < len(expected) else ():
+        if "." in number and float(number) == abs(chain.entries[off[0]].middle):
+            for digits in _replacements(side.node, path, number, off[0], expected):
+                if literal(digits).gap(Interval(abs(expected[off[0]]))) <= 0:
+                    yield Slip("number", side.line, (side,), (), (), (number, digits))
 
 
 def _entries(node: Node) -> list[Interval]:

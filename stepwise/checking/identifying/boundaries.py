@@ -1,18 +1,23 @@
 """Finds the equations of boundaries among a work's equations in the features."""
 
-from collections.abc import Iterator, Sequence
-from math import isclose
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import dist, isclose
 
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Slot, misses
-from stepwise.checking.working.chains import Chain
+from stepwise.checking.replay.run import Run
+from stepwise.checking.working.chains import Certainty, Chain
+from stepwise.checking.working.equations import ZERO_SIDE
 from stepwise.core.registry import RESULTS
+from stepwise.core.work import Slip
+from stepwise.numbers import Matrix
 from stepwise.numbers.polynomial import monomials
 from stepwise.syntax.names import meanings
 from stepwise.syntax.trees.intervals import ZERO, Interval, Terms, literal
 from stepwise.syntax.trees.nodes import spelling
 
+_TELLING_TERMS = 4
 _LETTERS = "xyz"
 _FILLERS = ("the", "is", "are", "at", "lies", "point", "points", "为", "為", "是")
 
@@ -29,6 +34,21 @@ def boundaries_in(script: Script) -> Iterator[Found]:
                 yield from _nearest(chain, entries, slots, script)
         if script.right.problem.feature_count == 1:
             yield from _by_points(slots, script)
+
+
+def note_false_quadrics(script: Script, quadrics: Callable[[Run], Iterable[Matrix]]) -> None:
+    """Note each function of the features that is one of the solution's but for one coefficient.
+
+    The constants are left aside, since books drop the terms that all classes share.
+    """
+    forms = ((chain, chain.form) for chain in script.chains if not chain.statement.is_comment)
+    written = [(c, x[:-1]) for c, form in forms if form and (x := _coefficients(form, script))]
+    known = [list(map(float, x.entries()))[:-1] for x in quadrics(script.right)] if written else []
+    for chain, entries in written if known else ():
+        wrong = min((misses(entries, values) for values in known), key=len)
+        agreeing = sum(bool(x.middle) for at, x in enumerate(entries) if at not in wrong)
+        if len(wrong) == 1 and agreeing >= _TELLING_TERMS and chain.sides[-1].node != ZERO_SIDE:
+            chain.note(Slip("equation", chain.sides[0].line, chain.sides), Certainty.LIKELY)
 
 
 def _by_points(slots: Sequence[Slot], script: Script) -> Iterator[Found]:
@@ -92,12 +112,17 @@ def _nearest(
     chain: Chain, entries: Sequence[Interval], slots: Sequence[Slot], script: Script
 ) -> Iterator[Found]:
     """Yield the equation as the boundary that it is most like, if anything says that it is one."""
-    wrong, slot = min(
-        ((misses(entries, s.expected(entries)), s) for s in slots), key=lambda x: len(x[0])
-    )
+    slot = min(slots, key=lambda each: _unlikeness(entries, each))
+    wrong = misses(entries, slot.expected(entries))
     is_named = slot.key in script.names.keys(chain)
     is_spoken = slot.key in (*chain.statement.hints, *chain.statement.topics[:1])
     terms = sum(bool(entry.middle) for entry in entries)
     if is_named or is_spoken or (not wrong and terms > 1) or len(wrong) == 1 < terms - 1:
         pin = Pin.SYMBOL if is_named or len(wrong) <= 1 < terms - 1 else Pin.WORDS
         yield Found(slot.key, Mention(tuple(entries), (chain,) * len(entries)), pin, slot.item)
+
+
+def _unlikeness(entries: Sequence[Interval], slot: Slot) -> tuple[int, float]:
+    """Return how many entries miss, and by how far: a narrow class has boundaries much alike."""
+    expected = slot.expected(entries)
+    return len(misses(entries, expected)), dist([entry.middle for entry in entries], expected)

@@ -159,7 +159,6 @@ class Matcher:
         hints = chain.statement.hints
         is_spoken_for = bool(hints) and QUANTITIES[hints[0]].shape == "number"
         is_percentage = chain.worked_sides[-1].node.kind == "percent"
-        is_length = chain.sides[0].node.kind == "bars"
         # A round result of a formula that holds has as many digits as the formula gives.
         unrounded = flat(chain.earlier[0])[:1] if chain.earlier and chain.is_verified else []
         weight = max(map(digits, (entry, *unrounded)))
@@ -169,7 +168,7 @@ class Matcher:
                 continue
             if is_percentage and not slot.is_working and QUANTITIES[slot.key].law != "shares":
                 continue
-            if is_length and not (slot.is_working or bonus):
+            if _is_length(chain) and not (slot.is_working or bonus):
                 continue
             if misses([entry], [value]) if bonus else misses([entry], [value], _UNHINTED_DRIFT):
                 continue
@@ -203,13 +202,18 @@ class Matcher:
             agreeing = [weight for at, weight in enumerate(weights) if at not in wrong]
             agreed = sum(agreeing) - max(agreeing, default=0) * is_free
             match, bonus = Match(agreed, mention, slot, wrong, expected), self._bonus(mention, slot)
-            if not (bonus or slot.is_working) and slot.values in self._layers[0].samples:
-                continue  # a copy of the data shows nothing, though a result may equal it
+            is_copy = slot.values in self._layers[0].samples
+            if not (bonus or slot.is_working) and (is_copy or all(map(_is_length, mention.owners))):
+                continue  # the data and lengths show nothing, though a result may equal them
             if wrong:
                 yield from _with_one_slip(match, bonus, may_differ, is_one_chain)
             elif slot.is_working or slot.key not in VECTORS:
                 is_evident = agreed + bonus >= SELF_EVIDENT + 0.5 * (not is_one_chain)
                 yield match._replace(evidence=agreed + bonus, is_evident=is_evident)
+
+
+def _is_length(chain: Chain) -> bool:
+    return chain.is_number and chain.sides[0].node.kind == "bars"
 
 
 def _is_setting(chain: Chain) -> bool:

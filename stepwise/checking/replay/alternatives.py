@@ -30,6 +30,7 @@ class Checks(NamedTuple):
     routes: Catalogue = ()  # other valid ways to a step, which differ only after an error
     along_direction: Callable[[Problem], Steps] | None = None  # the steps if scores are wᵀx
     equivalents: Mapping[str, str] = {}  # the steps that are another route to a second one
+    quadrics: Callable[[Run], Iterable[Matrix]] = lambda _: ()  # in the features, met in working
 
 
 def applicable(catalogue: Catalogue, right: Run) -> list[Alternative]:

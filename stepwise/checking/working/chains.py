@@ -41,6 +41,7 @@ class Chain:
     is_substituted: bool = False  # whether that stands for a multiple of λ, as after t = λ/8
     equations: list[list[Interval]] = field(default_factory=list)  # the rows of a linear system
     zero: Terms | None = None  # what its last equation says is zero, if that has unknowns
+    form: Terms | None = None  # its last side that has unknowns
     is_system: bool = False  # whether it is a matrix or a row of an elimination
     is_verified: bool = False  # whether a link of it was found to hold
     slip: Slip | None = None

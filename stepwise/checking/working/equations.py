@@ -19,6 +19,7 @@ def read_equation(chain: Chain, sides: Sequence[Value | None], order: int) -> bo
     if left and right and isinstance(zero := _difference(left, right), Terms):
         chain.zero = zero
     forms = {at: side for at, side in enumerate(sides) if isinstance(side, Terms) and side.degree}
+    chain.form = forms[max(forms)] if forms else None
     curves = [at for at, form in forms.items() if len(form.unknowns) == 1 and form.degree > 1]
     if curves:
         chain.last, chain.line = curves[-1], chain.sides[curves[0]].line

@@ -83,8 +83,11 @@ def _middles(rows: Iterable[Sequence[Interval]]) -> list[list[float]]:
     return [[0.0 if x.may_be_zero and not x.radius else x.middle for x in row] for row in rows]
 
 
-def _row_space(rows: Cells) -> list[list[float]]:
-    """Return a basis of the rows, without a direction that only their rounding opens."""
+def _row_space(rows: Cells) -> tuple[list[list[float]], float]:
+    """Return a basis of the rows, and the angle by which their rounding may have tilted it.
+
+    A direction that only the rounding opens is left out. Nearly parallel rows magnify the tilt.
+    """
     basis: list[list[float]] = []
     blur = 0.0
     for row, middles in zip(rows, _middles(rows), strict=True):
@@ -93,20 +96,15 @@ def _row_space(rows: Cells) -> list[list[float]]:
         if (length := hypot(*rest)) > (_TINY + min(2 * blur, _MOST_BLUR)) * size:
             basis.append([x / length for x in rest])
             blur *= size / length
-    return basis
+    return basis, blur
 
 
 def _rank(rows: Cells) -> int:
-    return len(_row_space(rows))
+    return len(_row_space(rows)[0])
 
 
 def _rows_outside(rows: Sequence[Sequence[Interval]], space: Cells) -> list[int]:
-    basis = _row_space(space)
-    blur = sum(
-        hypot(*(x.radius for x in row)) / hypot(*m)
-        for row, m in zip(space, _middles(space), strict=True)
-        if any(m)
-    )
+    basis, blur = _row_space(space)
     return [
         at
         for at, (row, middles) in enumerate(zip(rows, _middles(rows), strict=True))

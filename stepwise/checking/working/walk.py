@@ -165,6 +165,12 @@ class _Walk:
         is_product = _is_product(left.node) and not self._usual.names_a_matrix(left.node)
         is_definition = at == len(chain.heads) and not is_product
         is_label = at == 1 and all(map(is_plain_number, nodes))
+        if (
+            _is_shifted_product(left.node)
+            and right.node.kind == "number"
+            and right.node.text.strip("0.")
+        ):
+            chain.note(Slip("formula", right.line, (left, right)), Certainty.CERTAIN)
         is_general = not any(is_constant(node) or numbers_in(node) for node in nodes)
         if is_definition or is_label or is_general:
             return
@@ -267,6 +273,13 @@ def _is_product(name: Node) -> bool:
     """Return whether a name may also be a product, as Av and A(1, 1) are."""
     is_joined = name.kind == "name" and name.text[:1] == "A" and len(name.text) == 2
     return is_joined or (name.kind == "product" and is_name(name))
+
+
+def _is_shifted_product(node: Node) -> bool:
+    """Return whether it is (A - λI)v, a vector, which can equal no number but 0."""
+    if node.kind != "product" or [part.kind for part in node.parts] != ["group", "name"]:
+        return False
+    return not set(IDENTITY).isdisjoint(names_in(node.parts[0]))
 
 
 def _is_open_ended(statement: Statement, left: Side, right: Side) -> bool:

@@ -127,4 +127,12 @@ def _own_routes(right: Run) -> Iterator[Alternative]:
                 yield at("other-route", "discriminants", _without_common_terms, *choice)
 
 
-CHECKS = Checks((mistakes.of_classes, _own_mistakes), (_own_routes,))
+def _expanded(run: Run) -> list[Matrix]:
+    """Return each discriminant multiplied out, and their differences."""
+    if not run.is_worked("boundary"):
+        return []
+    working = run.worked["boundary"].working
+    return [*working["expanded"], *(border.difference for border in working["borders"])]
+
+
+CHECKS = Checks((mistakes.of_classes, _own_mistakes), (_own_routes,), quadrics=_expanded)

@@ -26,6 +26,7 @@ _DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$")
 _ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=]|的|均值|样本|投影)")
 _CONSEQUENCE = re.compile(r", (?:so|thus|hence|therefore|故|所以|因此)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|otherwise|else|scores|values)\b|若|如果|否则|规则|时")
+_UNIVERSAL = re.compile(r"(?i)at every point|everywhere|处处|任何一点")  # no one point is meant
 
 
 def answer_lines(lines: Mapping[int, str], scope: Scope) -> Iterator[Claim | Unreadable]:
@@ -70,7 +71,7 @@ def assignments(tokens: Sequence[Token], classes: tuple[str, ...]) -> Iterator[t
     """Yield the line and the class of each sentence that puts a point into one."""
     pattern, labels = _mention(classes)
     for line, sentence in _sentences(tokens):
-        for found in pattern.finditer(sentence):
+        for found in () if _UNIVERSAL.search(sentence) else pattern.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
             if found[1] not in ("a", "i") and _is_asserted(before) and not _ATTRIBUTE.match(after):
                 yield line, labels[next(filter(None, found.groups())).casefold()]

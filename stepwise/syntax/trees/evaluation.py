@@ -1,6 +1,7 @@
 """The values of a tree. Where the notation is ambiguous, there is one for each reading."""
 
 import math
+import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import lru_cache, reduce
 from itertools import islice
@@ -215,7 +216,8 @@ def _raised(base: Value, exponent: float) -> Value:
 def _exponential(value: Value) -> Interval:
     number = as_number(value)
     middle = math.exp(number.middle)
-    return Interval(middle, middle * math.expm1(number.radius), None, number.is_rounded)
+    underflow = sys.float_info.min if middle < sys.float_info.min else 0.0
+    return Interval(middle, middle * math.expm1(number.radius) + underflow, None, number.is_rounded)
 
 
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
