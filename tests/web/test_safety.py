@@ -155,7 +155,10 @@ def test_user_text_stays_text(server):
     request = {"problem": problem, "answers": {"class_means": text, "new_class": text}}
     for endpoint in ("preview", "derivation", "steps", "check"):
         answer = ask(server, f"/api/{endpoint}", request).json
-        content = json.dumps(answer | {"plane": None})  # which has names, and no HTML
+        answer.pop("plane", None)  # it has names, and no HTML
+        for step in answer["steps"] if endpoint == "steps" else ():
+            del step["example"]  # a placeholder is text
+        content = json.dumps(answer)
         assert "&lt;img" in content
         assert "<img" not in content
         assert "wrong-entry" not in content

@@ -1,9 +1,11 @@
 """What only the static site has: its engine in the browser, its course, and its cache."""
 
 import gzip
+import json
 import random
 
 import pytest
+import sympy
 from click.testing import CliRunner
 from playwright.sync_api import expect
 from web.conftest import EXAMPLES
@@ -20,6 +22,15 @@ def test_it_is_at_most_25_mb_compressed(site_folder):
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) <= 25e6
 
 
+def with_roots_parsed(value):
+    """A product of nested roots may be spelled in another order on a 32-bit machine."""
+    if isinstance(value, dict):
+        return {key: with_roots_parsed(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(with_roots_parsed, value))
+    return sympy.parse_expr(value) if isinstance(value, str) and ")*sqrt(" in value else value
+
+
 def test_every_worked_example_of_the_course_comes_out_as_from_the_command(open_page, site):
     page = open_page(site)
     page.visit()
@@ -30,7 +41,10 @@ def test_every_worked_example_of_the_course_comes_out_as_from_the_command(open_p
         links.nth(at).click()
         expect(page.locator("#title")).to_have_value(solution.problem.title or "")
         page.ready()
-        assert page.downloaded("json").path().read_bytes() == solution.to_bytes("json")
+        downloaded = json.loads(page.downloaded("json").path().read_bytes())
+        assert with_roots_parsed(downloaded) == with_roots_parsed(
+            json.loads(solution.to_bytes("json"))
+        )
         assert page.downloaded("text").path().read_bytes() == solution.to_bytes("text")
 
 
