@@ -42,11 +42,11 @@ def note_miscopies(finding: Finding, mention: Mention) -> None:
             continue  # it passes only roughly, and may be something else
         if chain.is_verified and not (chain.heads or is_constant(chain.sides[0].node)):
             continue  # it is the right value of a formula such as Av, whatever it resembles
-        slips: Iterator[Slip | None] = (
-            _miscopy_in(side, len(chain.entries), values) for side in sides[chain]
+        slips = (
+            _miscopied_coefficients(chain, values)
+            if is_component
+            else (_miscopy_in(side, len(chain.entries), values) for side in sides[chain])
         )
-        if is_component:
-            slips = _miscopied_coefficients(chain, values)
         if chain.certainty < Certainty.CERTAIN and (slip := next(filter(None, slips), None)):
             chain.slip, chain.certainty = slip, Certainty.CERTAIN
 

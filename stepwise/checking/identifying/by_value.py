@@ -194,6 +194,7 @@ class Matcher:
             is_evident = is_one_chain and evidence >= SELF_EVIDENT
             yield Match(evidence, mention, _ANY_EIGENVECTOR, is_evident=is_evident)
         most_wrong = max(1, len(entries) // 4) + (mention.width == mention.shape[0])
+        are_lengths = all(map(_is_length, mention.owners))
         alike = (layer.agreeing(entries, mention.width, most_wrong) for layer in self._layers)
         for slot, expected, wrong in (each for found in alike for each in found):
             is_free = slot.has_free_length
@@ -202,8 +203,8 @@ class Matcher:
             agreeing = [weight for at, weight in enumerate(weights) if at not in wrong]
             agreed = sum(agreeing) - max(agreeing, default=0) * is_free
             match, bonus = Match(agreed, mention, slot, wrong, expected), self._bonus(mention, slot)
-            is_copy = slot.values in self._layers[0].samples
-            if not (bonus or slot.is_working) and (is_copy or all(map(_is_length, mention.owners))):
+            is_unspoken = not (bonus or slot.is_working)
+            if is_unspoken and (are_lengths or slot.values in self._layers[0].samples):
                 continue  # the data and lengths show nothing, though a result may equal them
             if wrong:
                 yield from _with_one_slip(match, bonus, may_differ, is_one_chain)

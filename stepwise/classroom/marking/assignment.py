@@ -127,9 +127,9 @@ class Assignment:
         if self.paper:
             return sum(part.marks or 0 for parts in self.paper.questions for part in parts)
         exercises = [self.common] if self.common else self._from_files.values()
-        totals = {sum(each.parts.values()) for each in exercises} | set(
-            () if self.common else others
-        )
+        totals = {sum(each.parts.values()) for each in exercises}
+        if not self.common:
+            totals.update(others)
         return totals.pop() if len(totals) == 1 else 0
 
     @property

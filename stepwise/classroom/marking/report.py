@@ -35,7 +35,6 @@ class Report(tables.ExcelDocument):
         self._marking, self._assignment, self._progress = marking, marking.assignment, progress
         self.lang, self.inputs = self._assignment.lang, [*self._assignment.inputs, *marking.paths]
         self._decisions: reviews.Decisions = {}
-        self._outcomes: list[Outcome] = []
 
     @cached_property
     def works(self) -> list[Feedback]:
@@ -46,12 +45,9 @@ class Report(tables.ExcelDocument):
         self.inputs = [*self._assignment.inputs, *self._marking.paths]
         return works
 
-    @property
+    @cached_property
     def outcomes(self) -> list[Outcome]:
-        self._outcomes = self._outcomes or [
-            each for each, _ in self._finished(None, self._progress)
-        ]
-        return self._outcomes
+        return [outcome for outcome, _ in self._finished(None, self._progress)]
 
     def _finished(
         self, write: Callable[[Feedback, int], Files] | None, progress: Progress
@@ -150,7 +146,7 @@ class Report(tables.ExcelDocument):
 
         lang, stems = self.lang, file_stems(map(without_ending, self._marking.names))
         done = list(self._finished(lambda work, at: files(work, f"feedback/{stems[at]}"), progress))
-        works = self._outcomes = [outcome for outcome, _ in done]
+        works = self.outcomes = [outcome for outcome, _ in done]
         feedback = [made for _, made in done]
         yield from feedback
         for name, table in {

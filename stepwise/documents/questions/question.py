@@ -23,13 +23,9 @@ class Lettered:
     """A part as the templates see it. Its steps are told on demand, and a key needs none."""
 
     def __init__(self, question: "Question", index: int) -> None:
-        self._question, self._index, part = question, index, question.parts[index]
-        self.letter, self.find, self.marks, self._room = (
-            LETTERS[index],
-            part.find,
-            part.marks,
-            part.room,
-        )
+        part = question.parts[index]
+        self._question, self._index, self._room = question, index, part.room
+        self.letter, self.find, self.marks = LETTERS[index], part.find, part.marks
         # The lecturer's Markdown, with its values put in.
         self.ask, self.answer = (with_values(x, question.solution) for x in (part.ask, part.answer))
 
