@@ -1,6 +1,7 @@
 """The problem or problems that were set, and which of them a submission answers."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -134,8 +135,16 @@ class Assignment:
 
     @property
     def inputs(self) -> list[Path]:
-        """The problem files, and the files that they and the options name."""
-        return list(filter(None, [*self._inputs, self.roster.path if self.roster else None]))
+        """The problem files, and the files that they and the options name.
+
+        All those of a folder count, since another process may be the one to read them.
+        """
+        inputs = [*self._inputs, self.roster.path if self.roster else None]
+        for path in self.folder.glob("[!.]*.toml") if self.folder and not self.common else ():
+            inputs.append(path)
+            with suppress(InputError):
+                inputs += _files_named(problem_file_settings(path), path)
+        return list(filter(None, inputs))
 
     def allotments(self) -> list[Allotment]:
         """Return the folder's problems: one per student with a roster, or else one per file."""
@@ -220,9 +229,10 @@ class Assignment:
             settings = problem_file_settings(path)
             read = problem_from(settings, path.parent, self._options)
             solution = solved(read, names_in(self._options))
-            self._inputs += [
-                known_as,
-                *map(Files(known_as.parent).existing, named_in(settings.values())),
-            ]
+            self._inputs += [known_as, *_files_named(settings, known_as)]
             self._from_files[known_as] = Exercise(solution, path.name)
         return self._from_files[known_as]
+
+
+def _files_named(settings: Mapping[str, object], path: Path) -> list[Path | None]:
+    return list(map(Files(path.parent).existing, named_in(settings.values())))
