@@ -75,8 +75,8 @@ class Document:
             output.keep_apart(path, self.inputs)
             files = self.to_files(path, format or output.format_of(path), fragment=fragment)
             for file, content in files.items():
+                output.keep_apart(file, self.inputs)  # writing may have read more of them
                 if file != path:
-                    output.keep_apart(file, self.inputs)
                     side_files.require_replaceable(file, content)
             output.write_files(files)
 

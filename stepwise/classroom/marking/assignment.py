@@ -1,7 +1,6 @@
 """The problem or problems that were set, and which of them a submission answers."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
@@ -69,7 +68,8 @@ class Assignment:
         """`problem` is a file, a folder of them, a generated set, settings or a `Solution`."""
         self._options = {name: value for name, value in options.items() if value is not None}
         self._from_files: dict[Path, Exercise] = {}
-        self._inputs = list(map(Files().existing, named_in(self._options.values())))
+        # The files and folders that have been read so far, which no output may replace.
+        self.inputs = _named_by(self._options, Path())
         self.folder: Path | None = None
         self.common: Exercise | None = None  # for everyone who names no problem of their own
         self.is_a_set = False
@@ -78,26 +78,28 @@ class Assignment:
         with speaking(options, problem):
             self._read(problem)
             if roster is not None:
-                self._inputs.append(self.roster.path if self.roster else None)
                 self.roster = Roster(Files().required(roster), self.lang, self.roster)
+                self.inputs.append(self.roster.path)
 
     def _read(self, problem: ProblemSource) -> None:
         if isinstance(problem, Solution):
             if self._options:
                 raise InputError("A solved problem takes no options. Give them when it is solved.")
             self.common = Exercise(problem)
-            self._inputs += problem.inputs
+            self.inputs += problem.inputs
         elif isinstance(problem, Mapping):
             read = read_problem(with_options(problem, self._options))
             self.common = Exercise(solved(read, names_in(self._options)))
-            self._inputs += map(Files().existing, named_in(problem.values()))
+            self.inputs += _named_by(problem, Path())
         elif (path := expanded(problem)).is_dir():
             self.paper = record_in(path)
             home = path if self.paper else set_around(path)
             self.is_a_set = home is not None and not self.paper
             self.folder = home / PROBLEMS if home else path
+            self.inputs += self.folder.glob("[!.]*.toml")
             if home and (home / RECORD).is_file():
                 self.roster = Roster(home / RECORD)
+                self.inputs.append(self.roster.path)
         else:
             self.folder, self.common = path.parent, self._from_file(path)
 
@@ -132,19 +134,6 @@ class Assignment:
         if not self.common:
             totals.update(others)
         return totals.pop() if len(totals) == 1 else 0
-
-    @property
-    def inputs(self) -> list[Path]:
-        """The problem files, and the files that they and the options name.
-
-        All those of a folder count, since another process may be the one to read them.
-        """
-        inputs = [*self._inputs, self.roster.path if self.roster else None]
-        for path in self.folder.glob("[!.]*.toml") if self.folder and not self.common else ():
-            inputs.append(path)
-            with suppress(InputError):
-                inputs += _files_named(problem_file_settings(path), path)
-        return list(filter(None, inputs))
 
     def allotments(self) -> list[Allotment]:
         """Return the folder's problems: one per student with a roster, or else one per file."""
@@ -229,10 +218,11 @@ class Assignment:
             settings = problem_file_settings(path)
             read = problem_from(settings, path.parent, self._options)
             solution = solved(read, names_in(self._options))
-            self._inputs += [known_as, *_files_named(settings, known_as)]
+            self.inputs += [known_as, *_named_by(settings, known_as.parent)]
             self._from_files[known_as] = Exercise(solution, path.name)
         return self._from_files[known_as]
 
 
-def _files_named(settings: Mapping[str, object], path: Path) -> list[Path | None]:
-    return list(map(Files(path.parent).existing, named_in(settings.values())))
+def _named_by(settings: Mapping[str, object], folder: Path) -> list[Path]:
+    """Return the files that the settings name, and the folders, such as one of images."""
+    return list(filter(None, map(Files(folder).existing, named_in(settings.values()))))

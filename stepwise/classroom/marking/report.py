@@ -1,7 +1,8 @@
 """The result of a check: one student's feedback, or a class's summary and gradebook."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,8 @@ MANIFEST = ".stepwise-files"
 class Report(tables.ExcelDocument):
     def __init__(self, marking: Marking, progress: Progress = iter) -> None:
         self._marking, self._assignment, self._progress = marking, marking.assignment, progress
-        self.lang, self.inputs = self._assignment.lang, [*self._assignment.inputs, *marking.paths]
+        self.lang, self.inputs = self._assignment.lang, self._assignment.inputs
+        self._assignment.inputs += marking.paths  # the list grows as works name their problems
         self._decisions: reviews.Decisions = {}
 
     @cached_property
@@ -42,7 +44,6 @@ class Report(tables.ExcelDocument):
         full_marks = self._assignment.full_marks()
         for work in works:
             work.full_marks = full_marks
-        self.inputs = [*self._assignment.inputs, *self._marking.paths]
         return works
 
     @cached_property
@@ -64,11 +65,14 @@ class Report(tables.ExcelDocument):
                 work = work.as_failed(failure_message(error))
                 return Outcome.of(work), write(work, index) if write else {}
 
-        def if_marked(index: int) -> tuple[Outcome, Files] | None:
-            return finished(index) if self._marking.feedback(index).marks else None
+        def if_marked(index: int) -> tuple[tuple[Outcome, Files] | None, Sequence[Path]]:
+            known = len(self.inputs)
+            is_marked = self._marking.feedback(index).marks
+            return finished(index) if is_marked else None, self.inputs[known:]
 
         indices = range(len(self._marking.names))
-        done = list(spread(if_marked, indices, progress))
+        done, newly_read = zip(*spread(if_marked, indices, progress), strict=True)
+        self._assignment.inputs += chain.from_iterable(newly_read)  # by other processes, too
         # What an unmarked work is out of is known only once all the problems have been read.
         for index in (index for index in indices if not done[index]):
             self._marking.feedback(index)
@@ -111,10 +115,11 @@ class Report(tables.ExcelDocument):
 
         Marks that a person has awarded in the folder's review.csv count, and stay in it.
         """
-        folder, protected = output.expanded(path), {file.resolve().name for file in self.inputs}
+        folder = output.expanded(path)
+        input_names = cache(lambda: {file.resolve().name for file in self.inputs})
 
         def guard(file: Path) -> None:
-            if file.name in protected:
+            if file.name in input_names():  # by now, every work has named its problem
                 output.keep_apart(file, self.inputs)
             if not force:
                 output.refuse_to_replace(file)
