@@ -92,7 +92,7 @@ def test_summaries_in_any_place_are_left_out(read, rows):
 def test_doubtful_summaries_are_refused(read, row):
     with pytest.raises(InputError, match=r"looks like.*--skip-rows (\d).*--keep-rows") as refusal:
         read(HEADER, *ROWS, row)
-    number = refusal.value.message.values["cause"].values["row"]
+    number = refusal.value.message.values["row"]
     assert read(HEADER, *ROWS, row, skip_rows=number).data == Matrix.of(MARKS)
     assert read(HEADER, *ROWS, row, keep_rows=number).data.height == 6
 

@@ -14,7 +14,8 @@ from stepwise.reading.files import Files
 from stepwise.reading.problems.laws import check_law
 from stepwise.reading.problems.settings import Numbered, listed, numbers_in, whole_number
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.sources import items_of, read_table
+from stepwise.reading.tables.python_data import items_of
+from stepwise.reading.tables.sources import read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.brackets import parse_value
 from stepwise.syntax.parameters import declared
@@ -180,7 +181,7 @@ class _Reader:
             if is_square:
                 check_square(table)
             numbers = (table.mirrored() if is_symmetric else table).numbers()
-        self.notes += [*table.notes, *table.column_notes()]
+        self.notes += table.all_notes()
         self.has_decimals |= numbers.has_decimals
         return numbers.matrix
 

@@ -9,9 +9,9 @@ from stepwise.core.problem import Problem
 from stepwise.numbers import Matrix
 from stepwise.reading.files import Files
 from stepwise.reading.problems.images import holds_images, new_images
-from stepwise.reading.tables.indexes import index_of
 from stepwise.reading.tables.options import TableOptions
-from stepwise.reading.tables.sources import items_of, read_table
+from stepwise.reading.tables.python_data import index_of, items_of
+from stepwise.reading.tables.sources import read_table
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.tokens import name_key
 
@@ -28,7 +28,7 @@ def with_new_points(
         with read_table(_by_name(value, problem.feature_names), files, options) as table:
             points, names = _points(table, problem.feature_names, features)
         used = _positions(problem.feature_names, table.column_names)
-        notes = placed("new", [*table.notes, *table.column_notes(used)])
+        notes = placed("new", table.all_notes(used))
     if points.shape[1] != features:
         raise InputError(
             "The points have length %(length)s, but the samples have length %(features)s. "

@@ -14,7 +14,7 @@ from stepwise.reading.files import Files, read_text
 from stepwise.reading.printouts import uncoloured
 from stepwise.reading.problems.reader import RIVALS, read_problem
 from stepwise.reading.problems.settings import known_settings
-from stepwise.reading.tables.sources import entries_of
+from stepwise.reading.tables.python_data import entries_of
 from stepwise.saving.output import expanded
 from stepwise.syntax.expressions import too_deep
 from stepwise.syntax.literals import too_many_digits

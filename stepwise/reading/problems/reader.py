@@ -27,8 +27,8 @@ from stepwise.reading.problems.settings import (
 )
 from stepwise.reading.problems.sizes import check_roots, check_size
 from stepwise.reading.tables.grids import SPREADSHEET_ENDINGS
-from stepwise.reading.tables.indexes import check_in_class_order, check_paired, index_of
 from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.python_data import check_in_class_order, check_paired, index_of
 from stepwise.reading.tables.samples import samples_of
 from stepwise.reading.tables.sources import read_table
 from stepwise.rules.cases import at_point
@@ -196,7 +196,7 @@ def _with_data(
                 check_square(matrix)
             check(matrix.height, len(matrix.value_columns))
             numbers = matrix.numbers()
-        notes = (*matrix.notes, *matrix.column_notes())
+        notes = tuple(matrix.all_notes())
         return replace(
             problem, data=numbers[0], written_in_decimals=numbers[1], reading_notes=notes
         )

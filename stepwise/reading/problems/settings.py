@@ -23,7 +23,7 @@ from stepwise.numbers import Real
 from stepwise.reading.cells import is_list, number_of, text_of
 from stepwise.reading.files import Files, read_text
 from stepwise.reading.tables.labels import label_of, split_names
-from stepwise.reading.tables.sources import entries_of
+from stepwise.reading.tables.python_data import entries_of
 from stepwise.syntax.brackets import parse_value
 from stepwise.syntax.literals import Number
 from stepwise.syntax.tokens import name_key

@@ -1,4 +1,4 @@
 """Typed text, files and Python objects as tables, and tables as samples.
 
-file ─ grids, workbooks ─▶ Grid ─ layout ─▶ Layout ─ sources ─▶ Table ─ samples ─▶ Samples
+file ─ sources ─▶ Grid ─ layout ─▶ Layout ─ table ─▶ Table ─ samples ─▶ Samples
 """

@@ -70,6 +70,16 @@ class Grid(NamedTuple):
     nominal: tuple[int, ...] = ()  # the columns that it declares to hold no measurements
     notes: tuple[Message, ...] = ()
 
+    def without_margin(self) -> "Grid":
+        """Return the grid without the columns that are empty in all rows but titles."""
+        wide = [row for row in self.rows if len(row.cells) - row.cells.count("") > 1] or self.rows
+        width = max(len(row.cells) for row in wide)
+        empty = {at for at in range(width) if not any(row.cell(at) for row in wide)}
+        cut = ([c for at, c in enumerate(row.cells) if c or at not in empty] for row in self.rows)
+        return (
+            self._replace(rows=[*map(Row, (r.number for r in self.rows), cut)]) if empty else self
+        )
+
 
 def _regularity(rows: list[Row]) -> tuple[int, bool, int]:
     """Return how many rows with digits share a width, if any header has it, and the decimals."""

@@ -1,9 +1,10 @@
 """Finds the row that names the columns of a table of numbers."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
-from stepwise.core.errors import Message
+from stepwise.core.errors import InputError
 from stepwise.reading.cells import is_name, is_number, is_word
 from stepwise.reading.tables.grids import Row
 from stepwise.reading.tables.options import TableOptions
@@ -44,6 +45,13 @@ def find_header(rows: list[Row], shape: Shape, options: TableOptions) -> Row | N
     # R prints no name over the row names.
     short = [r for r in opening[-2:] if len(r.cells) == shape.width - 1 and is_name(r.cells[-1])]
     return next(iter(short + live * bool(options.header)), None)
+
+
+def columns_named(wanted: str, names: Sequence[str], count: int) -> set[int]:
+    """Return the positions of the columns with this name, in any letter case, or this number."""
+    exact = {at for at, name in enumerate(names) if name == wanted}
+    alike = {at for at, name in enumerate(names) if name_key(name) == name_key(wanted)}
+    return (exact or alike) | {at for at in range(count) if str(at + 1) == wanted}
 
 
 def has_known_heading(row: Row, options: TableOptions) -> bool:
@@ -102,11 +110,9 @@ def _is_numbered(row: Row, below: list[Row], shape: Shape, options: TableOptions
     if options.header or count < len(shape.numeric) or (by_rows and chance <= _HEADER_CHANCE):
         return True
     if chance <= _DOUBTFUL_CHANCE:
-        raise options.undecided(
-            Message(
-                'Row %(row)s, "%(text)s", may be the header or a sample. '
-                "The header: --header; a sample: --no-header.",
-                **row.cited,
-            )
+        raise InputError(
+            'Row %(row)s, "%(text)s", may be the header or a sample. '
+            "The header: --header; a sample: --no-header.",
+            **row.cited,
         )
     return False

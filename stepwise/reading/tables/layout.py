@@ -11,11 +11,15 @@ from stepwise.core.places import listing
 from stepwise.core.steps import for_each
 from stepwise.reading.cells import is_missing, is_name, is_number, text_of
 from stepwise.reading.tables.grids import Grid, Row
-from stepwise.reading.tables.headers import count_names, find_header, has_known_heading
+from stepwise.reading.tables.headers import (
+    columns_named,
+    count_names,
+    find_header,
+    has_known_heading,
+)
 from stepwise.reading.tables.options import TableOptions
 from stepwise.reading.tables.shapes import PERIOD, SURVEYED_ROWS, Shape, counts_from, meaning
 from stepwise.reading.tables.summaries import Suspect, find_summaries, statistic_named
-from stepwise.syntax.tokens import name_key
 
 _LONG_COUNT = 10  # without a heading, so many rows that count up may be an index
 
@@ -76,16 +80,17 @@ class Layout:
         self.entries = [row.fitted(shape.width) for row in self.entries]
         if 0 < len(self.headings) < shape.width:
             self._head_row_names()
-        label, has_samples = self._label_column(), options.shape == "samples"
-        by_columns = options.samples == "columns" or bool(options.label_column and label is None)
+        wanted, has_samples = options.label_column, options.shape == "samples"
+        label = min(
+            columns_named(wanted, self.headings, shape.width) if wanted else (), default=None
+        )
+        by_columns = options.samples == "columns" or bool(wanted and label is None)
         self.shape = shape._replace(numeric=sorted({*shape.numeric} - {label, *grid.nominal}))
         for row in self._assign_summary_rows(label, by_columns) if has_samples else ():
-            raise options.undecided(
-                Message(
-                    'Row %(row)s, "%(text)s", looks like a summary but may be a sample. '
-                    "A summary: --skip-rows %(row)s; a sample: --keep-rows %(row)s.",
-                    **row.cited,
-                )
+            raise InputError(
+                'Row %(row)s, "%(text)s", looks like a summary but may be a sample. '
+                "A summary: --skip-rows %(row)s; a sample: --keep-rows %(row)s.",
+                **row.cited,
             )
         is_leading = True
         for column in range(shape.width):
@@ -172,12 +177,6 @@ class Layout:
             )
         self.headings = ("", *self.headings)
 
-    def _label_column(self) -> int | None:
-        names = (*self.headings, *map(str, range(1, self.shape.width + 1)))
-        key = name_key(self.options.label_column or "")
-        found = (at for at, name in enumerate(names) if key and name_key(name) == key)
-        return next((at % self.shape.width for at in found), None)
-
     def _assign_summary_rows(self, label: int | None, are_features: bool) -> list[Row]:
         """Return the rows that may be summaries as well as entries."""
         rows, shape, suspects = self.entries, self.shape, {}
@@ -244,12 +243,10 @@ class Layout:
         rest = ",".join(str(at + 1) for at in self.shape.numeric if at > column)
         is_open = not self.options.columns and self.options.samples != "columns" and "," in rest
         if is_leading and is_open and (are_codes if word else counts_from(1, cells)):
-            raise self.options.undecided(
-                Message(
-                    "Column %(column)s may number the rows or be a feature. It numbers them: "
-                    "--columns %(rest)s; a feature: --columns %(column)s,%(rest)s.",
-                    column=column + 1,
-                    rest=rest,
-                )
+            raise InputError(
+                "Column %(column)s may number the rows or be a feature. It numbers them: "
+                "--columns %(rest)s; a feature: --columns %(column)s,%(rest)s.",
+                column=column + 1,
+                rest=rest,
             )
         return Role.VALUES

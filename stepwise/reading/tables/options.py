@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from stepwise.core.errors import InputError, Message
+from stepwise.core.errors import InputError
 
 Orientation = Literal["rows", "columns"]
 
@@ -32,11 +32,3 @@ class TableOptions(NamedTuple):
         for name in names:
             if self.is_main and getattr(self, name) != self._field_defaults[name]:
                 raise InputError("%(name)s does not apply to such data. Take it out.", name=name)
-
-    def undecided(self, readings: Message) -> InputError:
-        """Return the refusal of a table with two readings, which name the options to pick them."""
-        if self.is_main:
-            return InputError("%(cause)s", cause=readings)
-        return InputError(
-            "%(cause)s Those options are for the data, so edit this table instead.", cause=readings
-        )

@@ -1,12 +1,15 @@
 """A table as samples: which way they run, which features they have, and their labels."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from stepwise.core.errors import InputError, Message
-from stepwise.core.places import excerpt, listing, located
+from stepwise.core.places import excerpt, listing
 from stepwise.numbers import Matrix
 from stepwise.reading.cells import is_name, text_of
+from stepwise.reading.tables.headers import columns_named
 from stepwise.reading.tables.labels import label_of, spelled_alike, with_bars
 from stepwise.reading.tables.layout import Role
 from stepwise.reading.tables.options import Orientation, TableOptions
@@ -31,47 +34,49 @@ def samples_of(
     table: Table, options: TableOptions, check_size: Callable[[int, int], None]
 ) -> Samples:
     orientation = _orientation(table, options)
-    by_rows = orientation == "rows"
-    # A line is a column or a row of the table, whichever holds one feature.
-    names = table.column_names if by_rows else table.row_names
-    count = table.width if by_rows else table.height
-    rows, columns = list(range(table.height)), table.value_columns
-    members, lines = (rows, columns) if by_rows else (columns, rows)
+    by_rows, labels, label_line = orientation == "rows", options.labels, None
+    table = table._replace(can_skip_rows=by_rows and bool(table.row_numbers))
 
-    labels, label_line = options.labels, None
+    def oriented(first: Sequence[int], second: Sequence[int]) -> tuple[Sequence[int], ...]:
+        return (first, second) if by_rows else (second, first)
+
+    # A line is a column or a row of the table, whichever holds one feature.
+    names, count = (table.column_names, table.width) if by_rows else (table.row_names, table.height)
+    members, lines = oriented(range(table.height), table.value_columns)
+
     if options.label_column is not None:
         label_line = find_column(options.label_column, names, count)
-        places = ((at, label_line) if by_rows else (label_line, at) for at in members)
-        labels = tuple(_label_at(table, *place) for place in places)
+        labels = tuple(chain(*table.read(label_of, *oriented(members, [label_line]))))
     if options.columns is None:
         _refuse_unheaded_words(table, label_line if by_rows else None)
         features = [line for line in lines if line != label_line]
         if options.labels and by_rows and names:
             _refuse_labels_as_feature(table, features, options.labels)
     else:
-        features = _chosen(options.columns, names, count, label_line)
+        features = [find_column(name, names, count) for name in options.columns]
+        uses = Counter([label_line, *features])
+        if twice := [n for n, at in zip(options.columns, features, strict=True) if uses[at] > 1]:
+            raise InputError(
+                'The column "%(name)s" is used twice. Name each column once.',
+                name=excerpt(twice[-1]),
+            )
     if not features or not members:
         raise InputError("No feature is left. Add a column of numbers.")
     check_size(len(members), len(features))
-    numbers = (
-        table.numbers(members, features, is_data=True)
-        if by_rows
-        else table.numbers(features, members)
-    )
-    notes = [*table.notes, *table.column_notes([*features, label_line] if by_rows else ())]
-    if labels is not None:
-        labels, spelling_notes = spelled_alike(labels)
-        notes += spelling_notes
-    labels = with_bars(labels, table.row_bars or table.column_bars, len(members), table.class_names)
-    headings = tuple(table.column_names[at] for at in columns if table.column_names)
+    matrix, has_decimals = table.numbers(*oriented(members, features))
+    labels, respellings = spelled_alike(labels) if labels else (labels, [])
+    chosen = tuple(names[line] for line in features if names)
+    # pandas numbers columns from 0 and R prints [,1]: neither is a name.
+    are_named = all(chosen) and chosen[:1] not in [("0",), ("[,1]",), ("[1,]",)]
+    headings = tuple(table.column_names[at] for at in table.value_columns if table.column_names)
     return Samples(
-        numbers.matrix if by_rows else numbers.matrix.T,
+        matrix if by_rows else matrix.T,
         orientation,
-        labels,
-        feature_names=_feature_names(names, features),
+        with_bars(labels, table.row_bars or table.column_bars, len(members), table.class_names),
+        feature_names=chosen if are_named else (),
         sample_names=table.row_names if by_rows else headings,
-        written_in_decimals=numbers.has_decimals,
-        reading_notes=tuple(notes),
+        written_in_decimals=has_decimals,
+        reading_notes=(*table.all_notes([*features, label_line] if by_rows else ()), *respellings),
     )
 
 
@@ -121,9 +126,7 @@ def _orientation(table: Table, options: TableOptions) -> Orientation:
 
 def find_column(wanted: str, names: Sequence[str], count: int) -> int:
     """Return the position of the one column with this name or this number."""
-    found = {at for at, name in enumerate(names) if name == wanted}
-    found = found or {at for at, name in enumerate(names) if name_key(name) == name_key(wanted)}
-    found |= {at for at in range(count) if str(at + 1) == wanted}
+    found = columns_named(wanted, names, count)
     if len(found) > 1:
         raise InputError(
             'Several columns have the name or number "%(name)s": %(numbers)s. Give a number that '
@@ -140,35 +143,6 @@ def find_column(wanted: str, names: Sequence[str], count: int) -> int:
             names=listing(filter(None, names or map(str, range(1, count + 1)))),
         )
     return found.pop()
-
-
-def _chosen(
-    wanted: Sequence[str], names: Sequence[str], count: int, label_line: int | None
-) -> list[int]:
-    chosen: dict[int, str] = {}
-    for name in wanted:
-        line = find_column(name, names, count)
-        if line in chosen or line == label_line:
-            raise InputError(
-                'The column "%(name)s" is used twice. Name each column once.', name=excerpt(name)
-            )
-        chosen[line] = name
-    return list(chosen)
-
-
-def _feature_names(names: Sequence[str], features: list[int]) -> tuple[str, ...]:
-    chosen = tuple(names[line] for line in features) if names else ()
-    # pandas numbers columns from 0 and R prints [,1]: neither is a name.
-    unnamed = not all(chosen) or chosen[:1] in [("0",), ("[,1]",), ("[1,]",)]
-    return () if unnamed else chosen
-
-
-def _label_at(table: Table, row: int, column: int) -> str:
-    try:
-        return label_of(table.rows[row][column])
-    except InputError:
-        with located(table.place(row, column)):
-            raise
 
 
 def _refuse_unheaded_words(table: Table, label_column: int | None) -> None:

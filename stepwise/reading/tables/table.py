@@ -1,15 +1,20 @@
 """The form that all data takes once it is read, whichever way its samples run."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from stepwise.core.errors import InputError, Message
-from stepwise.core.places import excerpt, located
+from stepwise.core.places import excerpt
 from stepwise.numbers import Matrix, Real
 from stepwise.reading.cells import is_missing, number_of, text_of
+from stepwise.reading.tables.grids import Grid
 from stepwise.reading.tables.layout import Layout, Role
+from stepwise.reading.tables.options import TableOptions
+from stepwise.reading.tables.separators import with_decimal_points
+
+T = TypeVar("T")
 
 _BULK_CELLS = 100_000  # from here on, an array of whole numbers repays the import of NumPy
 
@@ -37,9 +42,21 @@ class Table(NamedTuple):
     row_numbers: Sequence[int] = ()  # in the file
     class_names: tuple[str, ...] = ()  # of the parts between the bars
     notes: tuple[Message, ...] = ()
+    can_skip_rows: bool = False  # whether the user's options can take a faulty row out
 
     @classmethod
-    def of(cls, layout: Layout) -> "Table":
+    def of(cls, grid: Grid, options: TableOptions) -> "Table":
+        if not grid.headings and grid.rows:
+            grid = with_decimal_points(grid.without_margin(), options.decimal)
+        try:
+            layout = Layout.of_data(grid, options)
+        except InputError as error:
+            if not options.is_main and "--" in error.message.text:
+                error.message = Message(
+                    "%(cause)s Those options are for the data, so edit this table instead.",
+                    cause=error.message,
+                )
+            raise
         rows, roles = layout.entries, layout.column_roles
         named = (at for at in range(len(roles)) if roles[at] is Role.NAMES)
         column = next((at for at in named if not text_of(rows[0].cells[at]).isdigit()), None)
@@ -67,17 +84,18 @@ class Table(NamedTuple):
         roles = self.column_roles or [Role.VALUES] * self.width
         return [at for at, role in enumerate(roles) if role is Role.VALUES]
 
-    def column_notes(self, used: Sequence[int | None] = ()) -> Iterator[Message]:
-        """Yield a sentence for each column that holds no values and has no other use."""
+    def all_notes(self, used: Sequence[int | None] = ()) -> Iterator[Message]:
+        """Yield the notes, and a sentence for each column that has no values and is not `used`."""
+        yield from self.notes
         for at, role in enumerate(self.column_roles):
-            name = excerpt(self.column_names[at]) if self.column_names else ""
-            column = f'"{name}"' if name else at + 1
+            name = f'"{excerpt(self.heading(at))}"' if self.heading(at) else at + 1
             if role is Role.SUMMARY and at not in used:
-                yield Message("Column %(name)s sums the others up, and is left out.", name=column)
+                yield Message("Column %(name)s sums the others up, and is left out.", name=name)
             elif role is not Role.VALUES and at not in used:
-                yield Message(
-                    "Column %(name)s holds no measurements, and is left out.", name=column
-                )
+                yield Message("Column %(name)s holds no measurements, and is left out.", name=name)
+
+    def heading(self, column: int) -> str:
+        return self.column_names[column] if self.column_names else ""
 
     def mirrored(self) -> "Table":
         """Return the square table with each empty cell filled from across the diagonal."""
@@ -87,67 +105,51 @@ class Table(NamedTuple):
                 rows[i][columns[j]] = rows[j][columns[i]]
         return self._replace(rows=rows)
 
-    def place(self, row: int, column: int) -> Message:
-        number = self.row_numbers[row] if self.row_numbers else row + 1
-        name = self.column_names[column] if self.column_names else ""
-        if not name:
-            return Message("Row %(row)s, column %(column)s", row=number, column=column + 1)
-        return Message(
-            'Row %(row)s, column %(column)s ("%(name)s")',
-            row=number,
-            column=column + 1,
-            name=excerpt(name),
-        )
+    def read(
+        self, reader: Callable[[Any], T], rows: Sequence[int], columns: Sequence[int]
+    ) -> Iterator[list[T]]:
+        """Yield what `reader` makes of the cells, row by row. A refusal names the cell's place."""
+        remembered = lru_cache(maxsize=1 << 16, typed=True)(reader)  # real data repeats its values
+        for row in rows:
+            try:
+                yield list(map(remembered, map(self.rows[row].__getitem__, columns)))
+            except (InputError, TypeError):  # a cell is faulty, or has no hash
+                yield [self._read_one(reader, row, column) for column in columns]
 
-    def numbers(
-        self,
-        rows: Sequence[int] | None = None,
-        columns: Sequence[int] | None = None,
-        *,
-        is_data: bool = False,
-    ) -> Numbers:
+    def _read_one(self, reader: Callable[[Any], T], row: int, column: int) -> T:
+        try:
+            return reader(self.rows[row][column])
+        except InputError as error:
+            number = self.row_numbers[row] if self.row_numbers else row + 1
+            place = Message("Row %(row)s, column %(column)s", row=number, column=column + 1)
+            if name := excerpt(self.heading(column)):
+                place = Message('%(place)s ("%(name)s")', place=place, name=name)
+            if self.can_skip_rows:
+                error.message = Message(
+                    "%(cause)s To leave the row out: --skip-rows %(row)s; a column: --columns.",
+                    cause=error.message,
+                    row=number,
+                )
+            raise error.at(place) from None
+
+    def numbers(self, rows: Sequence[int] = (), columns: Sequence[int] = ()) -> Numbers:
         """Return the cells in these rows and columns; by default, all the values."""
-        rows = range(self.height) if rows is None else rows
-        columns = self.value_columns if columns is None else columns
-        cells: Any = self.rows
-        if is_whole_array(cells):
+        rows, columns = rows or range(self.height), columns or self.value_columns
+        if is_whole_array(cells := cast(Any, self.rows)):
             return Numbers(Matrix.of_array(cells[list(rows)][:, list(columns)]), False)
-        has_decimals, is_whole = False, True
+        others: set[bool] = set()  # whether the numbers that are no machine integers have decimals
 
         def value(cell: object) -> Real | int:
-            nonlocal has_decimals, is_whole
             number = number_of(cell)
             whole = number.integer if number.form == "integer" else None
             if whole is not None and abs(whole) < 2**63:
                 return whole
-            is_whole = False
-            has_decimals = has_decimals or (number.has_decimals and number.integer is None)
+            others.add(number.has_decimals and number.integer is None)
             return number.value
 
-        remembered = lru_cache(maxsize=1 << 16, typed=True)(value)  # real data repeats its values
-
-        def placed(row: int, column: int) -> Real | int:
-            try:
-                return value(cells[row][column])
-            except InputError as error:
-                if is_data and self.row_numbers:
-                    error.message = Message(
-                        "%(cause)s To leave the row out: --skip-rows %(row)s; a column: --columns.",
-                        cause=error.message,
-                        row=self.row_numbers[row],
-                    )
-                with located(self.place(row, column)):
-                    raise
-
-        def values(row: int) -> list[Real | int]:
-            try:
-                return list(map(remembered, map(cells[row].__getitem__, columns)))
-            except (InputError, TypeError):  # a cell is faulty, or has no hash
-                return [placed(row, column) for column in columns]
-
-        found = list(map(values, rows))
-        if is_whole and len(rows) * len(columns) >= _BULK_CELLS:
+        found = list(self.read(value, rows, columns))
+        if not others and len(rows) * len(columns) >= _BULK_CELLS:
             import numpy
 
             return Numbers(Matrix.of_array(numpy.array(found, numpy.int64)), False)
-        return Numbers(Matrix.of(found), has_decimals)
+        return Numbers(Matrix.of(found), any(others))

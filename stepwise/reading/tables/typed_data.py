@@ -1,15 +1,26 @@
-"""Points as textbooks print them: each with a name, or gathered in a set for each class."""
+"""Matrices and points as textbooks print them: bare, named, or in a set for each class."""
 
 import re
 from collections.abc import Sequence
 from itertools import accumulate
 from unicodedata import normalize
 
+from stepwise.reading.tables.layout import no_data
 from stepwise.reading.tables.table import Table
 from stepwise.syntax.arrays import Array, Value
 
 
-def table_of_points(value: Array) -> Table | None:
+def table_of_typed(value: object) -> Table:
+    if not isinstance(value, Array):
+        return Table([[value]])
+    if points := _of_points(value):
+        return points
+    if all(isinstance(entry, str) for row in value.rows() for entry in row.items):
+        raise no_data()
+    return _table(value, by_rows=value.lists_points or value.is_point)
+
+
+def _of_points(value: Array) -> Table | None:
     if not value.items or value.lists_points or value.is_vector:
         return None
     points = _points(value.items)
@@ -22,8 +33,7 @@ def table_of_points(value: Array) -> Table | None:
         return _of_classes(points, starts[1:] or value.bars, [value.names[at] for at in starts])
     # x = (…), y = (…) are features, and so may be x1 and x2 if they are long.
     is_tall = len(points) + (points[0] is not value.items[0]) > len(points[0].items)
-    by_rows = is_tall and _are_numbered(value.names)
-    return _table(points, value.bars)._replace(by_rows=by_rows)
+    return _table(Array(tuple(points), value.bars), is_tall and _are_numbered(value.names))
 
 
 def _of_sets(value: Array) -> Table | None:
@@ -52,14 +62,12 @@ def _points(items: Sequence[Value]) -> list[Array]:
 
 def _of_classes(points: list[Array], bars: Sequence[int], names: Sequence[str]) -> Table:
     has_own_names = len(names) > 1 and all(names) and not _are_numbered(names)
-    class_names = tuple(names) if has_own_names else ()
-    return _table(points, bars)._replace(by_rows=True, class_names=class_names)
+    return _table(Array(tuple(points), tuple(bars)), True, tuple(names) if has_own_names else ())
 
 
-def _table(points: list[Array], bars: Sequence[int]) -> Table:
-    matrix = Array(tuple(points))
-    rows = [row.items for row in matrix.rows()]
-    return Table(rows, row_bars=tuple(bars), column_bars=matrix.column_bars())
+def _table(matrix: Array, by_rows: bool, class_names: tuple[str, ...] = ()) -> Table:
+    table = Table([row.items for row in matrix.rows()], by_rows=by_rows, class_names=class_names)
+    return table._replace(row_bars=matrix.row_bars(), column_bars=matrix.column_bars())
 
 
 def _are_numbered(names: Sequence[str]) -> bool:
