@@ -14,11 +14,10 @@ from stepwise.checking.direction_scores import (
     without_later_directions,
 )
 from stepwise.checking.examination import Examination
-from stepwise.checking.identifying.boundaries import note_false_quadrics
 from stepwise.checking.identifying.identifier import Identifier
 from stepwise.checking.identifying.rounds import Layers
 from stepwise.checking.identifying.script import Script
-from stepwise.checking.identifying.slots import Layer
+from stepwise.checking.identifying.slots import Conventions, Layer
 from stepwise.checking.identifying.unread import unread
 from stepwise.checking.merit import with_merit
 from stepwise.checking.replay.alternatives import Alternative, Checks, applicable
@@ -94,6 +93,13 @@ class Checker:
         layers = [Layer(self._replayer.right, with_working=True)]
         if self._has_free_direction and "within_inverse" in self.keys:
             layers.append(Layer(self._along_direction._replayer.right, with_working=False))
+        replayer = self._replayer
+        routes = [x for x in self._valid_routes if x.cause.key in replayer.by_hand]
+        if routes := [each for each in routes if RESULTS[each.cause.key].sizes == "cp"]:
+            runs = (
+                (each.cause.key, replayer.run(each.departures, each.cause.key)) for each in routes
+            )
+            layers.append(Conventions(replayer.right, runs))
         return layers
 
     @property
@@ -104,7 +110,6 @@ class Checker:
         """Return a finding for each result, each chain of working and each unread answer."""
         chains = checked_chains(work.statements, self._usual_meanings)
         script, layer = Script(work, chains, self._scope, self._replayer), self._layers[0]
-        note_false_quadrics(script, self._checks.quadrics)
         identifier = Identifier(script, Layers(self._layers, self._mistaken_layers))
         examined = identifier.findings(self._examine_at_either_scale)
         blamed = Blame(script, identifier, layer).findings(examined)
@@ -133,10 +138,10 @@ class Checker:
         return frozenset().union(*(self._replayer.leading_to(each, stops) for each in known))
 
     def _examine_at_either_scale(
-        self, claims: Sequence[Claim]
+        self, claims: Sequence[Claim], miscopy: Scenario
     ) -> tuple[list[Finding], Callable[[], list[Run]]]:
         claims = list(map(self._at_its_word, claims))
-        findings, examination = self._examine(claims)
+        findings, examination = self._examine(claims, miscopy)
         # Without an inverse, the solution's w is the unit eigenvector.
         is_solved = "direction" in self.keys and "within_inverse" in self.keys
         has_direction = is_solved or any(claim.key == "direction" for claim in claims)
@@ -149,11 +154,13 @@ class Checker:
         replayers = [checker._replayer for checker in checkers]
         return [r.run(each, list(r.order)[-1]) for each in scenarios for r in replayers]
 
-    def _examine(self, claims: Iterable[Claim]) -> tuple[list[Finding], Examination]:
+    def _examine(
+        self, claims: Iterable[Claim], miscopy: Scenario = ()
+    ) -> tuple[list[Finding], Examination]:
         order = self._replayer.order
         claims = sorted(claims, key=lambda claim: (order[claim.key], claim.number or 0, claim.line))
         examination = Examination(
-            self._replayer, self._sensitivity, claims, self._mistakes, self._valid_routes
+            self._replayer, self._sensitivity, claims, self._mistakes, self._valid_routes, miscopy
         )
         return list(map(examination.judge, claims)), examination
 

@@ -29,9 +29,10 @@ class Match(NamedTuple):
 
 
 class Hypotheses:
-    def __init__(self, replayer: Replayer) -> None:
+    def __init__(self, replayer: Replayer, miscopy: Scenario = ()) -> None:
+        """`miscopy` is the problem as the work has it, if that is not as it was set."""
         self.sound: list[Scenario] = [()]  # with no error in them
-        self.flawed: list[Scenario] = []  # with the work's errors, the most faithful first
+        self.flawed = [miscopy] if miscopy else []  # with its errors, the most faithful first
         self.rounding: Scenario = ()  # the rounded values, just as they were written
         self.lines: list[tuple[str, Fit]] = []  # every line so far, to take it as written
         self.faulted: set[str] = set()  # the steps with a line that is wrong
@@ -100,6 +101,18 @@ class Hypotheses:
             holds = found.holds and not run.gaps
             if holds and all(fit(earlier, plain).holds for earlier in self._accepted):
                 yield Match(scenario, run, found, cause, run is not plain)
+
+    def take_nearest(self, claim: Claim, own: Fit, routes: Iterable[Alternative]) -> Fit:
+        """Go on by the route that leaves a claim the fewest wrong entries, and return its fit."""
+        base = self.likeliest
+        for scenario in (base + each.departures for each in routes if each.cause.key == claim.key):
+            run = self._replayer.run(scenario, claim.key)
+            found = fit_if_defined(claim, run)
+            is_nearer = found.items and found.wrong_count < own.wrong_count
+            if is_nearer and all(fit(earlier, run).holds for earlier in self._accepted):
+                own = found
+                self._prefer([scenario])
+        return own
 
     def _rounding_may_reach(self, found: Fit) -> bool:
         """Return whether rounding may close the gap: it is small, or a raw vector was rescaled."""

@@ -116,7 +116,7 @@ def _is_generic(part: Region, whole: Region) -> bool:
 
 def _statement_at(point: Point, statement: Statement) -> Statement:
     def placed(node: Node) -> Node:
-        if node.kind == "parameter":
+        if node.kind == "parameter" and not node.parts:
             return node._replace(subscript=repr(point[node.text]))
         return node._replace(parts=tuple(map(placed, node.parts)))
 

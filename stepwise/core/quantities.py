@@ -49,8 +49,13 @@ class Quantity(NamedTuple):
     cues: str = ""  # parts of words that are no name, but hint at it where they stand near a value
     freedom: Freedom = Freedom.NONE
     factors: tuple[int, ...] = ()  # other multiples of it that books use
-    is_equation: bool = False  # each vector holds the coefficients of a quadric in the features
+    is_quadric: bool = False  # each vector holds the coefficients of a quadric in the features
     law: str = ""  # what a given value must satisfy; see `reading.problems.laws`
     marks: int = 0  # in a generated question, which leaves out a quantity that has none
     is_minor: bool = False  # a step on the way, which an exercise asks for only when told to
     is_on_request: bool = False  # told and marked only where it is asked for
+
+    @property
+    def is_equation(self) -> bool:
+        """Whether each vector is a quadric that is set to zero, so that any multiple will do."""
+        return self.is_quadric and Freedom.LENGTH in self.freedom

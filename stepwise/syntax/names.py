@@ -40,7 +40,11 @@ _REWRITES = [
         (r"\\(?:top|intercal)", "T"),
         (r"\^?\{?\\prime", "'"),
         (r"(?i)\\cdot|\\times|\\ast|\bthe\b|[\s_{}$`\\@]|\*(?!\d)", ""),
-        (r"(?<=[a-zA-Z])-(?=[a-zA-Z])|\^$", ""),
+        (r"(?<=[a-z])-(?=[a-zA-Z])|(?<=[A-Z])-(?=[a-z])|\^$", ""),
+        (r"^inv\((\w+)\)$", r"\1^-1"),
+        (r"^([UV])[tTh]$", r"\1^T"),
+        (r"^‖[A-Z]-[A-Z]\w*‖F?$", "‖A-Ak‖"),
+        (r"^(?:[Pp]|Pr)\((?![xX(])(?:[^|\d]+(\d+)\|.*|(\w+)\|[xX].*)\)$", r"posterior\1\2"),
         (r"\^\((-1|\d+)\)", lambda match: "^-1" if match[1] == "-1" else match[1]),
         (r"\^-1([wW])", r"\1^-1"),
         (r"^\((\w+)\)(?=\^|\d)", r"\1"),
@@ -59,7 +63,7 @@ _ORDINAL = re.compile(
     rf"(?i)(.*?)(?:of)?(?:第|(?=[a-z]|\d+[a-z]))({'|'.join(_ORDINALS)}|\d+)(?:st|nd|rd|th|个)?"
     r"(?:class|类的?)?(.*)"
 )
-_OF_CLASS = r"(?i)(.*?)(?:of)?\(?(?:class|类别?){label}\)?的?(.*)"
+_OF_CLASS = r"(?i)(.*?)(?:of)?\(?(?:class|group|类别?){label}\)?的?(.*)"
 
 
 class Scope(NamedTuple):
@@ -85,7 +89,7 @@ class Scope(NamedTuple):
             for name, symbol in Notation(problem).renamed().items()
         )
         members = tuple(map(tuple, problem.members.values()))
-        has_one_feature = problem.data is not None and problem.data.width == 1
+        has_one_feature = problem.feature_count == 1
         classes, method, order = problem.classes, problem.method, problem.order
         return cls(frozenset(keys), classes, method, renamed, members, has_one_feature, order)
 
@@ -252,6 +256,8 @@ def _numbered(text: str, scope: Scope, fold: bool) -> list[Meaning]:
         if shape in ("matrix", "samples"):
             if len(place) == 2 and all(place):
                 found.append((Target(key, entry=(place[0] - 1, place[1] - 1)),))
+            elif shape == "samples" and stem.endswith("hat") and len(place) == 1:
+                found.append((Target(key, place[0]),))
         elif shape not in ("number", "polynomial"):
             found.append(tuple(Target(key, number) for number in numbers))
     entries = [meaning for meaning in found if meaning[0].entry]
@@ -325,6 +331,8 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
         fitting = [key for key in own if bool(RESULTS[key].class_names) == (role == "class")]
         if fitting or role != "whole":
             return fitting
+    if fold and stem == "sigma" and scope.has_one_feature:
+        return []  # a deviation, which is no Σ
     table = _table(role, fold, scope.method, "gram" in scope.keys)
     keys = [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
     if stem == "sigma" and "singular_values" in keys and not fold:

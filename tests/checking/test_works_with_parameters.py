@@ -60,3 +60,11 @@ def test_feedback_has_the_formula_of_the_case_and_no_trial_number():
 def test_a_marking_key_gives_every_case():
     text = stepwise.marking_key(ANY).render()
     assert all(each in text for each in ("-1 < ρ < 0", "ρ = 0", "λ₁ = 1 - ρ", "λ₁ = 1 + ρ"))
+
+
+@pytest.mark.parametrize(("vector", "first_error"), [("(a + R, b)", None), ("(a - R, b)", 3)])
+def test_a_letter_may_abbreviate_a_root(vector, first_error):
+    problem = {"method": "eigen", "data": "[a b; b -a]", "assume": ["a > 0", "b > 0"]}
+    work = marked(problem, f"Let R = sqrt(a^2 + b^2).\nλ1 = R, λ2 = -R\nv1 = {vector}")
+    assert work.first_error == first_error
+    assert [each.verdict for each in work.findings if each.line == 2] == ["correct"] * 2

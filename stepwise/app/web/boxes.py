@@ -80,7 +80,7 @@ def is_incomplete(exercise: Exercise, key: str, findings: Sequence[Finding]) -> 
 
 
 def _is_equation(key: str) -> bool:
-    return RESULTS[key].is_equation or RESULTS[key].shape == "polynomial"
+    return RESULTS[key].is_quadric or RESULTS[key].shape == "polynomial"
 
 
 def _named(key: str, text: str, scope: Scope) -> str:

@@ -119,8 +119,9 @@ def _example(problem: Problem, key: str) -> str:
         return ", ".join(
             islice(cycle(problem.classes), min(problem.new.height, 3) if problem.new else 1)
         )
-    if RESULTS[key].is_equation:
-        return "x1^2 + 2x2 = 3" if problem.feature_count > 1 else "x^2 + 2x = 3"
+    if RESULTS[key].is_quadric:
+        form = "x1^2 + 2x2" if problem.feature_count > 1 else "x^2 + 2x"
+        return f"{form} = 3" if RESULTS[key].is_equation else f"g1 = {form}; g2 = 3 - {form}"
     return _EXAMPLES[RESULTS[key].shape]
 
 

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.comparing.matching import with_other_sign
 from stepwise.checking.comparing.mixtures import is_completion, looseness, mixed_axis
 from stepwise.checking.comparing.tolerance import DIRECTIONS
 from stepwise.checking.replay.run import Run
+from stepwise.core.registry import is_basis
 
 NEARLY_ONE = 0.99
 
@@ -26,6 +28,9 @@ class Choices:
         self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
         scores = (right.node(key).uses for key in ("projection", "new_projection"))
         self._direction_is_axis = any("direction" in uses for uses in scores)
+        # The singular vectors of one side are chosen, and fix those of the other.
+        self._sides = [key for key in right.worked if is_basis(key) and key not in VECTORS]
+        self._partners: defaultdict[int, list[Axis]] = defaultdict(list)
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
         self._completions: defaultdict[str, dict[int, Axis]] = defaultdict(dict)
@@ -41,8 +46,26 @@ class Choices:
             chosen[index] = axis
         return None
 
+    def is_paired(self, key: str, number: int) -> bool:
+        """Return whether a singular vector's partner has been written."""
+        return key in self._sides[1:] and bool(self._partners[number])
+
+    def oriented(self, key: str, fit: Fit, run: Run) -> Fit:
+        """Return a wrong singular vector against the sign that its partner calls for."""
+
+        def turned(item: ItemFit) -> ItemFit:
+            if not self.is_paired(key, item.number) or item.mixture:
+                return item
+            own = Axis(mixed_axis(run, key, {item.number: float(item.factor)}))
+            is_opposite = _cosine(own, self._partners[item.number][-1]) < -NEARLY_ONE
+            return with_other_sign(item) if is_opposite else item
+
+        return Fit(map(turned, fit.items)) if fit.items and key in self._sides[1:] else fit
+
     def record(self, key: str, fit: Fit, run: Run) -> None:
         for _, index, axis in self._axes(key, fit, run):
+            if self._sides[1:] and key == self._sides[0] and not is_completion(key, run, index):
+                self._partners[index].append(axis)
             chosen = self._chosen(key, run, index)
             is_sharper = index not in chosen or axis.looseness <= chosen[index].looseness
             if is_sharper or not axis.mixed_from:
@@ -62,7 +85,11 @@ class Choices:
     def _conflict(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:
-        if index in chosen and key not in DIRECTIONS:
+        if self.is_paired(key, index):
+            if any(_is_same(axis, partner) for partner in self._partners[index]):
+                return None
+            return "" if item.mixture or self._partners[index][0].mixed_from else "sign-slip"
+        if index in chosen and key not in DIRECTIONS and not (is_basis(key) and self._sides[1:]):
             earlier = chosen[index]
             if item.mixture is None:
                 return "sign-slip" if _cosine(axis, earlier) < -NEARLY_ONE else None
@@ -104,6 +131,12 @@ class Choices:
 
 def _cosine(first: Axis, second: Axis) -> float:
     return float(sum(map(mul, first.direction, second.direction)))
+
+
+def _is_same(first: Axis, second: Axis) -> bool:
+    if not first.mixed_from and not second.mixed_from:
+        return _cosine(first, second) > -NEARLY_ONE
+    return dist(first.direction, second.direction) <= 2 * (first.looseness + second.looseness)
 
 
 def _is_independent(axis: Axis, others: list[Axis]) -> bool:

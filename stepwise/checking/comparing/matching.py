@@ -62,21 +62,26 @@ def true_part(key: str, found: Fit, run: Run) -> Fit:
     return Fit(kept)
 
 
+def holding_fits(claim: Claim, run: Run) -> list[Fit]:
+    """Return every reading that holds. A basis may be right both by its rows and its columns."""
+    return [each for each in _fits(claim, run) if each.holds]
+
+
 def _best_fit(claim: Claim, run: Run) -> Fit:
-    if claim.key not in run.computed:
-        return NO_FIT
-    items, fits = run.items(claim.key), []
-    for reading in _readings(claim, run):
-        if max(reading) < len(items) or is_defective(claim.key, run):
-            scale = noise_in([items[0].floats[0]]) if claim.key == "eigenvalues" else 0.0
-            fitted = (
-                _fit_item(claim.key, run, index, written, scale)
-                for index, written in reading.items()
-            )
-            fits.append(Fit(fitted))
-            if fits[-1].holds and not _turns(fits[-1]):
-                break
+    fits = []
+    for each in _fits(claim, run) if claim.key in run.computed else ():
+        fits.append(each)
+        if each.holds and not _turns(each):
+            break
     return min(fits, key=lambda fit: (fit.wrong_count, fit.holds * _turns(fit)), default=NO_FIT)
+
+
+def _fits(claim: Claim, run: Run) -> Iterator[Fit]:
+    key, items = claim.key, run.items(claim.key)
+    for reading in _readings(claim, run):
+        if max(reading) < len(items) or is_defective(key, run):
+            scale = noise_in([items[0].floats[0]]) if key == "eigenvalues" else 0.0
+            yield Fit(_fit_item(key, run, at, written, scale) for at, written in reading.items())
 
 
 def _turns(fit: Fit) -> int:
@@ -166,8 +171,11 @@ def _fit_multiple(
 
 def _is_off_in_sign(fit: ItemFit) -> bool:
     """Whether the wrong entries would be right with the other sign."""
-    turned = _fit_factor(fit.number, fit.written, fit.item, -fit.factor, 0.0)
-    return not set(fit.wrong) & set(turned.wrong)
+    return not set(fit.wrong) & set(with_other_sign(fit).wrong)
+
+
+def with_other_sign(fit: ItemFit) -> ItemFit:
+    return _fit_factor(fit.number, fit.written, fit.item, -fit.factor, 0.0)
 
 
 def _fit_factor(index: int, written: Entries, item: Item, factor: Real, noise: float) -> ItemFit:

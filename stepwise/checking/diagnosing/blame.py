@@ -6,7 +6,13 @@ from math import inf
 from operator import mul
 
 from stepwise.checking.comparing.freedoms import VECTORS
-from stepwise.checking.diagnosing.faults import faults_of, may_be_rounding, restates, without_drift
+from stepwise.checking.diagnosing.faults import (
+    completes,
+    faults_of,
+    may_be_rounding,
+    restates,
+    without_drift,
+)
 from stepwise.checking.diagnosing.miscopies import note_miscopies
 from stepwise.checking.diagnosing.origins import Tracer
 from stepwise.checking.identifying.identifier import Identifier
@@ -14,6 +20,7 @@ from stepwise.checking.identifying.mentions import Found, Mention
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer
 from stepwise.checking.working.chains import Certainty, Chain
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import FINE, Cause, Excerpt, Finding, Note, Slip, Verdict
 from stepwise.syntax.trees.nodes import names_in, spelling
 
@@ -41,7 +48,9 @@ class Blame:
         results: list[Finding] = []
         for finding in examined:
             found, told = self._found_of(finding), finding
-            if finding.verdict == "wrong" and found and len(wrong) < MOST_TRACED:
+            if finding.verdict == "wrong" and any(self._is_twin(finding, each) for each in wrong):
+                told = _following(finding, "earlier-error", "restated")
+            elif finding.verdict == "wrong" and found and len(wrong) < MOST_TRACED:
                 told = self._traced(without_drift(finding), found.mention, wrong)
                 wrong.append(finding)
             elif (
@@ -55,6 +64,11 @@ class Blame:
 
     def _owners(self, finding: Finding) -> list[Chain]:
         return found.mention.chains if (found := self._found_of(finding)) else []
+
+    def _is_twin(self, finding: Finding, other: Finding) -> bool:
+        """Return whether both are on one written value, as in Σ₁ = Σ₂ = …"""
+        first, second = self._found_of(finding), self._found_of(other)
+        return bool(first and second and first.mention == second.mention)
 
     def _note_miscopies(self, examined: Sequence[Finding]) -> None:
         """Look for a miscopied number in the values that pass, and in those that were withdrawn."""
@@ -75,6 +89,13 @@ class Blame:
         """Return a wrong result as it is to be told: as a slip of its own, or as following one."""
         if any(restates(finding, other) for other in earlier):
             return _following(finding, "earlier-error", "restated")
+        eigenproblem = self._script.right.values.get("eigenproblem")
+        if (
+            eigenproblem
+            and eigenproblem.is_symmetric
+            and any(completes(finding, x) for x in earlier)
+        ):
+            return _following(finding, "earlier-error")
         if not (faults := faults_of(finding, mention)):
             return finding
         chain = faults[0].chain
@@ -168,6 +189,8 @@ class Blame:
             places = [fault.place for fault in faults if fault.chain is chain]
             if chain.polynomial:
                 places = [len(chain.polynomial) - 1 - place for place in places]
+            elif RESULTS[found.key].is_quadric:
+                places = []  # its coefficients may be spread over several terms and sides
             own = Excerpt(chain.sides, chain.last if places else None, tuple(places))
             yield _marked(chain) if finding.slip else own
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED, VECTORS, aligned
 from stepwise.checking.identifying.mentions import Mention
 from stepwise.checking.working.chains import Chain, flat
+from stepwise.core.registry import is_basis
 from stepwise.core.work import Claim, Comparison, Finding
 from stepwise.syntax.trees.intervals import Interval
 
@@ -118,6 +119,18 @@ def restates(finding: Finding, earlier: Finding) -> bool:
         for item in finding.against_own
         if item.wrong
     )
+
+
+def completes(finding: Finding, earlier: Finding) -> bool:
+    """Return whether a vector in the plane is an earlier one, turned by a right angle."""
+    items = (*earlier.against_own, *finding.against_own)
+    is_axis = finding.key in VECTORS or is_basis(finding.key or "")
+    vectors = [[float(x.value) for x in item.written if x] for item in items]
+    if finding.key != earlier.key or not is_axis or list(map(len, vectors)) != [2, 2]:
+        return False
+    (a, b), (c, d) = vectors
+    is_turned = any(hypot(c + sign * b, d - sign * a) <= DRIFT * hypot(a, b) for sign in (1, -1))
+    return is_turned and items[0].number != items[1].number
 
 
 def _repeats(item: Comparison, earlier: Comparison, key: str) -> bool:

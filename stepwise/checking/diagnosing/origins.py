@@ -7,9 +7,10 @@ from stepwise.checking.diagnosing.faults import Fault
 from stepwise.checking.diagnosing.mending import accounts_for, carried, is_close, mends_of
 from stepwise.checking.identifying.mentions import Mention
 from stepwise.checking.identifying.script import Script
-from stepwise.checking.identifying.slots import TIGHT_DRIFT, Layer, misses
+from stepwise.checking.identifying.slots import TIGHT_DRIFT, Layer, is_multiple, misses
 from stepwise.checking.working.chains import Certainty, Chain, flat
 from stepwise.checking.working.systems import solves
+from stepwise.core.registry import RESULTS, is_basis
 from stepwise.core.work import Finding, Slip
 from stepwise.syntax.trees.intervals import Interval
 from stepwise.syntax.trees.nodes import spelling
@@ -84,7 +85,32 @@ class Tracer:
         if self.is_false(targets[0]):
             return None
         number = self._wrong_number(finding, pairs, window, targets)
-        return number or self._wrong_formula(finding, mention, faults[0], window)
+        return (
+            number
+            or self._earlier_form(finding, mention, window)
+            or self._wrong_formula(finding, mention, faults[0], window)
+        )
+
+    def _earlier_form(
+        self, finding: Finding, mention: Mention, window: list[Chain]
+    ) -> Chain | None:
+        """Return the first line that has a wrong direction, at any length."""
+        quantity, count = RESULTS[finding.key or ""], self._script.right.problem.feature_count
+        if (not quantity.is_equation and not is_basis(finding.key or "")) or mention.width > 1:
+            return None
+        right = [float(value) for value in finding.against_own[0].expected]
+        # That of a boundary is its normal.
+        part = slice(-1 - count, -1) if quantity.is_equation else slice(None)
+        for chain in (each for each in window if each.values and each not in self._judged):
+            is_stated = bool(chain.sides[1:]) and not (chain.is_explained or chain.is_number)
+            if (
+                is_stated
+                and len(chain.entries) == len(right[part]) == len(mention.middles[part])
+                and is_multiple(chain.entries, mention.middles[part])
+                and not is_multiple(chain.entries, right[part])
+            ):
+                return chain.suspected(Slip("value", chain.line, chain.worked_sides))
+        return None
 
     def _false_equation(
         self, finding: Finding, vector: Mention, window: list[Chain]
@@ -103,7 +129,7 @@ class Tracer:
     def _working_numbers(self, key: str) -> list[float]:
         """Return the numbers that a right calculation of the step passes through."""
         replayer, numbers = self._script.replayer, self._layer.working_numbers
-        nearest, steps = (key, *replayer.right.node(key).uses), replayer.leading_to(key)
+        nearest, steps = (key, *replayer.right.node(key).uses, "data"), replayer.leading_to(key)
         own = (value for step, value in self._own_working if step in steps)
         return [*(value for step in nearest for value in numbers.get(step, ())), *own]
 
@@ -121,6 +147,10 @@ class Tracer:
         ]
         unjudged = (chain for chain in window if chain not in self._judged)
         suspects = [chain for chain in unjudged if _is_stray_number(chain, [*known, *right])]
+        if RESULTS[finding.key or ""].law == "shares" and (
+            total := self._wrong_total(pairs, suspects)
+        ):
+            return total
         may_be_norm = set(finding.mistakes) <= {"not-normalized"} and not right
         is_scaled = may_be_norm and len(pairs) > 1 and all(x.size != 1 for x, _ in pairs)
         for chain in suspects[-MOST_SUSPECTS:]:
@@ -136,6 +166,14 @@ class Tracer:
         # A free entry of a direction is chosen, and so cannot be wrong.
         computed = [c for c in suspects if c.earlier or (finding.key or "") not in ANY_LENGTH]
         return self._copied_number(finding, pairs, window, computed)
+
+    def _wrong_total(self, pairs: Pairs, suspects: list[Chain]) -> Chain | None:
+        """Return the number that wrong shares were divided by, in place of the total variance."""
+        total = sum(map(float, self._script.right.values.get("eigenvalues", ())))
+        for chain in (each for each in suspects if total and each.earlier):
+            if accounts_for([(chain.entries[0].middle, total)], pairs, by_ratio=True):
+                return _mended(chain, total)
+        return None
 
     def _copied_number(
         self, finding: Finding, pairs: Pairs, window: list[Chain], suspects: list[Chain]

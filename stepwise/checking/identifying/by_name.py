@@ -7,6 +7,7 @@ from stepwise.checking.identifying.eigensystems import RAW, UNIT, is_unit
 from stepwise.checking.identifying.mentions import Found, Pin
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.working.chains import Chain
+from stepwise.core.errors import InputError
 from stepwise.core.registry import RESULTS
 
 
@@ -33,7 +34,7 @@ def _likeliest(script: Script, chain: Chain) -> Proposal | None:
     best: Proposal | None = None
     misshapen: Proposal | None = None
     for found in script.names.proposals(chain):
-        if not all(map(script.can_judge, found)):
+        if not all(map(script.can_judge, found)) or not (found := _by_class(script, found)):
             continue
         proposal = Proposal([_adjusted(script, each) for each in found], holds=True)
         if (earlier := best or misshapen) and len(proposal.chains) < len(earlier.chains):
@@ -43,11 +44,41 @@ def _likeliest(script: Script, chain: Chain) -> Proposal | None:
         fits = list(map(script.fit, proposal.found))
         if all(each.holds for each in fits):
             return proposal
-        if not best and all(each.items for each in fits):
+        if all(each.items for each in fits) and (not best or _is_likelier(script, proposal, best)):
             best = proposal._replace(holds=False)
         elif script.is_answer_list and not chain.is_ragged and _is_misshapen(proposal.first):
             misshapen = misshapen or proposal._replace(holds=False)
     return best or misshapen
+
+
+def _is_likelier(script: Script, other: Proposal, usual: Proposal) -> bool:
+    """Return whether a wrong Sᵢ is rather the class's scatter than its covariance."""
+    names, own = script.names, usual.first.chain
+    letter = names.of[own][0].rstrip("0123456789")
+    others = (c for c, (name, _) in names.of.items() if name.rstrip("0123456789") != letter)
+    is_taken = any(usual.first.key in names.keys(chain)[:1] for chain in others if chain.values)
+    if {RESULTS[each.first.key].shape for each in (usual, other)} != {"matrices"}:
+        return False
+    near, far = (script.fit(each.first).items[0].distance for each in (other, usual))
+    return is_taken or script.is_answer_list or near < far
+
+
+def _by_class(script: Script, found: list[Found]) -> list[Found]:
+    """Take a value that names no class for that of every class, where they all have the same."""
+    first, quantity = found[0], RESULTS[found[0].key]
+    is_number = quantity.shape == "numbers"
+    is_one_item = quantity.shape == "matrices" or (
+        first.mention.width == 1 and not (is_number and first.mention.entries[1:])
+    )
+    if not quantity.class_names or not is_one_item or first.item is not None or first.positions:
+        return found
+    items = script.right.items(first.key)
+    if all(item.floats == items[0].floats for item in items):
+        return [first._replace(item=at) for at in range(len(items))]
+    script.names.errors[first.chain] = InputError(
+        "Which class is this of? Add its number, as in m1 or S1."
+    )
+    return found if is_number and first.pin is Pin.KEY else []
 
 
 def _is_misshapen(found: Found) -> bool:
@@ -68,6 +99,14 @@ def _may_mean(script: Script, usual: Found, other: Found) -> bool:
 def _adjusted(script: Script, found: Found) -> Found:
     if found.key == UNIT and found.pin < Pin.KEY:
         return _of_unit_name(script, found)
+    if found.item is not None and RESULTS[found.key].shape == "samples":  # x̂₂ is a row
+        width = script.right.problem.feature_count
+        row = range(found.item * width, (found.item + 1) * width)
+        return (
+            found._replace(item=0, positions=tuple(row))
+            if found.mention.shape == (width, 1)
+            else found
+        )
     if found.positions and RESULTS[found.key].shape in ("matrix", "samples"):
         return _by_position(script, found)
     return found

@@ -9,7 +9,7 @@ from stepwise.checking.identifying.eigensystems import RAW, Eigensystems
 from stepwise.checking.identifying.mentions import Found, Mention, Pin, groups_in
 from stepwise.checking.identifying.slots import Layer, Slot, misses
 from stepwise.checking.identifying.working_values import STATED
-from stepwise.checking.working.chains import Chain, flat, shape_of
+from stepwise.checking.working.chains import Certainty, Chain, flat, shape_of
 from stepwise.checking.working.systems import orthonormal
 from stepwise.core.registry import QUANTITIES
 from stepwise.syntax.trees.intervals import Interval
@@ -82,7 +82,10 @@ class Matcher:
                 yield from (m for m in self._of_array(column) if m.slot.key not in VECTORS)
 
     def _of_chain(self, chain: Chain) -> Iterator[Match]:
-        for cells in chain.values[:_MOST_READINGS]:
+        # The number that a false link ends in is right only by chance, unless words say so.
+        is_false = chain.slip and chain.slip.kind == "link" and chain.certainty is Certainty.CERTAIN
+        is_chance = is_false and chain.is_number and not self._hints(chain)
+        for cells in chain.values[: 0 if is_chance else _MOST_READINGS]:
             mention = Mention.of(chain, cells)
             if not mention.entries[1:]:
                 yield from self._of_number(mention)
@@ -104,7 +107,8 @@ class Matcher:
         for match in (
             self._of_number(earlier) if chain.is_number else self._of_array(earlier, False)
         ):
-            if match.is_evident and not match.wrong:
+            is_unspoken = match.slot.key == RAW and self._bonus(earlier, match.slot) < HINT
+            if match.is_evident and not match.wrong and not is_unspoken:  # Av lies along one too
                 expected = match.slot.expected(written.entries)
                 wrong = misses(written.entries, expected)
                 yield Match(match.evidence - MISS, written, match.slot, wrong, expected, Pin.SYMBOL)
@@ -206,6 +210,8 @@ class Matcher:
             is_unspoken = not (bonus or slot.is_working)
             if is_unspoken and (are_lengths or slot.values in self._layers[0].samples):
                 continue  # the data and lengths show nothing, though a result may equal them
+            if wrong and slot.item is None and QUANTITIES[slot.key].sizes == "cp":
+                continue  # among so many books' forms, one is always near
             if wrong:
                 yield from _with_one_slip(match, bonus, may_differ, is_one_chain)
             elif slot.is_working or slot.key not in VECTORS:

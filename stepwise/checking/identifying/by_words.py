@@ -50,7 +50,8 @@ class Vacancies:
         if mention.entries[1:]:
             return script.hints(chain) or statement.topics[:2]
         # A sentence has many numbers, so the words must be its own, or it must be worked out.
-        nearby = (statement.hints or statement.topics)[:2] if chain.earlier else ()
+        topics = () if statement.lead else statement.topics
+        nearby = (statement.hints or topics)[:2] if chain.earlier else ()
         return [
             *script.names.keys(chain),
             *cues_in(" ".join(statement.lead), script.scope)[::-1],
@@ -65,6 +66,10 @@ class Vacancies:
             mention = mention.diagonal() or mention
             fits = mention.width == 1 and len(mention.entries) <= self._script.right.problem.order
             return Found(key, mention, Pin.WORDS) if fits else None
+
+        is_percentage = mention.owners[0].worked_sides[-1].node.kind == "percent"
+        if is_percentage and RESULTS[key].law not in ("shares", "probabilities"):
+            return None
 
         def distance(slot: Slot) -> float:
             pairs = zip(mention.entries, slot.expected(mention.entries), strict=True)
@@ -88,12 +93,15 @@ class Vacancies:
 
     def _is_vacant(self, slot: Slot) -> bool:
         key, is_scores = slot.key, RESULTS[slot.key].shape == "scores"
+        if not self._script.is_expected(key) or (slot.item is None and RESULTS[key].sizes == "cp"):
+            return False
         if slot.is_working or any((key, slot.item, at) in self._entries for at in slot.positions):
             return False
         if is_scores and (slot.item or 0) >= len(self._script.right.values[key]):
             return False  # along an axis that is not kept
         if slot.item is None:
-            return not any((key, item) in self._filled for item in slot.positions)
+            count = len(self._script.right.values[key])  # any more are the zeros of a larger matrix
+            return not any(at >= count or (key, at) in self._filled for at in slot.positions)
         # Words alone do not say which entry or row is meant, except for one class's scores.
         is_part = bool(slot.positions) and slot.width == 1 and not (is_scores and slot.values[1:])
         return not is_part and (key, slot.item) not in self._filled

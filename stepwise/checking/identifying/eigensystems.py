@@ -24,6 +24,8 @@ def is_unit(entries: Sequence[Interval]) -> bool:
 
 class Eigensystems:
     def __init__(self, runs: Sequence[Run]) -> None:
+        # Any further eigenvalues are the zeros of a larger matrix, which a work need not use.
+        self.order = len(runs[0].computed.get("eigenvalues", ())) if runs else 0
         self.values: list[list[float]] = []  # of each run
         self.vectors: list[list[float]] = []  # of the last run that has any
         self._spaces: list[tuple[list[int], list[list[float]]]] = []  # items, and their basis

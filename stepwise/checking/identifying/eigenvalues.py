@@ -50,6 +50,7 @@ def _with_wrong_ones(found: Sequence[Found], systems: Eigensystems) -> Iterator[
     spectrum = systems.values[-1] if systems.values else []
     count = len(systems.values[0]) if systems.values else 0
     lacking = sorted(set(range(count)) - {each.item for each in found})
+    is_padding = bool(lacking) and lacking[0] >= systems.order
     by_label = {each.label: each.item for each in found if each.label and each.item is not None}
 
     def is_wrong(each: Found) -> bool:
@@ -60,6 +61,8 @@ def _with_wrong_ones(found: Sequence[Found], systems: Eigensystems) -> Iterator[
     def item_of(label: str, size: float) -> int | None:
         if label in by_label:
             return by_label[label]
+        if label and is_padding:
+            return int(label)
         if len(sizes) == len(lacking):
             return lacking[min(range(len(sizes)), key=lambda rank: abs(sizes[rank] - size))]
         if label and (int(label) in lacking or not lacking):

@@ -84,7 +84,10 @@ class Eigenvectors:
             is_above = other.chain.statement.row < last.chain.statement.row - 1
             return is_above or other.chain.place < last.chain.place - 1
 
-        return last if all(map(is_apart, before)) else None
+        earlier = (e for e in self._eigenvalues if e.chain.statement.row < last.chain.statement.row)
+        is_alone = sum(e.chain.statement.row == last.chain.statement.row for e in before) == 1
+        is_heading = is_alone and not last.label and any(e.item == last.item for e in earlier)
+        return last if is_heading or all(map(is_apart, before)) else None
 
     def _item(self, found: Found, siblings: set[int | None]) -> int:
         """Return the item. `siblings` are those of the other columns of its matrix."""

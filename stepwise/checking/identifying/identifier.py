@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from stepwise.checking.identifying.by_name import named_values
+from stepwise.checking.identifying.copies import miscopy
 from stepwise.checking.identifying.innocence import Appeal
 from stepwise.checking.identifying.mentions import Found
 from stepwise.checking.identifying.rounds import Layers, Round
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer
-from stepwise.checking.replay.run import Run
+from stepwise.checking.replay.run import Run, Scenario
 from stepwise.checking.working.chains import Certainty, Chain
 from stepwise.core.work import FINE, Claim, Finding, Slip
 
 _MOST_ROUNDS = 6
 
 # Returns the findings, and a function that gives the runs on the work's own values.
-Examine = Callable[[Sequence[Claim]], tuple[list[Finding], Callable[[], list[Run]]]]
+Examine = Callable[[Sequence[Claim], Scenario], tuple[list[Finding], Callable[[], list[Run]]]]
 
 
 class Identifier:
@@ -33,7 +34,7 @@ class Identifier:
             attempt = Round(script, named, self._layers, self._refuted)
             self.found, self.along = attempt.identified(), attempt.along
             claims = [script.claim(each)._replace(origin=at) for at, each in enumerate(self.found)]
-            findings, own_runs = examine([*claims, *self._conclusions(claims)])
+            findings, own_runs = examine([*claims, *self._conclusions(claims)], miscopy(script))
             is_revised = self._refute(findings, all_at_once=not rounds_left)
             if not is_revised and self._has_open_values(findings) and (runs := own_runs()):
                 is_revised = [layer.run for layer in self._layers.own] != runs
@@ -50,7 +51,9 @@ class Identifier:
 
     def _conclusions(self, claims: Sequence[Claim]) -> Iterator[Claim]:
         """Yield the classes. A sentence before the working only describes the data."""
-        start = 0 if self._script.is_answer_list else min((c.line for c in claims), default=0)
+        working = (chain for chain in self._script.chains if chain.is_verified)
+        lines = [*(claim.line for claim in claims), *(chain.line for chain in working)]
+        start = 0 if self._script.is_answer_list else min(lines, default=0)
         return (claim for claim in self._script.work.conclusions if claim.line >= start)
 
     def _has_open_values(self, findings: Sequence[Finding]) -> bool:

@@ -8,11 +8,16 @@ from collections.abc import Sequence
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
 from stepwise.checking.identifying.eigensystems import UNIT
 from stepwise.checking.identifying.mentions import Found, Pin
+from stepwise.checking.identifying.polynomials import POLYNOMIAL
 from stepwise.checking.identifying.script import Script
+from stepwise.checking.identifying.slots import misses
+from stepwise.checking.identifying.working_values import rows_of
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import FINE, Finding
+from stepwise.syntax.trees.nodes import is_constant
 
 _PEN_SLIPS = {"sign-slip", "reciprocal", "swapped-entries", "decimal-point"}
+_FROM_FUNCTIONS = ("boundary", "discriminants", "posterior")
 _ALIKE = 0.02
 
 
@@ -33,6 +38,8 @@ class Appeal:
             return True
         if pin is Pin.KEY:
             return False
+        if self._is_of_the_matrix_itself() or self._is_another_function() or self._is_an_aside():
+            return True
         if self._is_right_elsewhere():
             if self._has_own_signs():
                 return True
@@ -42,6 +49,48 @@ class Appeal:
             is_only_longer = "not-normalized" in self._finding.mistakes and is_unused
             return is_only_longer or not self._is_known_mistake
         return pin is Pin.WORDS and self._words_mislead(has_own_runs)
+
+    def _is_of_the_matrix_itself(self) -> bool:
+        """Return whether it is true of a symmetric A, which is a way to its SVD without AᵀA."""
+        found, values = self._found, self._script.right.values
+        matrix = values.get("matrix") if "normal_matrix" in values else None
+        if found.key not in ("eigenvalues", POLYNOMIAL) or not matrix or matrix != matrix.T:
+            return False
+        import numpy
+
+        entries, spectrum = found.mention.entries, numpy.linalg.eigvalsh(rows_of(matrix))
+        if found.key == "eigenvalues":
+            return any(not misses(entries, [value]) for value in spectrum)
+        polynomial = entries[0].middle * numpy.poly(spectrum).round(9)
+        return len(polynomial) == len(entries) and not misses(entries, polynomial.tolist())
+
+    def _is_another_function(self) -> bool:
+        """Return whether it may be a part of a discriminant, or one in an unknown convention."""
+        quantity, items = RESULTS[self._found.key], self._finding.against_own
+        if not quantity.is_quadric or quantity.is_equation or not items:
+            return False
+        *terms, _ = (at for at, x in enumerate((*items[0].expected[:-1], 1)) if x)
+        wrong = set(items[0].wrong).difference([len(items[0].expected) - 1])
+        others = (f for f in self._findings if f.key in _FROM_FUNCTIONS)
+        is_harmless = {each.verdict for each in others} == {"correct"}
+        if self._found.pin is Pin.SYMBOL:
+            return is_harmless and (not wrong or wrong.issuperset(terms))
+        return is_harmless or not wrong or wrong.issuperset(terms)
+
+    def _is_an_aside(self) -> bool:
+        """Return whether the work has rightly gone past its step, and is at something else."""
+        chain, key = self._found.chain, self._found.key
+        has_names = not all(is_constant(x.node) for x in chain.worked_sides[len(chain.heads) :])
+        if self._found.pin > Pin.WORDS and not (has_names and chain.is_verified and not chain.slip):
+            return False
+        rerouted = {f.key for f in self._findings if "other-route" in f.notes}
+        earlier = (
+            f for f in self._findings if f.line < self._finding.line and f.key not in rerouted
+        )
+        later_steps = {f.key for f in earlier if f.verdict == "correct" and f.key != key}
+        return not self._is_known_mistake and any(
+            key in self._script.replayer.leading_to(step) for step in later_steps if step
+        )
 
     def _is_right_elsewhere(self) -> bool:
         """Return whether another line gives the same items, and is fine."""
@@ -53,7 +102,10 @@ class Appeal:
             if other.verdict == "correct" or not _say_the_same(other, finding):
                 is_same_part = bool(found.positions) and other.claim.positions == found.positions
                 fine |= {c.number for c in other.against_right if is_same_part or all(c.written)}
-        return ({item.number for item in finding.against_right} or {found.item or 0}) <= fine
+        wrong = {item.number for item in finding.against_right if item.wrong}
+        return (
+            wrong or {item.number for item in finding.against_right} or {found.item or 0}
+        ) <= fine
 
     def _has_own_signs(self) -> bool:
         """Return whether it is in decimals with whole axes turned, as a program prints them."""
@@ -65,7 +117,9 @@ class Appeal:
         found = self._found
         is_trial = found.key == "eigenvalues" and found.chain.is_number and not found.label
         in_prose = not self._script.is_answer_list and (is_trial or self._is_known_mistake)
-        return found.chain.is_explained or in_prose
+        is_numbered = any(head.subscript.isdigit() for head in found.chain.heads)  # as A₁ beside A₂
+        is_sibling = is_numbered and RESULTS[found.key].shape == "matrix" and not found.positions
+        return found.chain.is_explained or in_prose or is_sibling
 
     def _is_miscopied(self) -> bool:
         """Return whether the work gave this very name to the item before, and now changes it."""
@@ -114,7 +168,7 @@ class Appeal:
             (replayer.order[each.key], at)
             for at, each in enumerate(self._findings)
             if each.key and each.key != key and each.line >= self._finding.line
-            if key in replayer.leading_to(each.key)
+            if key in replayer.leading_to(each.key) and RESULTS[each.key].shape != "labels"
         ]
         return self._findings[min(later)[1]] if later else None
 
@@ -136,4 +190,11 @@ class Appeal:
 def _say_the_same(first: Finding, second: Finding) -> bool:
     claims = (each.claim for each in (first, second) if each.claim)
     sizes = [sorted(abs(float(entry.value)) for entry in claim.entries) for claim in claims]
-    return all(abs(a - b) <= _ALIKE * (a + 0.25) for a, b in zip(*sizes, strict=False))
+    few, many = sorted(sizes, key=len)
+    if len(few) < len(many):
+        return all(any(_are_alike(a, b) for b in many) for a in few)
+    return all(map(_are_alike, *sizes))
+
+
+def _are_alike(first: float, second: float) -> bool:
+    return abs(first - second) <= _ALIKE * (first + 0.25)

@@ -5,12 +5,12 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
 
-from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED
+from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED, VECTORS
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
 from stepwise.checking.working.chains import Chain, shape_of, transposed
 from stepwise.core.errors import InputError
 from stepwise.core.quantities import LISTS
-from stepwise.core.registry import RESULTS
+from stepwise.core.registry import RESULTS, is_basis
 from stepwise.syntax.names import Meaning, Scope, Target, meanings, second_meaning
 from stepwise.syntax.numbering import Numbering
 from stepwise.syntax.trees.nodes import Node, is_constant, spelling
@@ -28,7 +28,9 @@ class Names:
         for chain in chains:
             if chain.polynomial:
                 unknown = "" if chain.unknown == "lambda" or chain.is_substituted else chain.unknown
-            if (chain.entries or chain.sides[1:]) and (named := self._name(chain, unknown)):
+            if (chain.entries or chain.form or chain.sides[1:]) and (
+                named := self._name(chain, unknown)
+            ):
                 self.of[chain] = named
         targets = (t for _, found in self.of.values() for meaning in found for t in meaning)
         self._numbering = Numbering((*targets, *self._other_targets()), scope.classes)
@@ -118,7 +120,13 @@ class Names:
     def _pin(self, chain: Chain, name: str, key: str) -> Pin:
         is_letter = len(name) == 1 and chain.is_number and not self.is_all_plain
         is_equated = bool(chain.sides[1:]) or chain.sides[0].relation in ("=", "≈")
-        if not name or is_letter or not is_equated:
+        # An adjective may make it another's name, as in "relative error".
+        before = "".join(chain.statement.lead).rpartition(name)[0] if name else ""
+        words = (
+            word for word in chain.statement.lead if word.isascii() and len(word) > len("then")
+        )
+        is_qualified = not chain.heads and any(map(before.endswith, words))
+        if not name or is_letter or is_qualified or not is_equated:
             return Pin.WORDS
         is_key = name.rstrip("0123456789") == key.replace("_", "")
         return Pin.KEY if is_key or ("_" in key and name.startswith(key)) else Pin.SYMBOL
@@ -158,6 +166,9 @@ class Names:
     def _equated(self, chain: Chain, target: Target) -> Iterable[Target]:
         """Return each item that the chain's names give one value, as λ₁ = λ₂ = 2 does."""
         others = (m[0] for head in chain.heads[1:] for m in self._meanings(head))
+        if is_basis(target.key) and target.key not in VECTORS:  # as in U = V, for a symmetric A
+            sides = (x for x in others if is_basis(x.key) and x.transposed == target.transposed)
+            return dict.fromkeys([target, *sides])
         parts = [other for other in others if other.key == target.key and other.is_part]
         return dict.fromkeys([target, *parts] if target.is_part or not parts else parts)
 
@@ -177,10 +188,6 @@ class Names:
     def _found(self, target: Target, mention: Mention, pin: Pin) -> Found:
         key, index = target.key, self._numbering.index(target)
         shape, label = RESULTS[key].shape, "" if index is None else str(index)
-        is_one_item = shape == "matrices" or (shape != "numbers" and mention.width == 1)
-        is_of_one_class = RESULTS[key].class_names and is_one_item
-        if is_of_one_class and index is None:
-            raise InputError("Which class is this of? Add its number, as in m1 or S1.")
         if target.entry:
             return Found(key, mention, pin, None, target.entry)
         if target.of_class is not None:
@@ -191,6 +198,8 @@ class Names:
             return Found(key, by_class._replace(width=1), pin, 0, samples)
         if index is not None and len(mention.entries) == 1 and shape in ("vector", "scores"):
             return Found(key, mention, min(pin, Pin.WORDS), 0 if shape in LISTS else None, (index,))
+        if shape == "samples" and index is not None:
+            return Found(key, mention, pin, index)
         if key == "direction" and index and "raw_eigenvectors" in self._scope.keys:
             key = "raw_eigenvectors"
         return Found(key, mention, pin, index if RESULTS[key].shape in LISTS else None, label=label)

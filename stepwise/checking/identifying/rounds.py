@@ -1,11 +1,11 @@
 """One pass over a work's values: by their names, by value, as known mistakes, and by words."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.identifying.axes import along_direction, is_unnumbered, with_axes
-from stepwise.checking.identifying.boundaries import boundaries_in
 from stepwise.checking.identifying.by_name import Proposal
 from stepwise.checking.identifying.by_value import SELF_EVIDENT, Match, Matcher
 from stepwise.checking.identifying.by_words import Vacancies
@@ -13,6 +13,7 @@ from stepwise.checking.identifying.claims import merged
 from stepwise.checking.identifying.eigensystems import Eigensystems
 from stepwise.checking.identifying.mentions import Found, Pin
 from stepwise.checking.identifying.polynomials import POLYNOMIAL, polynomials_in
+from stepwise.checking.identifying.quadrics import quadrics_in
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer, Slot, misses
 from stepwise.checking.identifying.working_values import STATED, along
@@ -22,6 +23,9 @@ from stepwise.core.work import Slip
 
 _MOST_VECTORS = 20
 _OWN_DRIFT = 0.005
+_CUMULATIVE = re.compile(
+    r"(?i)(?:cumulative|累[计計积積]).*(?:率|比|proportion|share|ratio|percent)"
+)
 _SPECTRAL = (*VECTORS, "eigenvalues")
 
 
@@ -51,10 +55,10 @@ class Round:
 
     def identified(self) -> list[Found]:
         script = self._script
-        self._take(*polynomials_in(script), *boundaries_in(script))
+        self._take(*polynomials_in(script), *quadrics_in(script))
         for chain, proposal in self._named.items():
             if self._is_settled(proposal):
-                self._take(*proposal.found)
+                self._take(*proposal.found, *self._also_said(proposal.first))
             elif any((chain, key) not in self._refuted for key in self._keys_of(proposal)):
                 self._doubtful[chain] = proposal
         for chain in script.names.errors if script.is_answer_list else ():
@@ -63,6 +67,7 @@ class Round:
         if self._open:
             self._match_values()
             self._mark_own_working()
+            self._note_false_totals()
             self._take(*self._mistaken())
             vacancies = Vacancies(script, self._all_layers, self._systems, self._found)
             self._take(*vacancies.filled_from(self._open, self._refuted))
@@ -88,6 +93,14 @@ class Round:
         is_weak = first.pin <= Pin.WORDS and first.chain.is_number
         return proposal.holds and not first.positions and not is_weak
 
+    def _also_said(self, found: Found) -> Iterator[Found]:
+        """Yield what else words call a named number, as in "the error is σ₂ = 3"."""
+        script = self._script
+        for key in found.chain.statement.hints[:1] if found.chain.is_number else ():
+            other = Found(key, found.mention, Pin.VALUE)
+            if key != found.key and RESULTS[key].shape == "number" and script.fit(other).holds:
+                yield other
+
     def _keys_of(self, proposal: Proposal) -> Sequence[str]:
         """Return what a name may be. In a write-up, a vector's name does not settle its length."""
         key, first = proposal.first.key, proposal.first
@@ -102,18 +115,34 @@ class Round:
         answers = (p for p in doubtful.values() if script.is_answer_list or p.first.pin is Pin.KEY)
         listed = {chain: proposal.first.chain for proposal in answers for chain in proposal.chains}
         matcher = Matcher(self._all_layers, self._systems, script.hints)
-        for match in list(matcher.matches(script.valued, self._open)):
+        matches = list(matcher.matches(script.valued, self._open))
+        given = self._given_elsewhere(matches)
+        for match in matches:
             if self._is_refuted(match) and not match.slot.is_working:
                 continue
             chain = match.mention.owners[0]
             named = doubtful.get(chain) or doubtful.get(listed.get(chain, chain))
-            if named and not self._overrules(match, named.first):
+            if named and not self._overrules(match, named.first, given):
                 chain.is_explained |= match.is_evident and not match.wrong
             else:
                 self._accept(match, named.first if named else None)
         for chain, proposal in doubtful.items():
             if chain in self._open:
                 self._take(*proposal.found)
+
+    def _given_elsewhere(self, matches: Sequence[Match]) -> set[str]:
+        """Return the results that the work has apart from the values that are named as others."""
+        plain = (m for m in matches if m.is_evident and not m.wrong and not m.slot.is_working)
+        keys = {match.mention.owners[0]: match.slot.key for match in plain}
+        named = (p for c, p in self._named.items() if c not in keys and p.first.pin > Pin.WORDS)
+        return {
+            *(
+                key
+                for chain, key in keys.items()
+                if chain not in self._doubtful and not RESULTS[key].class_names
+            ),
+            *(each.first.key for each in (*named, *(p for p in self._named.values() if p.holds))),
+        }
 
     def _accept(self, match: Match, named: Found | None) -> None:
         chains = match.mention.chains
@@ -133,7 +162,7 @@ class Round:
                 found = found._replace(pin=max(found.pin, named.pin))
             self._found.append(found)
 
-    def _overrules(self, match: Match, named: Found) -> bool:
+    def _overrules(self, match: Match, named: Found, given: Collection[str]) -> bool:
         """Return whether a value is rather what it matches than what it is called."""
         slot, script = match.slot, self._script
         if named.pin is Pin.KEY or not match.is_evident:
@@ -142,14 +171,15 @@ class Round:
             return False
         if script.is_answer_list:
             return not match.wrong and _answer_may_be(slot, named, script)
-        if named.positions or named.pin is Pin.WORDS:
+        is_sample = RESULTS[named.key].shape == "samples" and bool(named.positions[1:])
+        if (named.positions and not is_sample) or named.pin is Pin.WORDS:
             return True
         if slot.is_working:
             return False
         if slot.key == named.key:
             # y₁ may be the scores of the first class, or those along the first axis.
             return RESULTS[slot.key].shape == "scores"
-        if match.wrong or any(p.holds and p.first.key == slot.key for p in self._named.values()):
+        if match.wrong or slot.key in given:
             return False
         size = len(named.mention.entries)
         is_directed = named.key in (*VECTORS, "direction")
@@ -181,6 +211,18 @@ class Round:
             for step, value in self.along:
                 if not misses(chain.entries, [value], _OWN_DRIFT):
                     chain.step, chain.is_explained = step, True
+
+    def _note_false_totals(self) -> None:
+        """Note a cumulative share that is worked out, and is none of the running totals."""
+        totals = self._layers.right[0].working_numbers.get("variance_ratio", ())
+        worked = [c for c in self._open if c.is_number and c.earlier and not c.is_explained]
+        for chain in (
+            c for c in worked if totals and _CUMULATIVE.search("".join(c.statement.lead))
+        ):
+            if all(misses(chain.entries, [total]) for total in totals):
+                chain.note(Slip("value", chain.line, chain.worked_sides), Certainty.LIKELY)
+                chain.step = "variance_ratio"
+                del self._open[chain]
 
     def _mistaken(self) -> Iterator[Found]:
         """Yield the values that a known mistake gives for a result which the work lacks."""

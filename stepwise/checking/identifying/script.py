@@ -12,6 +12,7 @@ from stepwise.checking.identifying.mentions import Found
 from stepwise.checking.identifying.naming import Names
 from stepwise.checking.replay.replayer import Replayer
 from stepwise.checking.working.chains import Chain
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Claim, Work
 from stepwise.numbers import UNBOUNDED
 from stepwise.syntax.names import Scope, meanings
@@ -44,6 +45,12 @@ class Script:
     @property
     def _allows_infinity(self) -> bool:
         return any(value is UNBOUNDED for value in self.right.values.get("eigenvalues", ()))
+
+    def is_expected(self, key: str) -> bool:
+        """Return whether a work has reason to state it: it is neither given nor a mere extra."""
+        problem = self.right.problem
+        is_extra = key in problem.recipe.left_out(problem) and not RESULTS[key].is_minor
+        return self.right.is_worked(key) and (not is_extra or key in problem.find)
 
     def claim(self, found: Found) -> Claim:
         return claim_of(found, self.work, self.right)

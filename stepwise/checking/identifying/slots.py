@@ -80,6 +80,12 @@ def misses(entries: Sequence[Interval], values: Sequence[float], drift: float = 
     ]
 
 
+def is_multiple(entries: Sequence[Interval], values: Sequence[float]) -> bool:
+    largest = max(range(len(values)), key=lambda at: abs(values[at]))
+    scale = entries[largest].middle / values[largest] if values[largest] else 1
+    return bool(scale) and not misses(entries, [scale * value for value in values])
+
+
 def tolerance(entry: Interval, value: float) -> float:
     """Return how far its own rounding may have moved an entry. Whole numbers may be rounded too."""
     if entry.radius:
@@ -131,7 +137,7 @@ class Layer:
     def samples(self) -> set[tuple[float, ...]]:
         """The values of the data, and of each of its rows and columns."""
         slots = (slot for each in self.by_shape.values() for slot in each)
-        return {slot.values for slot in slots if slot.key == "data"}
+        return {slot.values for slot in slots if slot.key in ("data", "matrix")}
 
     def like(self, entries: Sequence[Interval], width: int, most_wrong: int = 0) -> list[Slot]:
         """Return the slots of this shape that may agree with all but so many of the entries."""
@@ -170,10 +176,12 @@ class Layer:
         run = self.run
         for key in run.computed:
             is_numeric = key in RESULTS and RESULTS[key].shape not in ("labels", "polynomial")
+            is_numeric = is_numeric and not RESULTS[key].is_quadric
             if is_numeric and self._only in ("", key):
                 with suppress(*UNWORKABLE):
                     if run.has_at_most(MOST_ENTRIES, key):
                         yield from list(_slots_of(key, run))
+                        yield from () if self._only else _across_classes(key, run)
 
     def _other_slots(self) -> Iterator[Slot]:
         stated = (key for key in STATED if key in self.run.computed and self._with_working)
@@ -183,6 +191,17 @@ class Layer:
             yield from _working_slots(key, rows)
         for key, numbers in self.working_numbers.items():
             yield from (Slot(key, (number,), is_working=True) for number in numbers)
+
+
+class Conventions(Layer):
+    """The values at a new point in other books' forms. Alone, one may agree by chance."""
+
+    def __init__(self, right: Run, runs: Iterable[tuple[str, Run]]) -> None:
+        super().__init__(right, with_working=False)
+        self._runs = runs
+
+    def _result_slots(self) -> Iterator[Slot]:
+        return (slot for key, run in self._runs for slot in _across_classes(key, run))
 
 
 def _working_slots(key: str, rows: Rows) -> Iterator[Slot]:
@@ -210,6 +229,15 @@ def _slots_of(key: str, run: Run) -> Iterator[Slot]:
             is_kept = shape != "scores" or index < len(run.values[key])
             parts = [part for part in _parts(key, shape, item, run) if is_kept or len(part) > 2]
             yield from (_slot(key, index, scaled, part) for part in parts)
+
+
+def _across_classes(key: str, run: Run) -> Iterator[Slot]:
+    """Yield the values that the classes have at the one new point, as a list."""
+    items = run.items(key)
+    if QUANTITIES[key].sizes == "cp" and len(items[0].floats) == 1:
+        for factor in map(float, factors_of(key, run, 0)):
+            values = tuple(factor * item.floats[0] for item in items)
+            yield Slot(key, values, 1, None, tuple(range(len(items))))
 
 
 def _parts(key: str, shape: str, item: Item, run: Run) -> Iterable[Sequence[int]]:

@@ -9,6 +9,7 @@ from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer
 from stepwise.checking.working.chains import Chain, shape_of
 from stepwise.core.errors import Message
+from stepwise.core.registry import RESULTS
 from stepwise.core.work import Finding
 from stepwise.syntax.names import name_refusal
 from stepwise.syntax.trees.nodes import OPAQUE, is_constant, spelling
@@ -30,6 +31,7 @@ def unread(
     for chain in (c for c in script.chains if c not in claimed and not c.statement.is_comment):
         line, text = chain.sides[0].line, script.text_of(chain)
         keys = [k for k in script.names.keys(chain) if script.is_answer_list or k not in judged]
+        keys = [key for key in keys if RESULTS[key].shape != "labels"]  # which words assign
         if keys and (error := script.names.errors.get(chain)):
             yield Finding(line, text, keys[0], "unreadable", reason=error.message)
         elif keys and _is_broken_value(chain) and (chain.values or any(map(str.isdigit, text))):

@@ -10,9 +10,11 @@ from math import sqrt
 from operator import mul
 from typing import Any
 
+from stepwise.checking.replay.alternatives import Checks
 from stepwise.checking.replay.run import Run
 from stepwise.checking.working.symbols import MOST_ENTRIES, grid_of
 from stepwise.core import limits
+from stepwise.core.method import loaded
 from stepwise.core.registry import QUANTITIES, RESULTS
 from stepwise.numbers import Matrix, Polynomial
 from stepwise.syntax.trees.grids import Grid, as_grid, as_number
@@ -30,6 +32,8 @@ def working_of(run: Run) -> Iterator[tuple[str, Rows]]:
                     yield from ((key, rows) for rows in _from_input(run, key, name, value))
         elif key not in STATED and key not in RESULTS and _is_small(run.values.get(key)):
             yield key, rows_of(run.values[key])
+    for key, values in loaded(run.problem.method.checks or Checks()).working(run):
+        yield key, _column(list(values))
     if "priors" in run.values:
         yield "data", _column(list(map(float, run.values["priors"])))  # the problem states them
     if "eigenvalues" in run.computed and run.has_at_most(MOST_ENTRIES, "eigenvalues"):

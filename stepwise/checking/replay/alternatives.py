@@ -30,7 +30,8 @@ class Checks(NamedTuple):
     routes: Catalogue = ()  # other valid ways to a step, which differ only after an error
     along_direction: Callable[[Problem], Steps] | None = None  # the steps if scores are wᵀx
     equivalents: Mapping[str, str] = {}  # the steps that are another route to a second one
-    quadrics: Callable[[Run], Iterable[Matrix]] = lambda _: ()  # in the features, met in working
+    # The values on the way to a step that its inputs do not show, each with that step.
+    working: Callable[[Run], Iterable[tuple[str, Sequence[float]]]] = lambda _: ()
 
 
 def applicable(catalogue: Catalogue, right: Run) -> list[Alternative]:

@@ -15,7 +15,10 @@ ZERO_SIDE = Node("number", "0")
 def read_equation(chain: Chain, sides: Sequence[Value | None], order: int) -> bool:
     """Note what the sides' values state, and return whether the chain is only an equation."""
     is_solved_for_name = len(sides) == 2 and isinstance(sides[1], Terms)  # as y = x² - 1 is
-    left, right = (None, None, *sides[0 if is_solved_for_name else len(chain.heads) :])[-2:]
+    related = list(sides[0 if is_solved_for_name else len(chain.heads) :])
+    while related[2:] and all(isinstance(side, Interval) for side in related[-2:]):
+        del related[-2]  # a constant that is worked out, as in x + y = 3 - ln 2 ≈ 2.307
+    left, right = (None, None, *related)[-2:]
     if left and right and isinstance(zero := _difference(left, right), Terms):
         chain.zero = zero
     forms = {at: side for at, side in enumerate(sides) if isinstance(side, Terms) and side.degree}

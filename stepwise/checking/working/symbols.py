@@ -55,6 +55,11 @@ class UsualMeanings:
         found = meanings(spelling(formula), self._scope) if not is_constant(formula) else ()
         return any(QUANTITIES[meaning[0].key].shape == "matrix" for meaning in found)
 
+    def names_a_result(self, formula: Node) -> bool:
+        """Return whether a square or a norm is a result's name, as d₁² and ‖A - A₁‖ are."""
+        text = spelling(formula)
+        return (text.endswith("^2") or text[:1] == "‖") and bool(meanings(text, self._scope))
+
     def _values(self, name: Node) -> Iterator[Value]:
         problem, number = self._right.problem, name.subscript
         for target, *others in meanings(spelling(name), self._scope):
@@ -74,8 +79,26 @@ class UsualMeanings:
             yield from self._both_ways(self._right.values["eigenproblem"].matrix)
         elif name.text in "nN" and not number and problem.sample_count:
             yield from map(Interval, dict.fromkeys((problem.sample_count, *problem.class_sizes)))
+        elif name.text == "Sigmaplus" and problem.data and "singular_values" in self._right.values:
+            yield from self._inverted_diagonals(problem.data.shape)
         elif name.text == "x":
             yield from self._points(number)
+
+    def _inverted_diagonals(self, shape: tuple[int, int]) -> Iterator[Value]:
+        """Yield Σ⁺ of the full, the thin and the compact decomposition."""
+        values = (
+            list(map(float, self._value("singular_values")))
+            if max(shape) <= limits.WRITTEN_ORDER
+            else []
+        )
+        inverted = [1 / value for value in values if value]
+        for height, width in (
+            (shape[::-1], (len(values),) * 2, (len(inverted),) * 2) if inverted else ()
+        ):
+            yield Grid.of(
+                (Interval(inverted[i] if i == j < len(inverted) else 0) for j in range(width))
+                for i in range(height)
+            )
 
     def _points(self, number: str) -> Iterator[Value]:
         data, new = self._right.problem.data, self._right.problem.new

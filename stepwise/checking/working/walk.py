@@ -47,7 +47,8 @@ def is_name(node: Node) -> bool:
         return all(entry.kind == "name" and entry.subscript for entry in _entries(node))
     if node.kind == "power" and node.parts[0].text in ("sigma", "s", "epsilon", "e", "D", "S"):
         return node.parts[1].text == "2"
-    return node.kind == "name" or (node.kind == "transposed" and node.parts[0].kind == "name")
+    is_transposed = node.kind == "transposed" and node.parts[0].kind == "name"
+    return is_transposed or node.kind in ("name", "conditional")
 
 
 class _Walk:
@@ -95,9 +96,9 @@ class _Walk:
             chain.earlier = _cells(self._readings(nodes[-1], substitutes=True))
 
     def _is_name(self, node: Node) -> bool:
-        return is_name(node) or (
-            node.kind in ("power", "product") and self._usual.names_a_matrix(node)
-        )
+        if is_name(node) or (not is_constant(node) and self._usual.names_a_result(node)):
+            return True
+        return node.kind in ("power", "product") and self._usual.names_a_matrix(node)
 
     @staticmethod
     def _is_numeric(node: Node) -> bool:
@@ -139,6 +140,8 @@ class _Walk:
             if nodes[1:] == [ZERO_SIDE] and nodes[0].kind == "name":
                 read_rows(chain, plain_readings(nodes[0])[:1], self._order)
             return False
+        if chain.heads and chain.is_verified and is_constant(nodes[-1]) and nodes[-1] != ZERO_SIDE:
+            return False  # its letters have their values, as in ε = σ₂² = 9
         is_equation = read_equation(chain, list(map(self._with_unknowns, nodes)), self._order)
         if len(nodes) == 2 and "lambda" in names_in(nodes[0]) ^ names_in(nodes[1]):
             letters = (names_in(nodes[0]) | names_in(nodes[1])) - {"lambda"}
@@ -162,8 +165,8 @@ class _Walk:
     def _check_link(self, chain: Chain, at: int) -> None:
         left, right = chain.sides[at - 1 : at + 1]
         nodes = left.node, right.node
-        is_product = _is_product(left.node) and not self._usual.names_a_matrix(left.node)
-        is_definition = at == len(chain.heads) and not is_product
+        is_formula = _is_formula(left.node) and not self._usual.names_a_matrix(left.node)
+        is_definition = at == len(chain.heads) and not is_formula
         is_label = at == 1 and all(map(is_plain_number, nodes))
         if (
             _is_shifted_product(left.node)
@@ -269,10 +272,10 @@ def _rounds(left: Side, right: Side) -> bool:
     return bool(decimals) and not decimals <= set(numbers_in(left.node))
 
 
-def _is_product(name: Node) -> bool:
-    """Return whether a name may also be a product, as Av and A(1, 1) are."""
+def _is_formula(name: Node) -> bool:
+    """Return whether a name may also be a formula, as Av, A(1, 1) and Σ⁺ are."""
     is_joined = name.kind == "name" and name.text[:1] == "A" and len(name.text) == 2
-    return is_joined or (name.kind == "product" and is_name(name))
+    return is_joined or name.text == "Sigmaplus" or (name.kind == "product" and is_name(name))
 
 
 def _is_shifted_product(node: Node) -> bool:

@@ -19,7 +19,7 @@ def determined_items(exercise: Exercise, key: str) -> list[int]:
     axes, value, quantity = _Axes(exercise), exercise.values[key], RESULTS[key]
 
     def is_determined(index: int) -> bool:
-        if quantity.is_equation or exercise.log[key].working.get("is_tied"):
+        if quantity.is_quadric or exercise.log[key].working.get("is_tied"):
             return False
         if Freedom.AXIS in quantity.freedom:
             if is_basis(key) and key != "eigenvectors" and not any(axes.values[index : index + 1]):

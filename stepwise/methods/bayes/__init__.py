@@ -6,11 +6,20 @@ from stepwise.core.options import Option
 from stepwise.core.quantities import Freedom, Quantity
 from stepwise.methods.shared import options, quantities
 
+_COVARIANCES = ("Sigma", "Sigmahat", "C", "K")
+_DETERMINANTS = " ".join(f"|{each}| det({each}) det{each}" for each in _COVARIANCES)
+_INVERSES = " ".join(f"{each}^-1" for each in (*_COVARIANCES, "S"))
+_SCATTER = quantities.CLASSES["class_scatter"]
 _QUANTITIES = {
-    **{key: quantities.CLASSES[key] for key in ("class_means", "class_scatter", "class_sizes")},
+    **{key: quantities.CLASSES[key] for key in ("class_means", "class_sizes")},
+    # Statistics books write Sᵢ for the covariance, and those on pattern recognition for this.
+    "class_scatter": _SCATTER._replace(
+        class_names=_SCATTER.class_names.removeprefix("S "), rare_names="S"
+    ),
     "covariance": quantities.COVARIANCE["covariance"]._replace(
         symbol=r"\Sigma",
-        names="Sigma S C Sp Spooled Sigmahat pooledcovariance 合并协方差 公共协方差",
+        names="Sigma S C Sp Spooled Sigmahat sigma^2 sigmahat^2 sp^2 pooledcovariance "
+        "合并协方差 公共协方差",
         cues="pooled shared common 合并 公共 共同",
     ),
     "class_covariance": Quantity(
@@ -21,8 +30,9 @@ _QUANTITIES = {
         Message("Find the covariance matrix $@Sigma_i$ of each class."),
         sizes="cdd",
         names="classcovariances 各类协方差矩阵",
-        class_names="Sigma Sigmahat C K cov covariance covariancematrix 协方差 协方差矩阵",
-        cues="covariance 协方差 共变异",
+        class_names="Sigma Sigmahat C K S sigma^2 sigmahat^2 s^2 cov covariance covariancematrix "
+        "协方差 协方差矩阵",
+        cues="variance 方差 变异数",
         law="semidefinite",
         marks=2,
     ),
@@ -34,7 +44,8 @@ _QUANTITIES = {
         Message("Find the determinant of each class's covariance matrix."),
         sizes="c",
         names="determinants",
-        class_names="|Sigma| det(Sigma) detSigma |C| det(C)",
+        class_names=_DETERMINANTS,
+        whole_names=_DETERMINANTS,
         cues="determinant 行列式",
         law="positive",
         is_minor=True,
@@ -47,9 +58,22 @@ _QUANTITIES = {
         Message("Find the inverse of each class's covariance matrix."),
         sizes="cdd",
         names="inverses",
-        class_names="Sigma^-1 C^-1",
+        class_names=_INVERSES,
+        whole_names=f"{_INVERSES} Sp^-1",
         cues="invers invert precision 逆",
         law="semidefinite",
+        is_minor=True,
+    ),
+    "discriminant_functions": Quantity(
+        "vectors",
+        "gx",
+        "g",
+        Message("Discriminant functions"),
+        Message("Write each class's discriminant $@gx_i(x)$ as a polynomial in the features."),
+        sizes="c",
+        names="各类判别函数",
+        factors=(-1,),
+        is_quadric=True,
         is_minor=True,
     ),
     "new": quantities.COMPONENTS["new"],
@@ -99,9 +123,9 @@ _QUANTITIES = {
         Message("Find the equation of the boundary between each two classes."),
         sizes="b",
         names="decisionboundary 决策面 决策边界 分界面 分界线",
-        cues="boundary 决策面 边界 分界",
+        cues="boundary threshold 决策面 边界 分界 界面 阈值 门槛",
         freedom=Freedom.SIGN | Freedom.LENGTH,
-        is_equation=True,
+        is_quadric=True,
         marks=2,
     ),
     **quantities.CONFUSION,

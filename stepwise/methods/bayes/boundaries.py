@@ -72,17 +72,31 @@ class Border(NamedTuple):
     center: Matrix | None  # where it is a single point
 
 
+def _quadrics(
+    means: Vectors, inverses: Matrices, determinants: Sequence[Real], priors: Sequence[Real]
+) -> Sequence[Quadric]:
+    def discriminant(mean: Matrix, inverse: Matrix, constant: Real) -> Quadric:
+        weights = inverse @ mean
+        return Quadric(inverse * -HALF, weights, weights.dot(mean) * -HALF + constant)
+
+    return for_each(discriminant, means, inverses, constant_terms(determinants, priors))
+
+
+@rule
+def discriminant_functions(
+    means: Vectors, inverses: Matrices, determinants: Sequence[Real], priors: Sequence[Real]
+) -> Worked[Vectors]:
+    """Each class's discriminant, multiplied out."""
+    each = _quadrics(means, inverses, determinants, priors)
+    return Worked(for_each(Quadric.coefficients, each), expanded=each)
+
+
 @rule
 def boundary(
     means: Vectors, inverses: Matrices, determinants: Sequence[Real], priors: Sequence[Real]
 ) -> Worked[Vectors]:
     """For each pair of classes, an equation whose left side is positive where the first leads."""
-
-    def discriminant(mean: Matrix, inverse: Matrix, constant: Real) -> Quadric:
-        weights = inverse @ mean
-        return Quadric(inverse * -HALF, weights, weights.dot(mean) * -HALF + constant)
-
-    each = for_each(discriminant, means, inverses, constant_terms(determinants, priors))
+    each = _quadrics(means, inverses, determinants, priors)
 
     def border(pair: tuple[int, ...]) -> Border:
         first, second = pair
@@ -113,7 +127,7 @@ def boundary(
     return Worked(
         for_each(lambda border: border.equation, borders),
         borders=borders,
-        expanded=for_each(Quadric.coefficients, each),
+        expanded=each,
     )
 
 

@@ -9,7 +9,7 @@ from stepwise.core.steps import Step
 from stepwise.core.worksheet import Steps, Worksheet
 from stepwise.methods.bayes import boundaries, rules
 from stepwise.methods.shared import reduction, samples, scatter
-from stepwise.numbers import Matrix
+from stepwise.numbers import Matrix, Real
 from stepwise.rules import classes, classification
 from stepwise.rules.eigenvectors import Vectors
 
@@ -32,12 +32,8 @@ def steps(problem: Problem) -> Steps:
         "class_inverse": lambda sheet: rules.inverses(
             sheet["covariances"], sheet["class_determinant"]
         ),
-        "boundary": lambda sheet: boundaries.boundary(
-            sheet["class_means"],
-            sheet["class_inverse"],
-            sheet["class_determinant"],
-            sheet["priors"],
-        ),
+        "discriminant_functions": lambda sheet: boundaries.discriminant_functions(*_models(sheet)),
+        "boundary": lambda sheet: boundaries.boundary(*_models(sheet)),
         "new": reduction.new,
         "mahalanobis": lambda sheet: _distances(sheet, "new"),
         "discriminants": lambda sheet: _discriminants(sheet, sheet["mahalanobis"]),
@@ -100,6 +96,10 @@ def _singular(problem: Problem, index: int) -> InputError:
     )
 
 
+def _models(sheet: Worksheet) -> tuple[Vectors, Sequence[Matrix], Sequence[Real], Sequence[Real]]:
+    return sheet["class_means"], sheet["class_inverse"], sheet["class_determinant"], sheet["priors"]
+
+
 def _distances(sheet: Worksheet, points: str) -> Step[Vectors]:
     return rules.mahalanobis(sheet[points], sheet["class_means"], sheet["class_inverse"])
 
@@ -114,7 +114,11 @@ def _assigned(sheet: Worksheet) -> object:
 
 
 def _left_out(problem: Problem) -> list[str]:
-    return ["assigned", *["class_covariance"] * problem["shared_covariance"]]
+    return [
+        "assigned",
+        "discriminant_functions",
+        *["class_covariance"] * problem["shared_covariance"],
+    ]
 
 
 def _check(problem: Problem) -> None:

@@ -16,7 +16,7 @@ _QUANTITIES = {
         Message("Inverse of the within-class scatter"),
         Message("Find the inverse $@Swinv$."),
         sizes="dd",
-        names="Sw^-1 Sw-1 Swinv invSw inv(Sw) Sr^-1 inverseofsw swinverse "
+        names="Sw^-1 Sw-1 Swinv invSw Sr^-1 inverseofsw swinverse "
         "inversewithinscatter 类内散度矩阵的逆 sw的逆",
         cues="invers invert 逆",
         law="semidefinite",

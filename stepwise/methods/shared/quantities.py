@@ -238,7 +238,7 @@ CLASSES = {
         Message("Find the mean $@m_i$ of each class."),
         sizes="cd",
         names="classmean means 类均值 类均值向量 各类均值 类别均值 类别平均",
-        class_names="m mu u xbar mean meanvector 均值 均值向量 平均值 平均向量",
+        class_names="m mu muhat u xbar mean meanvector 均值 均值向量 平均值 平均向量",
         cues="centroid 平均",
         marks=1,
     ),

@@ -27,7 +27,9 @@ _QUANTITIES = {
         symbol="x", names="xi alpha p eigenvector raweigenvector 特征向量", rare_names=""
     ),
     "eigenvectors": _SHARED["eigenvectors"]._replace(marks=0, is_minor=True, whole_names=""),
-    "singular_values": quantities.SINGULAR_VALUES._replace(whole_names="Sigma S D", cues="奇异值"),
+    "singular_values": quantities.SINGULAR_VALUES._replace(
+        whole_names="Sigma S D", cues="奇异值 singval sval"
+    ),
     "right_vectors": Quantity(
         "vectors",
         "vr",
@@ -36,7 +38,6 @@ _QUANTITIES = {
         Message("Find a full orthonormal basis of right singular vectors $@vr_i$."),
         sizes="ad",
         names="v V rightsingularvector rightsingularvectors 右奇异向量",
-        whole_names="Vt Vh",
         freedom=Freedom.AXIS,
         law="orthonormal",
         marks=2,
@@ -70,7 +71,7 @@ _QUANTITIES = {
         r"\varepsilon",
         Message("Error of the approximation"),
         Message("Find its error $@errk$, the Frobenius norm of $@A - @Ak$."),
-        names="epsilon ‖A-Ak‖ ‖A-A1‖ ‖A-A2‖ error err 误差 近似误差",
+        names="epsilon ‖A-Ak‖ error err 误差 近似误差",
         cues="frobenius",
         marks=1,
     ),

@@ -3,8 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from stepwise.checking.replay.alternatives import Alternative, Checks, at, derived, each, skipped
+from stepwise.checking.replay.alternatives import (
+    Alternative,
+    Checks,
+    at,
+    derived,
+    each,
+    skipped,
+    with_input,
+)
 from stepwise.checking.replay.run import Run
+from stepwise.checking.working.symbols import MOST_ENTRIES
 from stepwise.core.steps import Step
 from stepwise.methods.shared import mistakes
 from stepwise.methods.svd import rules
@@ -34,6 +43,7 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("not-divided", far, each, _times_singular_value, is_common=True)
     if right.problem["components"]:
         yield at("smallest-kept", "approximation", _from_the_end)
+    yield at("root-forgotten", "pseudoinverse", with_input, "values", "eigenvalues")
     yield at("not-inverted", "pseudoinverse", derived, "values", _reciprocals)
 
 
@@ -52,4 +62,12 @@ def _own_routes(right: Run) -> Iterator[Alternative]:
         yield at("other-route", "pseudoinverse", _from_the_matrix)
 
 
-CHECKS = Checks((_own_mistakes, mistakes.of_eigensystem), (_own_routes,))
+def _images(right: Run) -> Iterator[tuple[str, list[float]]]:
+    """Yield each Av, of either sign, before it is divided by its singular value."""
+    far = "right_vectors" if right.problem.pairs_samples else "left_vectors"
+    if right.is_worked(far) and right.has_at_most(MOST_ENTRIES, far):
+        for image in right.worked[far].working["images"]:
+            yield from ((far, [sign * float(x) for x in image.entries()]) for sign in (1, -1))
+
+
+CHECKS = Checks((_own_mistakes, mistakes.of_eigensystem), (_own_routes,), working=_images)

@@ -136,7 +136,7 @@ class _Reader:
                 rows = self._matrix(items_of(parse_value(str(written))) if is_named else written)
                 # There is never one class, so a row of numbers has one feature for each class.
                 is_across = (
-                    rows.height == 1 and quantity.sizes[:1] == "c" and not quantity.is_equation
+                    rows.height == 1 and quantity.sizes[:1] == "c" and not quantity.is_quadric
                 )
                 return tuple(map(Matrix.column_of, (rows.T if is_across else rows).rows()))
             case "polynomial" if isinstance(written, str):

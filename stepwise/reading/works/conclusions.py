@@ -16,14 +16,15 @@ KEY = "new_class"
 _ANSWER = re.compile(r"\W*+(\w[^=:#]{0,30}?)\W*?[=:]\s*+([^#]*[^#\s.。$*])")
 _TIES = ("tie", "tied", "none", "null", "平局", "平手", "无法判定", "無法判定")
 _NOUN = r"class|group|population|category|cluster|species|type|omega|ω|pi|[CGw]|[类類][别別]?|总体"
+_NOUN += r"|[yG]hat(?: \( x \))? ="
 _ORDINALS = ["first", "second", "third", "fourth"]
 _VERB = (
     r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes|is|in|so|thus|hence)\b"
-    r"|therefore|answer|[∈⇒→=:属判归故]|分[到为入]|所以|因此"
+    r"|therefore|answer|[∈⇒→=:属判归故]|分[到为入]|决策|选|所以|因此"
 )
-_SAYING = re.compile(rf"(?i)(?:{_VERB})(?:[^\d,]|(?<=x)\d){{0,22}}$")
+_SAYING = re.compile(rf"(?i)(?:{_VERB})(?:[^\d,]|(?<=[xH])\d){{0,22}}$")
 _DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$")
-_ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=]|的|均值|样本|投影)")
+_ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=|]|的|均值|样本|投影)")
 _CONSEQUENCE = re.compile(r", (?:so|thus|hence|therefore|故|所以|因此)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|otherwise|else|scores|values)\b|若|如果|否则|规则|时")
 _UNIVERSAL = re.compile(r"(?i)at every point|everywhere|处处|任何一点")  # no one point is meant
@@ -92,7 +93,7 @@ def _mention(classes: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]
     by_place = dict(zip(_ORDINALS, classes, strict=False))
     numbers = {str(at): label for at, label in enumerate(classes, start=1) if not is_numbered}
     numbers |= {label.casefold(): label for label in classes}
-    for numerals in ("一二三四", "abcd", ("i", "ii", "iii"), ("one", "two", "three")):
+    for numerals in ("一二三四", "甲乙丙丁", "abcd", ("i", "ii", "iii"), ("one", "two", "three")):
         pairs = enumerate(numerals, start=1)
         numbers = {each: numbers[str(at)] for at, each in pairs if str(at) in numbers} | numbers
     any_label = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))

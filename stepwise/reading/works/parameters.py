@@ -8,10 +8,11 @@ from stepwise.core import limits
 from stepwise.core.work import Deduction, Statement
 from stepwise.numbers.parameters.regions import Assumption, Region
 from stepwise.reading.problems.assumptions import read_conditions
-from stepwise.syntax.trees.nodes import has_parameter, is_constant, spelling
+from stepwise.syntax.trees.nodes import Node, has_parameter, is_constant, spelling
 from stepwise.syntax.trees.scanner import Token
 
 _BOUNDS = ("<", ">", "≤", "≥", "≠")
+_UNKNOWNS = ("lambda", "x", "y", "z")
 _LONGEST_RUN = 3  # of letters, as in pqx
 
 
@@ -44,6 +45,27 @@ def _pieces(token: Token, names: Sequence[str]) -> list[Token]:
         token._replace(kind="parameter" if x in names else "name", text=x, gap=token.gap * (not at))
         for at, x in enumerate(letters)
     ]
+
+
+def with_abbreviations(statements: Sequence[Statement]) -> Iterator[Statement]:
+    """Yield the statements with each letter that abbreviates a root or a discriminant defined."""
+    defined: dict[Node, Node] = {}
+
+    def placed(node: Node) -> Node:
+        if node in defined:
+            return Node("parameter", node.text, (defined[node],))
+        return node._replace(parts=tuple(map(placed, node.parts)))
+
+    for statement in statements:
+        letter, value = statement.sides[0].node, statement.sides[-1].node
+        is_letter = letter.kind == "name" and not letter.subscript and letter.text not in _UNKNOWNS
+        is_formula = is_constant(value) and has_parameter(value)
+        if is_letter and is_formula and (value.kind == "root" or letter.text == "Delta"):
+            defined[letter] = value
+        elif defined:
+            sides = (side._replace(node=placed(side.node)) for side in statement.sides)
+            statement = statement._replace(sides=tuple(sides))
+        yield statement
 
 
 def under_conditions(statements: Sequence[Statement], region: Region) -> list[Statement]:
@@ -100,7 +122,8 @@ def _asserted(statements: Sequence[Statement]) -> Iterator[Statement]:
 
 def _gives_a_value(statement: Statement) -> bool:
     nodes = [side.node for side in statement.sides]
-    return nodes[0].kind == "parameter" and bool(nodes[1:]) and not has_parameter(nodes[1])
+    is_parameter = nodes[0].kind == "parameter" and not nodes[0].parts
+    return is_parameter and bool(nodes[1:]) and not has_parameter(nodes[1])
 
 
 def _is_condition(statement: Statement) -> bool:

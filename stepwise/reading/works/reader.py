@@ -13,7 +13,12 @@ from stepwise.reading.details import HEADING_LINES, details_in
 from stepwise.reading.printouts import check_unabridged, uncoloured
 from stepwise.reading.works import conclusions
 from stepwise.reading.works.decimal_commas import with_commas_in_numbers
-from stepwise.reading.works.parameters import deductions, under_conditions, with_parameters
+from stepwise.reading.works.parameters import (
+    deductions,
+    under_conditions,
+    with_abbreviations,
+    with_parameters,
+)
 from stepwise.reading.works.statements import statements_in
 from stepwise.reading.works.text import PICTURE, linear, too_long
 from stepwise.syntax.names import Scope, cues_in, targets_of
@@ -48,7 +53,9 @@ def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> 
         work = work._replace(first_picture=picture)
     if not (region := problem.parameters):
         return work._replace(statements=tuple(statements_in(tokens, cues)))
-    statements = statements_in(with_parameters(tokens, region.names), cues)
+    statements = list(
+        with_abbreviations(statements_in(with_parameters(tokens, region.names), cues))
+    )
     return work._replace(
         statements=tuple(under_conditions(statements, region)),
         deductions=tuple(deductions(statements, region)),

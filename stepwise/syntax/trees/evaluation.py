@@ -98,11 +98,15 @@ class _Reading:
         return values[self._choose(node, len(values))]
 
     def _parameter(self, node: Node) -> Value:
+        if node.parts:
+            return self.value(node.parts[0])
         number = parse_number(node.subscript)._replace(form="exact")
         return Interval(float(number.value), 0, lambda: number)
 
     def _opaque(self, _: Node) -> Value:
         raise NoValueError
+
+    _conditional = _opaque
 
     def _group(self, node: Node) -> Value:
         return self.value(node.parts[0])
@@ -157,6 +161,8 @@ class _Reading:
 
     def _bars(self, node: Node) -> Value:
         value = self.value(node.parts[0])
+        if node.subscript not in ("", "F", "2" * (isinstance(value, Grid) and value.is_vector)):
+            raise NoValueError  # another norm than the root of the sum of squares
         if not isinstance(value, Grid):
             return value if as_number(value).middle >= 0 else -value
         # In plain text, bars are also a way to draw a matrix.

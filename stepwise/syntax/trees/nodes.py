@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal[
     "number",  # text: its digits
-    "parameter",  # text: its name; subscript: the number at which it is being checked
+    "parameter",  # text: its name; subscript: its value in this check, or else a part defines it
     "name",  # text: its letters and accent, as in xbar; subscript: as it is spelled
     "sum",  # text: the sign of each part, and a space where the first has none
     "product",  # text: before each part, * or /, or a space where they only stand side by side
@@ -16,7 +16,8 @@ Kind = Literal[
     "transposed",  # text: T, or a prime, which may also just make a new name
     "percent",
     "call",  # text: the function
-    "bars",  # text: | or ‖
+    "conditional",  # text: the P of P(ω₂ | x); its parts name the two events
+    "bars",  # text: | or ‖; subscript: the kind of norm
     "group",  # text: the opening bracket
     "array",  # its parts are rows; text: the opening bracket
     "row",
@@ -43,7 +44,7 @@ def names_in(node: Node) -> frozenset[str]:
     """Return the names that the value depends on. An opaque part counts as one."""
     if node.kind == "name":
         return frozenset([node.text + node.subscript])
-    if node.kind == "opaque":
+    if node.kind in ("opaque", "conditional"):
         return frozenset("?")
     return frozenset().union(*map(names_in, node.parts))
 
@@ -94,7 +95,9 @@ def spelling(node: Node) -> str:
         case "call" | "root" | "percent":
             return f"{node.text or node.kind}({parts[0]})"
         case "bars":
-            return f"{node.text}{parts[0]}{node.text}"
+            return f"{node.text}{parts[0]}{node.text}{node.subscript}"
+        case "conditional":
+            return "{}({}|{})".format(node.text, *parts)
         case "group" | "array":
             return f"({';'.join(parts)})"
         case "parameter":

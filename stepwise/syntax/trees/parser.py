@@ -4,10 +4,11 @@ sum     = [sign] product {sign product}
 product = power {("*" | "/") [sign] power | power}
 power   = atom {"^" argument | subscript | superscript | "'" | "%"}
 atom    = number | parameter | name | "√" power | \frac argument argument | function power
-        | "|" sum "|" | bracket rows bracket
+        | "P(" event "|" event ")" | "|" sum "|" | bracket rows bracket
 """
 
 from collections.abc import Callable
+from itertools import accumulate
 
 from stepwise.core import limits
 from stepwise.syntax.trees.nodes import OPAQUE, Node, is_constant, is_plain_number
@@ -19,6 +20,8 @@ FACTOR_STARTS = frozenset(
     ("number", "name", "fraction", "function", "√", r"\sqrt", r"\frac", r"\binom", "|", "‖", "∑")
 ).union(_CLOSERS, ["∞", "parameter"])
 _ROW_ENDS = (";", "newline", "break")
+_PROBABILITIES = ("P", "p", "Pr", "f")
+_LONGEST_CONDITIONAL = 24  # in tokens
 _ZERO = Node("number", "0")
 
 
@@ -122,7 +125,9 @@ class Parser:
     def _is_apart(self, factors: list[Node], factor: Node) -> bool:
         """Return whether what follows a space is a remark or a new statement, and no factor."""
         following, last = self.tokens[self.at].kind, factors[-1]
-        if factor.kind == "group" and is_plain_number(factor) and factor.parts[0].kind != "sum":
+        inner = factor.parts[0] if factor.kind == "group" else OPAQUE
+        is_size = last.kind == "array" and inner.text == " *" and is_constant(inner)  # as (3×2)
+        if is_size or (is_plain_number(inner) and inner.kind != "sum"):
             return following not in (*SIGNS, "*", "/", "relation", *FACTOR_STARTS)
         if last.kind == "name" and not self.head and not factors[1:] and factor.kind == "array":
             return is_constant(factor) and following not in (*SIGNS, "relation")  # a label
@@ -165,8 +170,10 @@ class Parser:
 
     def _is_pseudoinverse(self, node: Node, token: Token) -> bool:
         """Return whether the token is the sign of A+, which A+A has only after a plain A+ =."""
-        if token.kind != "+" or token.gap or node.kind != "name" or not node.text[0].isupper():
+        if token.kind not in "+†" or token.gap or node.kind != "name" or not node.text[0].isupper():
             return False
+        if token.kind == "†":
+            return True
         following = self.tokens[self.at + 1]
         is_sum = following.kind in FACTOR_STARTS
         return not is_sum or (node.text in self._with_plus and not (following.gap or token.is_math))
@@ -186,12 +193,15 @@ class Parser:
     def _exponent(self, base: Node) -> Node:
         self.at += 1
         kinds = [token.kind for token in self.tokens[self.at : self.at + 3]]
-        for mark in "*'+" if base.kind == "name" else "*'":
+        for mark in "*'+†" if base.kind == "name" else "*'":
             if kinds[0] == mark or kinds == ["{", mark, "}"]:
                 self.at += 1 if kinds[0] == mark else 3
-                if mark == "+":
+                if mark in "+†":
                     return base._replace(text=base.text + "plus")
-                return base if mark == "*" else Node("transposed", "'", (base,))
+                is_factor = self.tokens[self.at].kind == "name" and base.text[:1].isupper()
+                if mark == "*":  # which marks the best w, but in A*A is the adjoint
+                    return Node("transposed", "T", (base,)) if is_factor else base
+                return Node("transposed", "'", (base,))
         sign = kinds[0] if kinds[0] in SIGNS else ""
         self.at += bool(sign)
         is_braced = self.tokens[self.at].kind == "{"
@@ -203,7 +213,7 @@ class Parser:
     def _argument(self, is_one_digit: bool = True) -> Node:
         r"""Return a braced group or one symbol: \frac12 is a half, and X^TX is XᵀX."""
         token = self.tokens[self.at]
-        is_divisible = token.kind == "name" and token.text[0] in "Tt"
+        is_divisible = token.kind == "name" and token.text[0] in "TtH"
         if token.text[1:] and (is_divisible or (is_one_digit and token.text.isdigit())):
             # The rest takes the token's place, so it stays split if this attempt is undone.
             self.tokens[self.at] = token._replace(text=token.text[1:], gap=0)
@@ -213,6 +223,8 @@ class Parser:
     def _atom(self) -> Node:
         token = self.tokens[self.at]
         kind = token.kind
+        if kind == "name" and token.text in _PROBABILITIES and (node := self._conditional()):
+            return node
         if kind == "number" or kind == "name":
             self.at += 1
             return Node("number" if kind == "number" else "name", token.text)
@@ -230,6 +242,18 @@ class Parser:
             raise
         self._depth, self._spaces_separate = self._depth - 1, outer
         return node
+
+    def _conditional(self) -> Node | None:
+        """Take P(ω₂ | x). Its events may be words or equations, so they are only names."""
+        letter, opener, *rest = self.tokens[self.at : self.at + _LONGEST_CONDITIONAL]
+        depths = accumulate((token.kind == "(") - (token.kind == ")") for token in rest)
+        length = next((at for at, depth in enumerate(depths) if depth < 0), 0)
+        bars = [at for at, token in enumerate(rest[:length]) if token.text == "|"]
+        if opener.kind != "(" or len(bars) != 1 or not 0 < bars[0] < length - 1:
+            return None
+        self.at += length + 3
+        events = rest[: bars[0]], rest[bars[0] + 1 : length]
+        return Node("conditional", letter.text, tuple(map(_event, events)))
 
     def _structure(self, token: Token) -> Node:
         match token.kind:
@@ -325,6 +349,13 @@ class Parser:
         self.at += 1
 
 
+def _event(tokens: list[Token]) -> Node:
+    *stem, last = tokens
+    if stem and last.kind == "subscript":
+        return _event(stem)._replace(subscript=last.text)
+    return Node("name", "".join(token.text for token in tokens))
+
+
 def _ungrouped(node: Node) -> Node:
     return node.parts[0] if node.kind == "group" else node
 
@@ -334,8 +365,10 @@ def _subscripted(node: Node, subscript: str) -> Node:
         return node._replace(subscript=node.subscript + subscript)
     if node.kind in ("power", "transposed") and node.parts[0].kind == "name":
         return node._replace(parts=(_subscripted(node.parts[0], subscript), *node.parts[1:]))
-    # A matrix may carry its size and a norm its kind, but (AB)₁₂ is one entry.
-    return node if is_constant(node) or node.text == "‖" else Node("opaque", "", (node,))
+    if node.text == "‖":
+        return node._replace(subscript=subscript)
+    # A matrix may carry its size, but (AB)₁₂ is one entry.
+    return node if is_constant(node) else Node("opaque", "", (node,))
 
 
 def _superscript(text: str) -> Node:
@@ -347,7 +380,7 @@ def _superscript(text: str) -> Node:
 
 
 def _raised(base: Node, exponent: Node) -> Node:
-    if exponent.kind == "name" and exponent.text in ("T", "t"):
+    if exponent.kind == "name" and exponent.text in ("T", "t", "H"):
         return Node("transposed", "T", (base,))
     inner = _ungrouped(exponent)
     if base.kind == "name" and exponent.kind == "group" and inner.kind in ("number", "name"):

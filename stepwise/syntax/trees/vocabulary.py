@@ -114,7 +114,8 @@ TOKENS: dict[str, tuple[str, str]] = {
         for prefix in ("", "\\", "\\var", "\\up")
     },
     **{letter: ("name", name) for letter, name in GREEK.items()},
-    **_spelled("name", T=r"\top \intercal ⊤", l=r"\ell", Delta=r"\triangle △ ∆"),
+    **_spelled("name", T=r"\top \intercal ⊤", l=r"\ell", Delta=r"\triangle △ ∆", Pr=r"\Pr"),
+    **_signs("", {"†": r"⁺ \dagger \dag"}),
     **_spelled("name", **{"lambda": "lamda lam"}),
     **_signs("word", {"∈": r"\in"}),
 }

@@ -180,6 +180,9 @@ class Printer:
         """Write a polynomial in x₁, x₂, …, from its coefficients in the order of `monomials`."""
         values, style = coefficients.entries(), self._style
         texts = list(map(style.decimal, values)) if in_decimals else style.alike(values)
+        texts = [
+            Tex("0") if x.is_exact and not x else t for x, t in zip(values, texts, strict=True)
+        ]
         return combination(texts, polynomials.monomial_symbols(len(values)))
 
     def linear_form(self, vector: Matrix, names: Sequence[str]) -> str:

@@ -97,7 +97,7 @@ def _latex(node: Node, marked: tuple[int, ...] = ()) -> str:
         case "parameter":
             return latex_of(node.text)
         case "name":
-            return _letters(node.text) + f"_{{{_letters(node.subscript)}}}" * bool(node.subscript)
+            return _letters(node.text) + _subscript(node)
         case "sum" | "product":
             signs = (_SIGNS.get(sign, sign) for sign in node.text)
             terms = (f"{sign} {part}".strip() for sign, part in zip(signs, parts, strict=True))
@@ -117,7 +117,9 @@ def _latex(node: Node, marked: tuple[int, ...] = ()) -> str:
         case "bars" if node.parts[0].kind == "array" and node.parts[0].text != ",":
             return parts[0].replace("bmatrix}", "vmatrix}")
         case "bars" if node.text == "‖":
-            return rf"\lVert {parts[0]} \rVert"
+            return rf"\lVert {parts[0]} \rVert" + _subscript(node)
+        case "conditional":
+            return r"{}({} \mid {})".format(_letters(node.text), *parts)
         case "bars":
             return rf"\left| {parts[0]} \right|"
         case "group":
@@ -125,6 +127,10 @@ def _latex(node: Node, marked: tuple[int, ...] = ()) -> str:
         case "array":
             return _array(node, [[_latex(x, marked) for x in row.parts] for row in node.parts])
     return rf"\sum {parts[0]}" if node.text == "∑" else r"\cdots"
+
+
+def _subscript(node: Node) -> str:
+    return f"_{{{_letters(node.subscript)}}}" if node.subscript else ""
 
 
 def _number(text: str) -> str:
