@@ -34,8 +34,9 @@ class Blame:
         self._judged: dict[Chain, Finding] = {}  # the chains that give a result
         self._charged: dict[Chain, Finding] = {}  # those that a wrong result goes back to
         self._settled: set[Chain] = set()  # those whose slip is told with their result
-        self._tracer = Tracer(script, self._judged, layer, identifier.along)
         self._withdrawn = identifier.withdrawn
+        doubted = (found for found, _ in self._withdrawn)
+        self._tracer = Tracer(script, self._judged, layer, identifier.along, doubted)
         self._has_working = any(chain.is_verified for chain in script.chains)
 
     def findings(self, examined: Sequence[Finding]) -> list[Finding]:

@@ -1,11 +1,11 @@
 """Traces a wrong result back to the line of working that it comes from."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from stepwise.checking.comparing.freedoms import ANY_LENGTH, VECTORS
 from stepwise.checking.diagnosing.faults import Fault
 from stepwise.checking.diagnosing.mending import accounts_for, carried, is_close, mends_of
-from stepwise.checking.identifying.mentions import Mention
+from stepwise.checking.identifying.mentions import Found, Mention
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import TIGHT_DRIFT, Layer, is_multiple, misses
 from stepwise.checking.working.chains import Certainty, Chain, flat
@@ -30,8 +30,10 @@ class Tracer:
         judged: dict[Chain, Finding],
         layer: Layer,
         own_working: Sequence[tuple[str, float]],
+        withdrawn: Iterable[Found],
     ) -> None:
         self._script, self._judged = script, judged
+        self._withdrawn = {each.chain: each.mention for each in withdrawn}
         self._layer, self._own_working = layer, own_working
 
     def is_false(self, chain: Chain) -> bool:
@@ -72,6 +74,10 @@ class Tracer:
     ) -> Chain | None:
         """Return the earlier chain whose slip gives the wrong entries."""
         pairs = [(fault.entry, fault.right) for fault in faults]
+        if RESULTS[finding.key or ""].is_equation:  # whose constant may stand on either side
+            pairs = [
+                (-entry, -right) if entry.middle < 0 else (entry, right) for entry, right in pairs
+            ]
         turned = [(entry, -right) for entry, right in pairs if finding.key == "threshold"]
         targets = list(dict.fromkeys(fault.chain for fault in faults))
         for at, chain in enumerate(window):
@@ -94,20 +100,25 @@ class Tracer:
     def _earlier_form(
         self, finding: Finding, mention: Mention, window: list[Chain]
     ) -> Chain | None:
-        """Return the first line that has a wrong direction, at any length."""
-        quantity, count = RESULTS[finding.key or ""], self._script.right.problem.feature_count
-        if (not quantity.is_equation and not is_basis(finding.key or "")) or mention.width > 1:
+        """Return the first line that has a wrong direction or equation, at any scale."""
+        key, count = finding.key or "", self._script.right.problem.feature_count
+        if mention.width > 1 or not (RESULTS[key].is_equation or is_basis(key)):
             return None
         right = [float(value) for value in finding.against_own[0].expected]
-        # That of a boundary is its normal.
-        part = slice(-1 - count, -1) if quantity.is_equation else slice(None)
-        for chain in (each for each in window if each.values and each not in self._judged):
-            is_stated = bool(chain.sides[1:]) and not (chain.is_explained or chain.is_number)
-            if (
-                is_stated
-                and len(chain.entries) == len(right[part]) == len(mention.middles[part])
-                and is_multiple(chain.entries, mention.middles[part])
-                and not is_multiple(chain.entries, right[part])
+        normal = slice(-1 - count, -1) if RESULTS[key].is_equation else slice(None)
+
+        def has_it(entries: Sequence[Interval], part: slice) -> bool:
+            wrong = mention.middles[part]
+            is_alike = 1 < len(entries) == len(wrong) == len(right[part])
+            return (
+                is_alike and is_multiple(entries, wrong) and not is_multiple(entries, right[part])
+            )
+
+        for chain in (each for each in window if each not in self._judged and each.sides[1:]):
+            own = self._withdrawn.get(chain)
+            is_vector = bool(chain.values) and not chain.is_explained
+            if (own and has_it(own.entries, slice(None))) or (
+                is_vector and has_it(chain.entries, normal)
             ):
                 return chain.suspected(Slip("value", chain.line, chain.worked_sides))
         return None

@@ -93,8 +93,8 @@ class Vacancies:
 
     def _is_vacant(self, slot: Slot) -> bool:
         key, is_scores = slot.key, RESULTS[slot.key].shape == "scores"
-        if not self._script.is_expected(key) or (slot.item is None and RESULTS[key].sizes == "cp"):
-            return False
+        if not self._script.is_expected(key) or RESULTS[key].sizes == "cp":
+            return False  # for which words do not say the class and the point
         if slot.is_working or any((key, slot.item, at) in self._entries for at in slot.positions):
             return False
         if is_scores and (slot.item or 0) >= len(self._script.right.values[key]):

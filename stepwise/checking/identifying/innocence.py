@@ -40,6 +40,8 @@ class Appeal:
             return False
         if self._is_of_the_matrix_itself() or self._is_another_function() or self._is_an_aside():
             return True
+        if self._found.chain.statement.is_doubted and self._is_known_mistake:
+            return True  # it tells what another convention would give
         if self._is_right_elsewhere():
             if self._has_own_signs():
                 return True
@@ -69,13 +71,13 @@ class Appeal:
         quantity, items = RESULTS[self._found.key], self._finding.against_own
         if not quantity.is_quadric or quantity.is_equation or not items:
             return False
-        *terms, _ = (at for at, x in enumerate((*items[0].expected[:-1], 1)) if x)
-        wrong = set(items[0].wrong).difference([len(items[0].expected) - 1])
-        others = (f for f in self._findings if f.key in _FROM_FUNCTIONS)
-        is_harmless = {each.verdict for each in others} == {"correct"}
+        terms, wrong = [at for at, x in enumerate(items[0].expected[:-1]) if x], self._wrong_terms()
+        later = {f.verdict for f in self._findings if f.key in _FROM_FUNCTIONS}
+        is_harmless, is_unlike = later == {"correct"}, bool(wrong) and wrong.issuperset(terms)
         if self._found.pin is Pin.SYMBOL:
-            return is_harmless and (not wrong or wrong.issuperset(terms))
-        return is_harmless or not wrong or wrong.issuperset(terms)
+            return is_harmless and (is_unlike or not wrong)
+        is_used = "follows" in later and items[0].expected[0] <= 0  # and no squared distance
+        return is_harmless or is_unlike or not (wrong or is_used)
 
     def _is_an_aside(self) -> bool:
         """Return whether the work has rightly gone past its step, and is at something else."""
@@ -119,14 +121,22 @@ class Appeal:
         in_prose = not self._script.is_answer_list and (is_trial or self._is_known_mistake)
         is_numbered = any(head.subscript.isdigit() for head in found.chain.heads)  # as A₁ beside A₂
         is_sibling = is_numbered and RESULTS[found.key].shape == "matrix" and not found.positions
-        return found.chain.is_explained or in_prose or is_sibling
+        # A parallel line, brought up in words, is that of other priors.
+        is_parallel = RESULTS[found.key].is_equation and not self._wrong_terms()
+        is_remark = is_parallel and bool(found.chain.statement.lead) and found.pin < Pin.KEY
+        return found.chain.is_explained or in_prose or is_sibling or is_remark
+
+    def _wrong_terms(self) -> set[int]:
+        """Return the wrong coefficients of a quadric, apart from its constant."""
+        items = self._finding.against_own
+        return {at for item in items for at in item.wrong if at < len(item.expected) - 1}
 
     def _is_miscopied(self) -> bool:
         """Return whether the work gave this very name to the item before, and now changes it."""
         found, chain = self._found, self._found.chain
         if self._is_known_mistake or chain.is_number or self._finding.verdict != "wrong":
             return False
-        if not chain.heads or (chain.is_explained and found.pin > Pin.VALUE):
+        if not (chain.heads and chain.values) or (chain.is_explained and found.pin > Pin.VALUE):
             return False
         same = (
             each for each in self._all_found if (each.key, each.item) == (found.key, found.item)
@@ -145,7 +155,8 @@ class Appeal:
             # A right eigenvector is easily had from a wrong eigenvalue.
             return not (following.key in VECTORS and finding.key == "eigenvalues")
         is_used = following is not None and following.verdict == "follows"
-        if not (is_used or finding.causes or self._found.chain.slip) and self._is_unlike():
+        is_idle = not (is_used or finding.causes or self._found.chain.slip)
+        if is_idle and (self._is_unlike() or self._is_other_number()):
             return True
         # After an error, it may come of a route that the replay does not know.
         is_later = any(f.verdict == "wrong" and f.line < finding.line for f in self._findings)
@@ -178,6 +189,16 @@ class Appeal:
         if not stated:
             return first.verdict == "correct"
         return first.verdict != "wrong" and all((item, "correct") in stated for item, _ in stated)
+
+    def _is_other_number(self) -> bool:
+        """Return whether a number is its own formula's value, or has only a letter in prose."""
+        chain = self._found.chain
+        is_formula = (
+            bool(chain.sides[1:]) and not chain.heads and not is_constant(chain.sides[0].node)
+        )
+        is_unspoken = self._found.key not in chain.statement.hints and not chain.earlier
+        is_in_prose = is_unspoken and bool(chain.heads and chain.statement.lead)
+        return not self._found.mention.entries[1:] and (is_formula or is_in_prose)
 
     def _is_unlike(self) -> bool:
         """Return whether no entry is right, and they do not look like the quantity either."""

@@ -52,7 +52,7 @@ class _Reader:
         names, last = self._script.names, self.found[-1] if self.found else None
         goes_on = last and chain.statement.is_listed and last.chain.place == chain.place - 1
         is_listed = last and goes_on and last.pin is Pin.KEY and not chain.sides[1:]
-        entries = self._coefficients(chain.form)
+        entries = self._coefficients(chain.form) or self._as_constant(chain)
         if not entries:
             return None
         if last and is_listed and last.key == key:
@@ -68,6 +68,16 @@ class _Reader:
         is_usual = bool(names.keys(chain)) or spelling(chain.heads[0])[0] == RESULTS[key].symbol
         item = named if named in fitting or not fitting or is_usual else fitting[0]
         return _found(key, entries, chain, Pin.SYMBOL if is_usual else Pin.WORDS, item)
+
+    def _as_constant(self, chain: Chain) -> Coefficients:
+        """Return the linear function of a class at the origin, which stands above the others."""
+        following = self._script.chains[chain.place + 1 : chain.place + 2]
+        if not (chain.is_number and chain.heads and following and following[0].heads):
+            return ()
+        other = self._coefficients(following[0].form)
+        is_linear = bool(other) and not any(x.middle for x in other[: -1 - self._count])
+        is_alike = is_linear and following[0].pattern == chain.pattern
+        return (*[ZERO] * (len(other) - 1), chain.entries[0]) if is_alike else ()
 
     def _class_of(self, head: Node) -> int | None:
         """Return the class whose label or number is the subscript of a name."""
@@ -94,7 +104,9 @@ class _Reader:
         wrong = misses(entries, slot.expected(entries))
         terms = [at for at, entry in enumerate(entries) if entry.middle]
         agreeing = len(set(terms).difference(wrong)) - 1
-        if is_named or (len(wrong) <= 1 and agreeing >= _TELLING_TERMS - is_equation - (not wrong)):
+        goes_on = is_equation and not statement.lead and self._follows_a_boundary(chain)
+        needed = _TELLING_TERMS - is_equation - (not wrong or goes_on)
+        if is_named or (len(wrong) <= 1 and agreeing >= needed):
             pin = Pin.SYMBOL
         elif is_equation and (is_spoken or len(terms) > 2):
             pin = Pin.WORDS
@@ -120,7 +132,9 @@ class _Reader:
         slots = self._slots_of(key)
         are_apart = len(slots) > 1 and not any(slot.values[0] for slot in slots)
         for run in self._runs_of_points(key):
-            is_named = key in self._named_by_lead(run[0]) or self._solves_a_boundary(run[0])
+            is_named = key in self._named_by_lead(run[0]) or (
+                self._follows_a_boundary(run[0]) and run[0].entries[0].is_rounded
+            )
             for chains in ([chain] for chain in run) if are_apart else [run]:
                 signs = (chain.values[: 1 + chain.has_both_signs] for chain in chains)
                 points = [flat(cells)[0] for each in signs for cells in each]
@@ -151,10 +165,10 @@ class _Reader:
                 runs += [[chain]] * (not statement.is_doubted)
         return runs
 
-    def _solves_a_boundary(self, chain: Chain) -> bool:
+    def _follows_a_boundary(self, chain: Chain) -> bool:
         equations = (each.chain for each in self.found if RESULTS[each.key].is_equation)
         rows = (chain.statement.row - each.statement.row for each in equations)
-        return any(0 <= distance <= _NEAR for distance in rows) and chain.entries[0].is_rounded
+        return any(0 <= distance <= _NEAR for distance in rows)
 
     def _named_by_lead(self, chain: Chain) -> list[str]:
         """Return what the words before a value are the name of, as in "boundary: x = 1"."""

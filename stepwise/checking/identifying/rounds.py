@@ -237,8 +237,9 @@ class Round:
         lacking = spoken - {each.key for each in self._found} - {*VECTORS, POLYNOMIAL}
         if layers := [layer for key in sorted(lacking) for layer in self._layers.mistaken(key)]:
             for match in Matcher(layers, Eigensystems([]), hints).matches(script.valued, unknown):
+                is_number = not match.mention.entries[1:]  # which many a mistake gives by chance
                 is_whole = not match.slot.positions or match.slot.item is None
-                is_plain = not match.wrong and match.evidence > SELF_EVIDENT + 1
+                is_plain = not match.wrong and match.evidence > SELF_EVIDENT + 1 + is_number
                 if is_whole and is_plain and not self._is_refuted(match):
                     yield match._replace(pin=Pin.WORDS).found
 

@@ -28,7 +28,7 @@ _QUANTITIES = {
     ),
     "eigenvectors": _SHARED["eigenvectors"]._replace(marks=0, is_minor=True, whole_names=""),
     "singular_values": quantities.SINGULAR_VALUES._replace(
-        whole_names="Sigma S D", cues="奇异值 singval sval"
+        names="sigma s d singularvalue 奇异值", whole_names="Sigma S D", cues="奇异值 singval sval"
     ),
     "right_vectors": Quantity(
         "vectors",

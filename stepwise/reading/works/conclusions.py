@@ -19,11 +19,15 @@ _NOUN = r"class|group|population|category|cluster|species|type|omega|ω|pi|[CGw]
 _NOUN += r"|[yG]hat(?: \( x \))? ="
 _ORDINALS = ["first", "second", "third", "fourth"]
 _VERB = (
-    r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes|is|in|so|thus|hence)\b"
-    r"|therefore|answer|[∈⇒→=:属判归故]|分[到为入]|决策|选|所以|因此"
+    r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes)\b"
+    r"|answer|[∈⇒→属判归]|分[到为入]|决策|选"
 )
-_SAYING = re.compile(rf"(?i)(?:{_VERB})(?:[^\d,]|(?<=[xH])\d){{0,22}}$")
-_DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$")
+_LINK = r"\b(?:is|in|so|thus|hence)\b|therefore|[=:故]|所以|因此"
+_SAYING, _LINKING = (
+    re.compile(rf"(?i)(?:{each})(?:[^\d,]|(?<=[xH])\d){{0,22}}$") for each in (_VERB, _LINK)
+)
+_SUBJECT = re.compile(r" *(?!since|because|with|as\b|and|too|again|wins|因)[^\W\d]")
+_DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$|\| *$")
 _ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=|]|的|均值|样本|投影)")
 _CONSEQUENCE = re.compile(r", (?:so|thus|hence|therefore|故|所以|因此)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|otherwise|else|scores|values)\b|若|如果|否则|规则|时")
@@ -74,13 +78,15 @@ def assignments(tokens: Sequence[Token], classes: tuple[str, ...]) -> Iterator[t
     for line, sentence in _sentences(tokens):
         for found in () if _UNIVERSAL.search(sentence) else pattern.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
-            if found[1] not in ("a", "i") and _is_asserted(before) and not _ATTRIBUTE.match(after):
+            if found[1] not in ("a", "i") and _is_asserted(before, after):
                 yield line, labels[next(filter(None, found.groups())).casefold()]
 
 
-def _is_asserted(before: str) -> bool:
-    """Return whether the words before a class's name assign a point to it, with no ifs or buts."""
-    if not _SAYING.search(before) or _DENIAL.search(before):
+def _is_asserted(before: str, after: str) -> bool:
+    """Return whether the words around a class's name assign a point to it, with no ifs or buts."""
+    # After a mere "so" or a colon, the name may begin a statement about the class.
+    is_said = _SAYING.search(before) or (_LINKING.search(before) and not _SUBJECT.match(after))
+    if not is_said or _DENIAL.search(before) or _ATTRIBUTE.match(after):
         return False
     clause = _CONSEQUENCE.split(before)[-1]
     return not _CONDITION.search(clause[-80:])
