@@ -331,8 +331,8 @@ def _keys(stem: str, role: Role, scope: Scope, fold: bool) -> list[str]:
         fitting = [key for key in own if bool(RESULTS[key].class_names) == (role == "class")]
         if fitting or role != "whole":
             return fitting
-    if fold and stem == "sigma" and scope.has_one_feature:
-        return []  # a deviation, which is no Σ
+    if fold and (stem == "Delta" or (stem == "sigma" and scope.has_one_feature)):
+        return []  # a distance is no δ, and a deviation no Σ
     table = _table(role, fold, scope.method, "gram" in scope.keys)
     keys = [key for key in table.get(stem.casefold() if fold else stem, ()) if key in scope.keys]
     if stem == "sigma" and "singular_values" in keys and not fold:

@@ -6,6 +6,8 @@ import pytest
 from checking import labelled_works
 from checking.labelled_works import judged_share, truth_of, works_in
 
+import stepwise
+
 WORKS = works_in()
 RIGHT = [folder for folder in WORKS if not truth_of(folder)["error"]]
 WRONG = [folder for folder in WORKS if truth_of(folder)["error"]]
@@ -37,3 +39,9 @@ def test_nearly_every_stated_result_is_judged():
 
 def test_no_work_has_more_than_one_unread_statement():
     assert [name_of(folder) for folder in WORKS if outcome_of(folder).unread > 1] == []
+
+
+@pytest.mark.parametrize("folder", WORKS, ids=name_of)
+def test_a_work_is_shown_as_it_was_read(folder):
+    report = stepwise.check(folder / "problem.toml", folder / truth_of(folder)["work"])
+    assert "<math" in report.render("html") and "Line" in report.render("text")

@@ -14,6 +14,7 @@ from stepwise.checking.replay.run import Run
 from stepwise.core.registry import is_basis
 
 NEARLY_ONE = 0.99
+_OF_A_BASIS = ("parallel", "not-orthogonal")
 
 
 class Axis(NamedTuple):
@@ -31,6 +32,7 @@ class Choices:
         # The singular vectors of one side are chosen, and fix those of the other.
         self._sides = [key for key in right.worked if is_basis(key) and key not in VECTORS]
         self._partners: defaultdict[int, list[Axis]] = defaultdict(list)
+        self._first: defaultdict[int, dict[int, Axis]] = defaultdict(dict)  # by `id` of the latest
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
         self._completions: defaultdict[str, dict[int, Axis]] = defaultdict(dict)
@@ -41,7 +43,12 @@ class Choices:
         for item, index, axis in self._axes(key, fit, run):
             own = self._chosen(key, run, index)
             chosen = earlier.setdefault(id(own), dict(own))
-            if (code := self._conflict(key, item, index, axis, chosen)) is not None:
+            code = self._conflict(key, item, index, axis, chosen)
+            # A work may mention another basis in passing, and go on with its first.
+            first = chosen | self._first[id(own)]
+            if code in _OF_A_BASIS and not self._conflict(key, item, index, axis, first):
+                code = None
+            if code is not None:
                 return item.number, code
             chosen[index] = axis
         return None
@@ -67,6 +74,7 @@ class Choices:
             if self._sides[1:] and key == self._sides[0] and not is_completion(key, run, index):
                 self._partners[index].append(axis)
             chosen = self._chosen(key, run, index)
+            self._first[id(chosen)].setdefault(index, axis)
             is_sharper = index not in chosen or axis.looseness <= chosen[index].looseness
             if is_sharper or not axis.mixed_from:
                 chosen[index] = axis

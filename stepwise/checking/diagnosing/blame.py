@@ -126,7 +126,8 @@ class Blame:
         names = {name for side in chain.sides for name in names_in(side.node)}
         is_named = any(spelling(head) in names for head in working.heads)
         is_of_step = working.step == finding.key and working.slip.kind == "value"
-        return is_named or is_of_step or self._tracer.is_false(working)
+        is_other_root = working.has_both_signs and working in self._charged
+        return is_named or is_of_step or is_other_root or self._tracer.is_false(working)
 
     def _is_on_own_side(self, finding: Finding, earlier: Sequence[Finding]) -> bool:
         """Return whether a class is the one that the work's own score and threshold give."""

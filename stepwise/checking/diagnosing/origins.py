@@ -1,6 +1,7 @@
 """Traces a wrong result back to the line of working that it comes from."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import product
 
 from stepwise.checking.comparing.freedoms import ANY_LENGTH, VECTORS
 from stepwise.checking.diagnosing.faults import Fault
@@ -162,6 +163,8 @@ class Tracer:
             total := self._wrong_total(pairs, suspects)
         ):
             return total
+        if total := self._wrong_sum(pairs, [c for c in window if c not in self._judged], known):
+            return total
         may_be_norm = set(finding.mistakes) <= {"not-normalized"} and not right
         is_scaled = may_be_norm and len(pairs) > 1 and all(x.size != 1 for x, _ in pairs)
         for chain in suspects[-MOST_SUSPECTS:]:
@@ -177,6 +180,20 @@ class Tracer:
         # A free entry of a direction is chosen, and so cannot be wrong.
         computed = [c for c in suspects if c.earlier or (finding.key or "") not in ANY_LENGTH]
         return self._copied_number(finding, pairs, window, computed)
+
+    def _wrong_sum(self, pairs: Pairs, window: list[Chain], known: list[float]) -> Chain | None:
+        """Return the sum that gives the one wrong number, once it is divided by a count."""
+        problem, (entry, right) = self._script.right.problem, pairs[0]
+        sizes = (*problem.class_sizes, problem.sample_count)
+        counts = {size - less for size in sizes for less in (0, 1) if size - less > 1}
+        sums = [c for c in window if c.is_number and c.earlier and len({x for _, x in pairs}) == 1]
+        for chain, count in product(sums, counts):
+            total = chain.entries[0].middle
+            is_source = is_close(total / count, entry.middle, entry.radius)
+            is_stray = not any(is_close(total, x) for x in known)
+            if is_source and is_stray and any(is_close(right * count, x) for x in known):
+                return _mended(chain, right * count)
+        return None
 
     def _wrong_total(self, pairs: Pairs, suspects: list[Chain]) -> Chain | None:
         """Return the number that wrong shares were divided by, in place of the total variance."""

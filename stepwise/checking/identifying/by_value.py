@@ -241,6 +241,8 @@ def _with_one_slip(
     # A symmetric matrix has most of its entries twice.
     places = {frozenset(divmod(at, width)) if height == width else at for at in match.wrong}
     least = 1 if bonus and may_differ else SELF_EVIDENT - 0.5 * is_working
+    if size == 2 and not (bonus or is_working) and match.slot.positions:
+        return  # one number agrees with some part of a result by chance
     if len(places) > max(1, size // 5) or agreed < least:
         return
     is_spoken = bonus >= HINT and all(chain.is_asserted for chain in match.mention.chains)

@@ -101,7 +101,11 @@ class Vacancies:
             return False  # along an axis that is not kept
         if slot.item is None:
             count = len(self._script.right.values[key])  # any more are the zeros of a larger matrix
-            return not any(at >= count or (key, at) in self._filled for at in slot.positions)
+            # Words alone do not say that a number is the rest of a list.
+            items = slot.positions if slot.positions[1:] else range(count)
+            return max(slot.positions) < count and not any(
+                (key, at) in self._filled for at in items
+            )
         # Words alone do not say which entry or row is meant, except for one class's scores.
         is_part = bool(slot.positions) and slot.width == 1 and not (is_scores and slot.values[1:])
         return not is_part and (key, slot.item) not in self._filled

@@ -6,18 +6,14 @@ The weaker the tie between the value and its quantity, the less it takes.
 from collections.abc import Sequence
 
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.identifying import remarks
 from stepwise.checking.identifying.eigensystems import UNIT
 from stepwise.checking.identifying.mentions import Found, Pin
-from stepwise.checking.identifying.polynomials import POLYNOMIAL
 from stepwise.checking.identifying.script import Script
-from stepwise.checking.identifying.slots import misses
-from stepwise.checking.identifying.working_values import rows_of
 from stepwise.core.registry import RESULTS
 from stepwise.core.work import FINE, Finding
-from stepwise.syntax.trees.nodes import is_constant
 
 _PEN_SLIPS = {"sign-slip", "reciprocal", "swapped-entries", "decimal-point"}
-_FROM_FUNCTIONS = ("boundary", "discriminants", "posterior")
 _ALIKE = 0.02
 
 
@@ -38,10 +34,8 @@ class Appeal:
             return True
         if pin is Pin.KEY:
             return False
-        if self._is_of_the_matrix_itself() or self._is_another_function() or self._is_an_aside():
+        if self._is_remark():
             return True
-        if self._found.chain.statement.is_doubted and self._is_known_mistake:
-            return True  # it tells what another convention would give
         if self._is_right_elsewhere():
             if self._has_own_signs():
                 return True
@@ -52,47 +46,19 @@ class Appeal:
             return is_only_longer or not self._is_known_mistake
         return pin is Pin.WORDS and self._words_mislead(has_own_runs)
 
-    def _is_of_the_matrix_itself(self) -> bool:
-        """Return whether it is true of a symmetric A, which is a way to its SVD without AᵀA."""
-        found, values = self._found, self._script.right.values
-        matrix = values.get("matrix") if "normal_matrix" in values else None
-        if found.key not in ("eigenvalues", POLYNOMIAL) or not matrix or matrix != matrix.T:
-            return False
-        import numpy
-
-        entries, spectrum = found.mention.entries, numpy.linalg.eigvalsh(rows_of(matrix))
-        if found.key == "eigenvalues":
-            return any(not misses(entries, [value]) for value in spectrum)
-        polynomial = entries[0].middle * numpy.poly(spectrum).round(9)
-        return len(polynomial) == len(entries) and not misses(entries, polynomial.tolist())
-
-    def _is_another_function(self) -> bool:
-        """Return whether it may be a part of a discriminant, or one in an unknown convention."""
-        quantity, items = RESULTS[self._found.key], self._finding.against_own
-        if not quantity.is_quadric or quantity.is_equation or not items:
-            return False
-        terms, wrong = [at for at, x in enumerate(items[0].expected[:-1]) if x], self._wrong_terms()
-        later = {f.verdict for f in self._findings if f.key in _FROM_FUNCTIONS}
-        is_harmless, is_unlike = later == {"correct"}, bool(wrong) and wrong.issuperset(terms)
-        if self._found.pin is Pin.SYMBOL:
-            return is_harmless and (is_unlike or not wrong)
-        is_used = "follows" in later and items[0].expected[0] <= 0  # and no squared distance
-        return is_harmless or is_unlike or not (wrong or is_used)
-
-    def _is_an_aside(self) -> bool:
-        """Return whether the work has rightly gone past its step, and is at something else."""
-        chain, key = self._found.chain, self._found.key
-        has_names = not all(is_constant(x.node) for x in chain.worked_sides[len(chain.heads) :])
-        if self._found.pin > Pin.WORDS and not (has_names and chain.is_verified and not chain.slip):
-            return False
-        rerouted = {f.key for f in self._findings if "other-route" in f.notes}
-        earlier = (
-            f for f in self._findings if f.line < self._finding.line and f.key not in rerouted
-        )
-        later_steps = {f.key for f in earlier if f.verdict == "correct" and f.key != key}
-        return not self._is_known_mistake and any(
-            key in self._script.replayer.leading_to(step) for step in later_steps if step
-        )
+    def _is_remark(self) -> bool:
+        found, findings, script = self._found, self._findings, self._script
+        if remarks.is_of_symmetric_matrix(found, script):
+            return True
+        if remarks.is_other_function(found, self._finding, findings):
+            return True
+        is_defined = remarks.is_opening_definition(found, self._all_found)
+        if is_defined and self._is_right_elsewhere():
+            return True
+        if self._is_known_mistake:  # a sentence may tell what another convention would give
+            return found.chain.statement.is_doubted
+        is_copy = is_defined and remarks.is_the_data(found, script)
+        return is_copy or remarks.is_afterthought(found, findings, script)
 
     def _is_right_elsewhere(self) -> bool:
         """Return whether another line gives the same items, and is fine."""
@@ -104,10 +70,8 @@ class Appeal:
             if other.verdict == "correct" or not _say_the_same(other, finding):
                 is_same_part = bool(found.positions) and other.claim.positions == found.positions
                 fine |= {c.number for c in other.against_right if is_same_part or all(c.written)}
-        wrong = {item.number for item in finding.against_right if item.wrong}
-        return (
-            wrong or {item.number for item in finding.against_right} or {found.item or 0}
-        ) <= fine
+        items = [item for item in finding.against_right if item.wrong] or finding.against_right
+        return ({item.number for item in items} or {found.item or 0}) <= fine
 
     def _has_own_signs(self) -> bool:
         """Return whether it is in decimals with whole axes turned, as a program prints them."""
@@ -119,17 +83,8 @@ class Appeal:
         found = self._found
         is_trial = found.key == "eigenvalues" and found.chain.is_number and not found.label
         in_prose = not self._script.is_answer_list and (is_trial or self._is_known_mistake)
-        is_numbered = any(head.subscript.isdigit() for head in found.chain.heads)  # as A₁ beside A₂
-        is_sibling = is_numbered and RESULTS[found.key].shape == "matrix" and not found.positions
-        # A parallel line, brought up in words, is that of other priors.
-        is_parallel = RESULTS[found.key].is_equation and not self._wrong_terms()
-        is_remark = is_parallel and bool(found.chain.statement.lead) and found.pin < Pin.KEY
-        return found.chain.is_explained or in_prose or is_sibling or is_remark
-
-    def _wrong_terms(self) -> set[int]:
-        """Return the wrong coefficients of a quadric, apart from its constant."""
-        items = self._finding.against_own
-        return {at for item in items for at in item.wrong if at < len(item.expected) - 1}
+        is_other = remarks.is_sibling(found) or remarks.is_parallel_boundary(found, self._finding)
+        return found.chain.is_explained or in_prose or is_other
 
     def _is_miscopied(self) -> bool:
         """Return whether the work gave this very name to the item before, and now changes it."""
@@ -156,7 +111,7 @@ class Appeal:
             return not (following.key in VECTORS and finding.key == "eigenvalues")
         is_used = following is not None and following.verdict == "follows"
         is_idle = not (is_used or finding.causes or self._found.chain.slip)
-        if is_idle and (self._is_unlike() or self._is_other_number()):
+        if is_idle and (self._is_unlike() or remarks.is_other_number(self._found)):
             return True
         # After an error, it may come of a route that the replay does not know.
         is_later = any(f.verdict == "wrong" and f.line < finding.line for f in self._findings)
@@ -189,16 +144,6 @@ class Appeal:
         if not stated:
             return first.verdict == "correct"
         return first.verdict != "wrong" and all((item, "correct") in stated for item, _ in stated)
-
-    def _is_other_number(self) -> bool:
-        """Return whether a number is its own formula's value, or has only a letter in prose."""
-        chain = self._found.chain
-        is_formula = (
-            bool(chain.sides[1:]) and not chain.heads and not is_constant(chain.sides[0].node)
-        )
-        is_unspoken = self._found.key not in chain.statement.hints and not chain.earlier
-        is_in_prose = is_unspoken and bool(chain.heads and chain.statement.lead)
-        return not self._found.mention.entries[1:] and (is_formula or is_in_prose)
 
     def _is_unlike(self) -> bool:
         """Return whether no entry is right, and they do not look like the quantity either."""

@@ -112,6 +112,11 @@ class Names:
         if found and (other := second_meaning(name, self._scope)):
             found = (*found, (found[0][0]._replace(key=other),))
         for meaning in (each for each in found if RESULTS[each[0].key].shape != "labels"):
+            is_one_number = chain.is_number and not (
+                chain.has_both_signs or self.listed_after(chain)
+            )
+            if is_one_number and RESULTS[meaning[0].key].shape == "numbers" and name == "Lambda":
+                continue  # Wilks' Λ is no diagonal matrix
             try:
                 yield from self._readings(chain, meaning, self._pin(chain, name, meaning[0].key))
             except InputError as error:

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.identifying.axes import along_direction, is_unnumbered, with_axes
+from stepwise.checking.identifying.boundaries import boundaries_in
 from stepwise.checking.identifying.by_name import Proposal
 from stepwise.checking.identifying.by_value import SELF_EVIDENT, Match, Matcher
 from stepwise.checking.identifying.by_words import Vacancies
 from stepwise.checking.identifying.claims import merged
+from stepwise.checking.identifying.discriminants import discriminants_in
 from stepwise.checking.identifying.eigensystems import Eigensystems
 from stepwise.checking.identifying.mentions import Found, Pin
 from stepwise.checking.identifying.polynomials import POLYNOMIAL, polynomials_in
-from stepwise.checking.identifying.quadrics import quadrics_in
 from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Layer, Slot, misses
 from stepwise.checking.identifying.working_values import STATED, along
@@ -55,7 +56,8 @@ class Round:
 
     def identified(self) -> list[Found]:
         script = self._script
-        self._take(*polynomials_in(script), *quadrics_in(script))
+        self._take(*polynomials_in(script), *discriminants_in(script))
+        self._take(*boundaries_in(script, {each.chain for each in self._found}))
         for chain, proposal in self._named.items():
             if self._is_settled(proposal):
                 self._take(*proposal.found, *self._also_said(proposal.first))

@@ -68,7 +68,7 @@ class Agreement(NamedTuple):
 
 def misses(entries: Sequence[Interval], values: Sequence[float], drift: float = DRIFT) -> list[int]:
     """Return the positions of the entries that do not stand for their values."""
-    largest = max(map(abs, values))
+    largest = min(max(map(abs, values)), 2 * max(abs(entry.middle) for entry in entries))
     share = drift if any(entry.is_rounded for entry in entries) else 100 * NOISE
     floor = largest / 4 if isfinite(largest) else 0
     return [

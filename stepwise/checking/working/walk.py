@@ -175,7 +175,7 @@ class _Walk:
         ):
             chain.note(Slip("formula", right.line, (left, right)), Certainty.CERTAIN)
         is_general = not any(is_constant(node) or numbers_in(node) for node in nodes)
-        if is_definition or is_label or is_general:
+        if is_definition or is_label or is_general or (at == 1 and self._equates_lists(chain)):
             return
         substitutes = any(map(is_constant, nodes)) and ZERO_SIDE not in nodes
         self._symbols.suit(*nodes)
@@ -209,6 +209,18 @@ class _Walk:
             chain.note(slip, Certainty.SUSPECT if found.is_near else certainty)
         else:
             chain.is_verified = True
+
+    def _equates_lists(self, chain: Chain) -> bool:
+        """Return whether its sign stands between two lists, as in √2, √3 = 1.41, 1.73."""
+        first = chain
+        while (
+            first.statement.is_listed and first.place and not self.chains[first.place - 1].sides[1:]
+        ):
+            first = self.chains[first.place - 1]
+        if first is chain or not first.is_number or not is_constant(chain.sides[1].node):
+            return False
+        found = mismatch(first.entries, plain_readings(chain.sides[1].node), Link())
+        return bool(found and not found.entries)
 
     def _polynomial_at(self, node: Node) -> Interval | None:
         """Return the value of p(2), where p is the name of a polynomial that the work has given."""

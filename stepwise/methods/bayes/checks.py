@@ -194,7 +194,9 @@ def _working(right: Run) -> Iterator[tuple[str, list[float]]]:
         bells = [exp(-square / 2) for square in squares]
         densities = list(map(truediv, bells, volumes))
         joint = list(map(mul, densities, map(float, inputs["priors"])))
-        yield from (("posterior", x) for x in (bells, densities, joint, [sum(bells)], [sum(joint)]))
+        yield from (
+            ("posterior", [x]) for x in (*bells, *densities, *joint, sum(bells), sum(joint))
+        )
 
 
 CHECKS = Checks(

@@ -15,8 +15,10 @@ from stepwise.syntax.trees.scanner import Token
 KEY = "new_class"
 _ANSWER = re.compile(r"\W*+(\w[^=:#]{0,30}?)\W*?[=:]\s*+([^#]*[^#\s.。$*])")
 _TIES = ("tie", "tied", "none", "null", "平局", "平手", "无法判定", "無法判定")
-_NOUN = r"class|group|population|category|cluster|species|type|omega|ω|pi|[CGw]|[类類][别別]?|总体"
-_NOUN += r"|[yG]hat(?: \( x \))? ="
+_NOUN = (
+    r"class|group|population|category|cluster|species|type|omega|ω|pi|[Cw]|(?-i:G)|[类類][别別]?"
+    r"|总体|[yG]hat(?: \( x \))? ="
+)
 _ORDINALS = ["first", "second", "third", "fourth"]
 _VERB = (
     r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes)\b"

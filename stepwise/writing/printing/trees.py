@@ -119,7 +119,7 @@ def _latex(node: Node, marked: tuple[int, ...] = ()) -> str:
         case "bars" if node.text == "‖":
             return rf"\lVert {parts[0]} \rVert" + _subscript(node)
         case "conditional":
-            return r"{}({} \mid {})".format(_letters(node.text), *parts)
+            return r"{}({} \,|\, {})".format(_letters(node.text), *parts)
         case "bars":
             return rf"\left| {parts[0]} \right|"
         case "group":
