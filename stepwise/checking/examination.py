@@ -241,4 +241,6 @@ class Examination:
             return finding(claim, "follows", notes=("earlier-rounding",))
         if claim.key not in run.computed:
             return finding(claim, "unchecked", notes=("undefined",))
+        if claim.is_vague:
+            return finding(claim, "unchecked", notes=("unidentified",))
         return finding(claim, "wrong")

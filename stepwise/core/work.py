@@ -71,7 +71,7 @@ class Claim(NamedTuple):
     positions: tuple[int, ...] = ()  # of its entries in the item, if they are only some of them
     labels: tuple[str | None, ...] = ()  # in place of rows, for new_class
     origin: int | None = None  # which of the work's values it is, unless it is said in words
-    is_vague: bool = False  # too coarsely written to tell one cause from another
+    is_vague: bool = False  # too coarse to tell causes apart, or not clearly said of a new point
 
     @property
     def entries(self) -> list[Written]:

@@ -129,3 +129,29 @@ def test_the_functions_can_be_asked_for_and_answered():
     answer = "discriminant_functions = -(x1^2 + x2^2)/4; -(x1^2 + x2^2)/4 + x1 + 2x2 - {}"
     right, wrong = (stepwise.check(solution, answer.format(each)).score for each in (5, 6))
     assert wrong < right == 1
+
+
+def test_swapped_priors_are_one_mistake():
+    work = "g1 = -0.5 - ln2 + ln(4/5) = -1.416\ng2 = -2.5 - ln2 + ln(1/5) = -4.803"
+    assert [each.verdict for each in findings(UNEQUAL, work)] == ["wrong", "follows"]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "Beyond the line, and far from all the data, it is class 2 again.",
+        "The error rates: class 2 is missed in 13% of cases.",
+        "Also, p(x|ω2) = 0.0065.",
+        "配方可知这是一条直线，与两个均值的连线垂直，斜率为负，其上方的区域都属于 ω2。",
+    ],
+)
+def test_a_remark_on_a_class_does_not_replace_the_decision(remark):
+    work = f"d1^2 = 1, d2^2 = 5\nSo x belongs to class 1.\n{remark}"
+    assert verdicts(ROUND, work, "new_class") == ["correct"]
+
+
+def test_a_mistake_in_two_steps_is_put_where_it_is_first_written():
+    work = "g1 = -0.5 - ln2, g2 = -2.5 - ln2\nThe boundary is x + 2y = 5."
+    report = stepwise.check(UNEQUAL, work)
+    assert wrong_lines(UNEQUAL, work) == [1]
+    assert "priors" in report.render() or "ln P" in report.render()

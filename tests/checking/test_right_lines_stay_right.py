@@ -57,3 +57,25 @@ def test_an_expanded_discriminant_is_checked_term_by_term():
 def test_the_equation_of_an_eigenvector_ends_in_zero():
     works = (f"mean = (3, 3)\n(C - λI)v = {side}" for side in "01")
     assert [stepwise.check(PCA, work).first_error for work in works] == [None, 2]
+
+
+def test_a_sum_of_deviations_is_not_the_deviations():
+    work = "The sd of x is sqrt(10/3) = 1.826.\nsum of products of deviations = 4 + 0 - 1 + 6 = 9"
+    assert stepwise.check(PCA | {"standardize": True}, work).first_error is None
+
+
+def test_a_singular_matrix_is_no_system_for_the_equations_after_it():
+    work = """(m1 - m2)(m1 - m2)^T = [16 12; 12 9]
+        4 w1 + 5 w2 = 4
+        5 w1 + 16 w2 = 3
+        So 39 w1 = 49, and 39 w2 = -8. Then w = (49, -8)."""
+    assert stepwise.check(LDA, work).first_error is None
+
+
+def test_points_on_an_axis_are_no_eigenvectors():
+    problem = {"method": "pca", "data": "(0,2), (2,2), (3,5), (5,4), (5,7)", "components": 1}
+    work = """e1 = (1, 1)/√2
+        The reconstructions are
+        (-2.5, -2.5), (-1.5, -1.5), (0.5, 0.5), (1, 1), (2.5, 2.5)"""
+    last = stepwise.check(problem, work).findings[-1]
+    assert (last.quantity, last.verdict) == ("reconstruction", "wrong")

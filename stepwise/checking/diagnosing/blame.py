@@ -41,7 +41,7 @@ class Blame:
 
     def findings(self, examined: Sequence[Finding]) -> list[Finding]:
         """Return the findings on the results, and those on the working."""
-        examined = sorted(examined, key=lambda finding: finding.line)
+        examined = self._where_first_made(sorted(examined, key=lambda finding: finding.line))
         for finding in examined:
             self._judged.update(dict.fromkeys(self._owners(finding), finding))
         self._note_miscopies(examined)
@@ -62,6 +62,23 @@ class Blame:
         self._charge_dropped_axes(results)
         shown = (each._replace(excerpts=tuple(self._excerpts(each))) for each in results)
         return [*shown, *self._working(results)]
+
+    def _where_first_made(self, findings: list[Finding]) -> list[Finding]:
+        """Move a mistake that two separate steps share to the one that the work writes first."""
+        flawed = (f for f in findings if f.verdict == "wrong" or "earlier-error" in f.notes)
+        first, wrong = next(flawed, None), next((f for f in findings if f.verdict == "wrong"), None)
+        if not (first and wrong and first.key and first.against_right and wrong.causes):
+            return findings
+        if first.line == wrong.line or wrong.key in self._script.replayer.leading_to(first.key):
+            return findings
+        if any(self._tracer.is_false(c) for c in self._script.chains if c.line < first.line):
+            return findings  # it follows from the problem as the work has copied it
+        causes = tuple(cause._replace(key=first.key) for cause in wrong.causes)
+        made = first._replace(
+            verdict="wrong", notes=(), causes=causes, against_own=first.against_right
+        )
+        carried = _following(wrong, "earlier-error")
+        return [made if f is first else carried if f is wrong else f for f in findings]
 
     def _owners(self, finding: Finding) -> list[Chain]:
         return found.mention.chains if (found := self._found_of(finding)) else []

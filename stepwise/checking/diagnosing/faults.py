@@ -129,6 +129,8 @@ def completes(finding: Finding, earlier: Finding) -> bool:
     if finding.key != earlier.key or not is_axis or list(map(len, vectors)) != [2, 2]:
         return False
     (a, b), (c, d) = vectors
+    if finding.key == VECTORS[0] and (length := hypot(c, d)):
+        c, d = (x * hypot(a, b) / length for x in (c, d))
     is_turned = any(hypot(c + sign * b, d - sign * a) <= DRIFT * hypot(a, b) for sign in (1, -1))
     return is_turned and items[0].number != items[1].number
 

@@ -1,7 +1,9 @@
 """Matches written values with the slots of the solution, the best evidence first."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from stepwise.checking.comparing.freedoms import VECTORS
@@ -64,6 +66,7 @@ class Matcher:
         found = [match for group in groups for match in self._of_group(group)]
         for chain in open_:
             found += (m for m in self._of_chain(chain) if m.slot.is_working or not chain.is_system)
+        found = [match for match in found if not _is_one_of_many(match, chains)]
         plain = {m.mention.owners[0]: m for m in found if _is_plain(m)}
         found = [match for match in found if not _is_otherwise_explained(match, plain)]
         return _disjoint(sorted(found, key=_rank), open_)
@@ -172,6 +175,9 @@ class Matcher:
                 continue
             if is_percentage and not slot.is_working and QUANTITIES[slot.key].law != "shares":
                 continue
+            is_share = not slot.is_working and QUANTITIES[slot.key].law == "shares"
+            if is_share and entry.middle > 1 and not (is_percentage or entry.is_rounded):
+                continue  # a whole number is no percentage unless it says so
             if _is_length(chain) and not (slot.is_working or bonus):
                 continue
             if misses([entry], [value]) if bonus else misses([entry], [value], _UNHINTED_DRIFT):
@@ -250,6 +256,18 @@ def _with_one_slip(
     if is_whole or agreed >= STRONG or (is_working and size > 3):
         pin = Pin.SYMBOL if agreed >= STRONG and may_differ else Pin.WORDS
         yield match._replace(evidence=agreed + min(bonus, TOPIC) - MISS + 0.1 * may_differ, pin=pin)
+
+
+def _is_one_of_many(match: Match, chains: Sequence[Chain]) -> bool:
+    """Return whether a vector is among more bare ones than there are axes, as points on one are."""
+    chain = match.mention.owners[0]
+    if match.slot is not _ANY_EIGENVECTOR or chain.sides[1:] or match.mention.width > 1:
+        return False
+    at = bisect_left(chains, chain.place, key=attrgetter("place"))
+    size = len(chain.entries)
+    near = (each for each in chains[max(at - size, 0) : at + size + 1] if not each.sides[1:])
+    alike = [x for x in near if x.statement.row == chain.statement.row and len(x.entries) == size]
+    return len(alike) > size and all(each.statement.is_listed for each in alike[1:])
 
 
 def _is_plain(match: Match) -> bool:

@@ -5,7 +5,7 @@ The weaker the tie between the value and its quantity, the less it takes.
 
 from collections.abc import Sequence
 
-from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
+from stepwise.checking.comparing.freedoms import ALONG_AXES, ANY_LENGTH, VECTORS
 from stepwise.checking.identifying import remarks
 from stepwise.checking.identifying.eigensystems import UNIT
 from stepwise.checking.identifying.mentions import Found, Pin
@@ -84,7 +84,8 @@ class Appeal:
         is_trial = found.key == "eigenvalues" and found.chain.is_number and not found.label
         in_prose = not self._script.is_answer_list and (is_trial or self._is_known_mistake)
         is_other = remarks.is_sibling(found) or remarks.is_parallel_boundary(found, self._finding)
-        return found.chain.is_explained or in_prose or is_other
+        is_worded = found.chain.is_verified and not found.chain.heads and not found.chain.slip
+        return found.chain.is_explained or in_prose or is_other or is_worded
 
     def _is_miscopied(self) -> bool:
         """Return whether the work gave this very name to the item before, and now changes it."""
@@ -156,6 +157,8 @@ class Appeal:
 def _say_the_same(first: Finding, second: Finding) -> bool:
     claims = (each.claim for each in (first, second) if each.claim)
     sizes = [sorted(abs(float(entry.value)) for entry in claim.entries) for claim in claims]
+    if (first.key or "") in ANY_LENGTH:
+        sizes = [[size / (each[-1] or 1) for size in each] for each in sizes]
     few, many = sorted(sizes, key=len)
     if len(few) < len(many):
         return all(any(_are_alike(a, b) for b in many) for a in few)

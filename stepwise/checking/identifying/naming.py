@@ -125,11 +125,9 @@ class Names:
     def _pin(self, chain: Chain, name: str, key: str) -> Pin:
         is_letter = len(name) == 1 and chain.is_number and not self.is_all_plain
         is_equated = bool(chain.sides[1:]) or chain.sides[0].relation in ("=", "≈")
-        # An adjective may make it another's name, as in "relative error".
+        # It may be part of another's name, as in "relative error" and "sum of deviations".
         before = "".join(chain.statement.lead).rpartition(name)[0] if name else ""
-        words = (
-            word for word in chain.statement.lead if word.isascii() and len(word) > len("then")
-        )
+        words = (x for x in chain.statement.lead if x == "of" or (x.isascii() and x[len("then") :]))
         is_qualified = not chain.heads and any(map(before.endswith, words))
         if not name or is_letter or is_qualified or not is_equated:
             return Pin.WORDS

@@ -260,8 +260,8 @@ class Elimination:
         if not _rows_outside(chain.equations, matrix.cells):
             chain.is_verified = self._is_singular(matrix)
             return
-        # A singular matrix with a name of its own, such as Sb, need not be a system's.
-        is_system = not matrix.heads or any(map(_has_identity, matrix.sides))
+        # A singular matrix with a name or a formula of its own, such as Sb, need not be a system's.
+        is_system = not matrix.sides[1:] or any(map(_has_identity, matrix.sides))
         certainty = (
             Certainty.LIKELY if is_system and self._is_singular(matrix) else Certainty.SUSPECT
         )

@@ -160,6 +160,7 @@ METHOD = Method(
     checks=f"{__name__}.checks:CHECKS",
     mistake_names={
         "priors-forgotten": Message("Priors left out"),
+        "priors-swapped": Message("Priors swapped"),
         "determinant-forgotten": Message("Determinant's term left out"),
         "half-forgotten": Message("Factor ½ left out"),
         "euclidean": Message("Plain distance for Mahalanobis'"),

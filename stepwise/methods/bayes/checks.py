@@ -54,11 +54,21 @@ def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("half-forgotten", "discriminants", derived, "determinants", _squared)
     yield at("half-forgotten", FUNCTIONS, derived, "determinants", _squared)
     keys = [key for key in (FUNCTIONS, "boundary", "discriminants") if right.is_worked(key)]
-    for code, name in (("priors-forgotten", "priors"), ("determinant-forgotten", "determinants")):
-        # A term that is missing from the formula is missing wherever that is used.
-        departures = tuple(Departure(key, derived, (name, _ones)) for key in keys)
+    changes = [
+        ("priors-forgotten", "priors", _ones),
+        ("determinant-forgotten", "determinants", _ones),
+    ]
+    changes += [("priors-swapped", "priors", _reversed)] * (len(problem.classes) == 2)
+    for code, name, change in changes:
+        # What is wrong with the formula is wrong wherever that is used.
+        departures = tuple(Departure(key, derived, (name, change)) for key in keys)
         for key in (key for key in keys if not _are_alike(right.worked[key].inputs[name])):
-            yield Alternative(Cause(code, key), departures, is_common=key != FUNCTIONS)
+            is_common = key != FUNCTIONS and change is _ones
+            yield Alternative(Cause(code, key), departures, is_common)
+
+
+def _reversed(_: Run, values: Sequence[Real]) -> list[Real]:
+    return list(values)[::-1]
 
 
 def _root(square: Real) -> Real:

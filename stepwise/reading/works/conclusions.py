@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from stepwise.core.errors import InputError
 from stepwise.core.places import excerpt, listing
+from stepwise.core.problem import Problem
 from stepwise.core.work import Claim, Unreadable
 from stepwise.reading.tables.labels import split_names
 from stepwise.syntax.names import Scope, simplified, targets_of
@@ -28,11 +31,18 @@ _LINK = r"\b(?:is|in|so|thus|hence)\b|therefore|[=:故]|所以|因此"
 _SAYING, _LINKING = (
     re.compile(rf"(?i)(?:{each})(?:[^\d,]|(?<=[xH])\d){{0,22}}$") for each in (_VERB, _LINK)
 )
+_COMPARED = re.compile(r"[<>] [-\d. ]+, *$")
 _SUBJECT = re.compile(r" *(?!since|because|with|as\b|and|too|again|wins|因)[^\W\d]")
 _DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$|\| *$")
 _ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=|]|的|均值|样本|投影)")
 _CONSEQUENCE = re.compile(r", (?:so|thus|hence|therefore|故|所以|因此)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|otherwise|else|scores|values)\b|若|如果|否则|规则|时")
+_OF_A_POINT = re.compile(
+    r"(?i)[<>≤≥∈点答]|\bx(?![a-z])|point|observ|sample|answer|decision|decide|assign|allocat"
+    r"|predict|样[本品]|结论"
+)
+_MOST_POINTS = 20
+_BRIEF = 12  # characters, which leave no room for another subject
 _UNIVERSAL = re.compile(r"(?i)at every point|everywhere|处处|任何一点")  # no one point is meant
 
 
@@ -74,20 +84,32 @@ def _labels(text: str, classes: tuple[str, ...]) -> tuple[str | None, ...]:
     )
 
 
-def assignments(tokens: Sequence[Token], classes: tuple[str, ...]) -> Iterator[tuple[int, str]]:
-    """Yield the line and the class of each sentence that puts a point into one."""
-    pattern, labels = _mention(classes)
+class Assignment(NamedTuple):
+    line: int
+    label: str
+    is_of_a_point: bool  # or else it may tell of a region, or of the data
+
+
+def assignments(tokens: Sequence[Token], problem: Problem) -> Iterator[Assignment]:
+    """Yield each sentence that puts something into a class."""
+    pattern, labels = _mention(problem.classes)
+    rows = islice(problem.new.rows(), _MOST_POINTS) if problem.new else ()
+    points = ["({})".format(",".join(f"{float(x):g}" for x in row)) for row in rows]
     for line, sentence in _sentences(tokens):
         for found in () if _UNIVERSAL.search(sentence) else pattern.finditer(sentence):
             before, after = sentence[: found.start()], sentence[found.end() :]
             if found[1] not in ("a", "i") and _is_asserted(before, after):
-                yield line, labels[next(filter(None, found.groups())).casefold()]
+                label = labels[next(filter(None, found.groups())).casefold()]
+                has_point = any(point in before.replace(" ", "") for point in points)
+                is_named = has_point or _OF_A_POINT.search(before)
+                yield Assignment(line, label, bool(is_named) or len(before) <= _BRIEF)
 
 
 def _is_asserted(before: str, after: str) -> bool:
     """Return whether the words around a class's name assign a point to it, with no ifs or buts."""
     # After a mere "so" or a colon, the name may begin a statement about the class.
-    is_said = _SAYING.search(before) or (_LINKING.search(before) and not _SUBJECT.match(after))
+    is_linked = _LINKING.search(before) or _COMPARED.search(before)
+    is_said = _SAYING.search(before) or (is_linked and not _SUBJECT.match(after))
     if not is_said or _DENIAL.search(before) or _ATTRIBUTE.match(after):
         return False
     clause = _CONSEQUENCE.split(before)[-1]
@@ -108,7 +130,7 @@ def _mention(classes: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]
     words = "|".join(re.escape(label) for label in classes if label.isalpha() and label[1:])
     pattern = (
         rf"(?<![a-zA-Z])(?:(?i:{_NOUN}) ?(?i:({any_label}))(?![\w.](?<![一-鿿]))"
-        rf"|第? ?(?i:({any_label})) ?[类组群]|({'|'.join(by_place)}) (?:class|group|population)"
+        rf"|(?<![哪这那每另同])第? ?(?i:({any_label})) ?[类组群]|({'|'.join(by_place)}) (?:class|group|population)"
         rf"|(?i:({words or '(?!)'}))\b)"
     )
     return re.compile(pattern), by_place | numbers

@@ -45,7 +45,7 @@ def read_work(text: str, name: str, keys: Collection[str], problem: Problem) -> 
     tokens = with_commas_in_numbers(joined(scan(linear(rest))), scope)
     classes = [answer for answer in answers if isinstance(answer, Claim)]
     if conclusions.KEY in keys and not taken.intersection(claim.line for claim in classes):
-        said = list(conclusions.assignments(tokens, scope.classes))
+        said = list(conclusions.assignments(tokens, problem))
         classes = _last_said(said, quoted, problem) or classes
     unreadable = tuple(answer for answer in answers if isinstance(answer, Unreadable))
     work, cues = Work(name, quoted, (), tuple(classes), unreadable), partial(cues_in, scope=scope)
@@ -79,14 +79,20 @@ def _abridged(text: str, scope: Scope) -> Iterator[tuple[Unreadable, range]]:
 
 
 def _last_said(
-    said: list[tuple[int, str]], lines: Mapping[int, str], problem: Problem
+    said: list[conclusions.Assignment], lines: Mapping[int, str], problem: Problem
 ) -> list[Claim]:
     """Return the final word on each new point. Earlier ones may state a rule or the data."""
     count = problem.new.height if problem.new else 0
-    return [
-        Claim(line, lines[line].strip(), conclusions.KEY, number=index, labels=(label,))
-        for index, (line, label) in enumerate(said[-count:] if len(said) >= count > 0 else ())
-    ]
+    of_points = [each for each in said if each.is_of_a_point]
+    if not len(said) >= count > 0:
+        return []
+    final = (of_points if len(of_points) >= count else said)[-count:]
+    claims = []
+    for at, (each, last) in enumerate(zip(final, said[-count:], strict=True)):
+        claim = Claim(each.line, lines[each.line].strip(), conclusions.KEY, number=at)
+        is_clear = each.is_of_a_point and each.label == last.label
+        claims.append(claim._replace(labels=(each.label,), is_vague=not is_clear))
+    return claims
 
 
 def read_answers(
