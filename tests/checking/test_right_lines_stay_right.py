@@ -79,3 +79,9 @@ def test_points_on_an_axis_are_no_eigenvectors():
         (-2.5, -2.5), (-1.5, -1.5), (0.5, 0.5), (1, 1), (2.5, 2.5)"""
     last = stepwise.check(problem, work).findings[-1]
     assert (last.quantity, last.verdict) == ("reconstruction", "wrong")
+
+
+def test_a_negative_cell_is_not_subtracted_from_the_one_before():
+    work = "| x | y |\n|---|---|\n| $-2$ | $-2$ |\n| $-1$ | $0$ |\n| $1$ | $-1$ |\n| $2$ | $3$ |"
+    findings = stepwise.check(PCA, f"The centered data is\n{work}").findings
+    assert [(each.quantity, each.verdict) for each in findings] == [("centered", "correct")]

@@ -218,6 +218,8 @@ class Matcher:
                 continue  # the data and lengths show nothing, though a result may equal them
             if wrong and slot.item is None and QUANTITIES[slot.key].sizes == "cp":
                 continue  # among so many books' forms, one is always near
+            if wrong and slot.key in STATED and misses(entries, expected, _UNHINTED_DRIFT) != wrong:
+                continue  # a copy of the data has no rounding to drift by
             if wrong:
                 yield from _with_one_slip(match, bonus, may_differ, is_one_chain)
             elif slot.is_working or slot.key not in VECTORS:

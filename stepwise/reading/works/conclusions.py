@@ -130,7 +130,8 @@ def _mention(classes: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]
     words = "|".join(re.escape(label) for label in classes if label.isalpha() and label[1:])
     pattern = (
         rf"(?<![a-zA-Z])(?:(?i:{_NOUN}) ?(?i:({any_label}))(?![\w.](?<![一-鿿]))"
-        rf"|(?<![哪这那每另同])第? ?(?i:({any_label})) ?[类组群]|({'|'.join(by_place)}) (?:class|group|population)"
+        rf"|(?<![哪这那每另同])第? ?(?i:({any_label})) ?[类组群]"
+        rf"|({'|'.join(by_place)}) (?:class|group|population)"
         rf"|(?i:({words or '(?!)'}))\b)"
     )
     return re.compile(pattern), by_place | numbers

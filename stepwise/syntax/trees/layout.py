@@ -46,7 +46,10 @@ def _continues(
     if last.kind == "relation":
         return "newline" not in kinds or token.is_math or token.kind in _VALUE_STARTS
     is_same_row = "edge" in kinds and kinds <= {"edge", "cell"}
-    is_aligned_sign = token.kind in ("-", "*") and is_same_row and token.is_math
+    is_next_cell = "cell" in kinds and not in_chain  # of a table of numbers
+    is_aligned_sign = (
+        token.kind in ("-", "*") and is_same_row and token.is_math and not is_next_cell
+    )
     is_operator = token.kind == "+" or token.text == "×" or is_aligned_sign
     if is_operator and last.kind in _TERM_ENDS and (is_same_row or tokens[at + 1].gap):
         return True
