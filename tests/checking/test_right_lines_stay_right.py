@@ -85,3 +85,17 @@ def test_a_negative_cell_is_not_subtracted_from_the_one_before():
     work = "| x | y |\n|---|---|\n| $-2$ | $-2$ |\n| $-1$ | $0$ |\n| $1$ | $-1$ |\n| $2$ | $3$ |"
     findings = stepwise.check(PCA, f"The centered data is\n{work}").findings
     assert [(each.quantity, each.verdict) for each in findings] == [("centered", "correct")]
+
+
+def test_the_number_of_samples_is_never_blamed():
+    work = "n = 4\nmean = (3, 3)\ns12 = (4 + 0 + 1 + 6)/4 = 2.75\nS = [10/3 2.75; 2.75 14/3]"
+    assert stepwise.check(PCA, work).first_error == 3
+
+
+def test_the_rows_of_an_unnamed_elimination_are_no_eigenvectors():
+    work = """λ1 = λ2 = 2, λ3 = -7
+        We normalize: g1 = (-2, 1, 0)/√5, g2 = (18, -4, 5)/√365
+        [-8 2 -2; 2 -5 -4; -2 -4 -5] → [1 0 1/2; 0 1 1; 0 0 0]"""
+    problem = {"method": "eigen", "data": "[1 -2 2; -2 -2 4; 2 4 -2]"}
+    findings = stepwise.check(problem, work).findings
+    assert [each.quantity for each in findings if each.line == 3 and each.kind == "result"] == []

@@ -14,7 +14,7 @@ from stepwise.checking.working.systems import solves
 from stepwise.core.registry import RESULTS, is_basis
 from stepwise.core.work import Finding, Slip
 from stepwise.syntax.trees.intervals import Interval
-from stepwise.syntax.trees.nodes import spelling
+from stepwise.syntax.trees.nodes import is_constant, spelling
 
 LOOK_BACK = 40  # chains
 MOST_SUSPECTS, MOST_VALUES = 12, 80
@@ -158,7 +158,9 @@ class Tracer:
             if item.wrong and at not in item.wrong and value
         ]
         unjudged = (chain for chain in window if chain not in self._judged)
-        suspects = [chain for chain in unjudged if _is_stray_number(chain, [*known, *right])]
+        problem = self._script.right.problem
+        sizes = (problem.sample_count, problem.feature_count, *problem.class_sizes)
+        suspects = [c for c in unjudged if _is_stray_number(c, [*known, *right], sizes)]
         if RESULTS[finding.key or ""].law == "shares" and (
             total := self._wrong_total(pairs, suspects)
         ):
@@ -179,7 +181,9 @@ class Tracer:
             return None
         # A free entry of a direction is chosen, and so cannot be wrong.
         computed = [c for c in suspects if c.earlier or (finding.key or "") not in ANY_LENGTH]
-        return self._copied_number(finding, pairs, window, computed)
+        named = [c for c in window if c.is_number and c.earlier and c not in self._judged]
+        entries = [c for c in named if finding.key in self._script.names.keys(c)]  # as s₁₂ is
+        return self._copied_number(finding, pairs, window, [*entries, *computed])
 
     def _wrong_sum(self, pairs: Pairs, window: list[Chain], known: list[float]) -> Chain | None:
         """Return the sum that gives the one wrong number, once it is divided by a count."""
@@ -244,9 +248,13 @@ class Tracer:
         return chain in dropped or (not chain.sides[1:] and spelling(chain.sides[0].node) in names)
 
 
-def _is_stray_number(chain: Chain, known: Collection[float]) -> bool:
+def _is_stray_number(chain: Chain, known: Collection[float], sizes: Collection[int]) -> bool:
     if not chain.is_number or abs((number := chain.entries[0]).middle) in (0, 1):
         return False
+    is_size = number.middle in sizes and not chain.earlier
+    is_formula = not (chain.heads or is_constant(chain.sides[0].node))
+    if is_size or (is_formula and chain.is_verified and not chain.sides[2:]):
+        return False  # it is true, whatever was done with it
     is_stated = bool(chain.sides[1:] or chain.sides[0].relation) or number.is_rounded
     return is_stated and all(misses([number], [value], TIGHT_DRIFT) for value in known)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stepwise.checking.comparing.freedoms import VECTORS
 from stepwise.checking.identifying.eigensystems import RAW, Eigensystems
 from stepwise.checking.identifying.mentions import Found, Mention, Pin, groups_in
-from stepwise.checking.identifying.slots import Layer, Slot, misses
+from stepwise.checking.identifying.slots import Layer, Slot, is_multiple, misses
 from stepwise.checking.identifying.working_values import STATED
 from stepwise.checking.working.chains import Certainty, Chain, flat, shape_of
 from stepwise.checking.working.systems import orthonormal
@@ -23,6 +23,7 @@ SELF_EVIDENT, STRONG = 3.0, 6.0
 HINT, TOPIC, MISS = 3.0, 1.5, 2.0
 _UNHINTED_DRIFT = 0.001
 _MOST_READINGS = 4
+_MANY = 4
 _ANY_EIGENVECTOR = Slot(RAW, ())
 
 Hints = Callable[[Chain], Collection[str]]
@@ -261,15 +262,14 @@ def _with_one_slip(
 
 
 def _is_one_of_many(match: Match, chains: Sequence[Chain]) -> bool:
-    """Return whether a vector is among more bare ones than there are axes, as points on one are."""
-    chain = match.mention.owners[0]
-    if match.slot is not _ANY_EIGENVECTOR or chain.sides[1:] or match.mention.width > 1:
+    """Return whether a vector stands among many of its multiples, as points on an axis do."""
+    mention = match.mention
+    if match.slot is not _ANY_EIGENVECTOR or mention.width > 1 or mention.chains[1:]:
         return False
-    at = bisect_left(chains, chain.place, key=attrgetter("place"))
-    size = len(chain.entries)
-    near = (each for each in chains[max(at - size, 0) : at + size + 1] if not each.sides[1:])
-    alike = [x for x in near if x.statement.row == chain.statement.row and len(x.entries) == size]
-    return len(alike) > size and all(each.statement.is_listed for each in alike[1:])
+    at = bisect_left(chains, mention.owners[0].place, key=attrgetter("place"))
+    near = chains[max(at - _MANY + 1, 0) : at + _MANY]
+    alike = (x.entries for x in near if len(x.entries) == len(mention.entries))
+    return len({x[0].middle for x in alike if is_multiple(x, mention.middles)}) >= _MANY
 
 
 def _is_plain(match: Match) -> bool:

@@ -112,7 +112,7 @@ class Appeal:
             return not (following.key in VECTORS and finding.key == "eigenvalues")
         is_used = following is not None and following.verdict == "follows"
         is_idle = not (is_used or finding.causes or self._found.chain.slip)
-        if is_idle and (self._is_unlike() or remarks.is_other_number(self._found)):
+        if is_idle and (self._is_unlike() or remarks.is_other_number(self._found, self._findings)):
             return True
         # After an error, it may come of a route that the replay does not know.
         is_later = any(f.verdict == "wrong" and f.line < finding.line for f in self._findings)

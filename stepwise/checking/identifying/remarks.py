@@ -85,10 +85,14 @@ def is_sibling(found: Found) -> bool:
     return is_numbered and RESULTS[found.key].shape == "matrix" and not found.positions
 
 
-def is_other_number(found: Found) -> bool:
-    """Return whether a number is its own formula's value, or has only a letter in prose."""
+def is_other_number(found: Found, findings: Sequence[Finding]) -> bool:
+    """Return whether a number is its own formula's value, another result, or a letter in prose."""
+    number, *others = found.mention.entries
+    claims = (each.claim for each in findings if each.verdict == "correct" and each.claim)
+    results = (float(entry.value) for claim in claims for entry in claim.entries)
+    is_result = number.is_rounded and any(not misses([number], [x], 0) for x in results)
     chain, statement = found.chain, found.chain.statement
     is_formula = bool(chain.sides[1:]) and not (chain.heads or is_constant(chain.sides[0].node))
     is_unspoken = found.key not in statement.hints and not chain.earlier
     is_in_prose = is_unspoken and bool(chain.heads and statement.lead)
-    return not found.mention.entries[1:] and (is_formula or is_in_prose)
+    return not others and (is_formula or is_result or is_in_prose)

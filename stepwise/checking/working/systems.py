@@ -148,6 +148,7 @@ class Elimination:
         before = None if chain.sides[1:] else self._matrix
         if before and (chain.sides[0].relation == "→" or self._operations):
             self._check_reduction(before, chain)
+            before.is_system |= chain.is_verified and not before.heads and self._is_singular(chain)
             chain.is_system = bool(self._operations) or before.is_system
         elif before and before.is_system and self._solved_at is None:
             chain.is_system = shape_of(chain.cells) == shape_of(before.cells)
@@ -261,7 +262,8 @@ class Elimination:
             chain.is_verified = self._is_singular(matrix)
             return
         # A singular matrix with a name or a formula of its own, such as Sb, need not be a system's.
-        is_system = not matrix.sides[1:] or any(map(_has_identity, matrix.sides))
+        is_named = matrix.sides[1:] or matrix.sides[0].relation == "="
+        is_system = not is_named or any(map(_has_identity, matrix.sides))
         certainty = (
             Certainty.LIKELY if is_system and self._is_singular(matrix) else Certainty.SUSPECT
         )
