@@ -24,7 +24,7 @@ from stepwise.checking.rounding import hidden_rounding
 from stepwise.checking.rounding.drift import MOST_DOUBT, Drift
 from stepwise.checking.rounding.sensitivity import Sensitivity
 from stepwise.checking.valid_routes import routes_for
-from stepwise.core.registry import QUANTITIES, is_basis
+from stepwise.core.registry import QUANTITIES
 from stepwise.core.work import Cause, Claim, Finding, Note
 
 MOST_VERSIONS = 6  # of one item that are examined in full, which keeps a long work's time linear
@@ -44,7 +44,7 @@ class Examination:
         self._written = {claim.key for claim in claims}
         self._valid_routes = routes_for(claims, valid_routes, replayer.right)
         self._hypotheses = Hypotheses(replayer, miscopy)
-        self._choices = Choices(replayer.right)
+        self._choices = Choices(replayer.right, claims)
         self._versions: Counter[tuple[str, int | None]] = Counter()
 
     def own_scenarios(self) -> list[Scenario]:
@@ -117,7 +117,7 @@ class Examination:
         if QUANTITIES[claim.key].is_quadric:
             own = hypotheses.take_nearest(claim, own, self._valid_routes)
         run = self._replayer.run(hypotheses.likeliest, claim.key)
-        own, right = (self._choices.oriented(claim.key, each, run) for each in (own, right))
+        own, right = (self._choices.oriented(claim, each, run) for each in (own, right))
         self._choices.forget_signs(claim.key)
         slips = slips_in(claim.key, own) or slips_in(claim.key, right)
         shown = self._written.intersection(self._replayer.worked_before(claim.key))
@@ -169,12 +169,12 @@ class Examination:
         return finding(claim, "follows", right, match.fit, notes=("earlier-error", *notes))
 
     def _against_own_choices(self, claim: Claim, match: Match, is_sound: bool) -> Finding | None:
-        is_side = is_basis(claim.key) and claim.key not in VECTORS and claim.number is None
+        is_side = claim.key in self._choices.pairs.sides and claim.number is None
         fits = [*(holding_fits(claim, match.run) if is_side else ()), match.fit]
-        conflicts = [self._choices.conflict(claim.key, each, match.run) for each in fits]
+        conflicts = [self._choices.conflict(claim, each, match.run) for each in fits]
         conflict = conflicts[-1] if all(conflicts) else None
         for each in fits:
-            self._choices.record(claim.key, each, match.run)
+            self._choices.record(claim, each, match.run)
         # Later steps need not keep to axes that are already wrong.
         is_unbound = claim.key not in VECTORS and not self._hypotheses.faulted.isdisjoint(VECTORS)
         if conflict is None or (is_unbound and conflict[1] != "sign-slip"):
@@ -182,7 +182,7 @@ class Examination:
         number, code = conflict
         is_as_solved = is_sound and all(item.factor == 1 for item in match.fit.items)
         is_continued = claim.positions and claim.key in dict(self._hypotheses.lines)
-        is_bound = is_continued or self._choices.is_paired(claim.key, number)
+        is_bound = is_continued or self._choices.pairs.partners(claim, number)
         if code == "sign-slip" and is_as_solved and not is_bound:
             return None  # the solution's own value is right, whatever sign was chosen before
         expected = match.run.items(claim.key)

@@ -43,8 +43,11 @@ _REWRITES = [
         (r"(?<=[a-z])-(?=[a-zA-Z])|(?<=[A-Z])-(?=[a-z])|\^$", ""),
         (r"^inv\((\w+)\)$", r"\1^-1"),
         (r"^([UV])[tTh]$", r"\1^T"),
-        (r"^‖[A-Z]-[A-Z]\w*‖F?$", "‖A-Ak‖"),
-        (r"^(?:[Pp]|Pr)\((?![xX(])(?:[^|\d]+(\d+)\|.*|(\w+)\|[xX].*)\)$", r"posterior\1\2"),
+        (r"^‖[A-Z]-[A-Z][a-z]*(\d*)‖F?$", lambda match: f"‖A-A{match[1] or 'k'}‖"),
+        (
+            r"^(?:[Pp]|Pr)\((?![xX(])(?:([^|\d]+)(\d+)\|(?!\1\d).*|(\w+)\|[xX].*)\)$",
+            r"posterior\2\3",
+        ),
         (r"\^\((-1|\d+)\)", lambda match: "^-1" if match[1] == "-1" else match[1]),
         (r"\^-1([wW])", r"\1^-1"),
         (r"^\((\w+)\)(?=\^|\d)", r"\1"),
@@ -76,6 +79,7 @@ class Scope(NamedTuple):
     members: tuple[tuple[int, ...], ...] = ()  # each class's samples
     has_one_feature: bool = False
     order: int = 0  # of the matrix whose eigenvalues are sought
+    rank: int = 0  # of the approximation that is sought
 
     @classmethod
     def of_any(cls, method: Method = NO_METHOD) -> "Scope":
@@ -91,7 +95,8 @@ class Scope(NamedTuple):
         members = tuple(map(tuple, problem.members.values()))
         has_one_feature = problem.feature_count == 1
         classes, method, order = problem.classes, problem.method, problem.order
-        return cls(frozenset(keys), classes, method, renamed, members, has_one_feature, order)
+        rank = problem["components"] or 0
+        return cls(frozenset(keys), classes, method, renamed, members, has_one_feature, order, rank)
 
 
 class Target(NamedTuple):
@@ -219,6 +224,8 @@ def _single(text: str, scope: Scope) -> list[Meaning]:
         text = "firsteigenvalue"
     if text.casefold() in ("cov(x,y)", "cov(y,x)") and scope.order == 2:
         text = "cov(1,2)"
+    if text in (f"A{scope.rank}", f"‖A-A{scope.rank}‖"):
+        text = text.replace(str(scope.rank), "k")
     if text in _NOT_RESULTS and not _keys(text, "whole", scope, False):
         return []
     for fold in (False, True):

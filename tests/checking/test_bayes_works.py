@@ -141,6 +141,7 @@ def test_swapped_priors_are_one_mistake():
     [
         "Beyond the line, and far from all the data, it is class 2 again.",
         "The error rates: class 2 is missed in 13% of cases.",
+        "Although the point is more typical of class 2.",
         "Also, p(x|ω2) = 0.0065.",
         "配方可知这是一条直线，与两个均值的连线垂直，斜率为负，其上方的区域都属于 ω2。",
     ],
@@ -155,3 +156,60 @@ def test_a_mistake_in_two_steps_is_put_where_it_is_first_written():
     report = stepwise.check(UNEQUAL, work)
     assert wrong_lines(UNEQUAL, work) == [1]
     assert "priors" in report.render() or "ln P" in report.render()
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "g1(x) = -(x^2 + y^2)/4\ng2(x) = (x^2 + y^2)/4 - x - 2y + 5",
+        "g1(x) = -(x^2 + y^2)/4\ng2(x) = -((x - 2)^2 + (y - 4)^2)/4 + 7\nx + 2y = 5",
+    ],
+)
+def test_the_first_function_fixes_the_sign_and_the_constant(work):
+    assert wrong_lines(ROUND, work) == [2]
+
+
+def test_where_the_smallest_wins_a_slip_is_followed_that_way():
+    work = "h1 = x^2 + y^2\nh2 = x^2 + y^2 - 4x - 28y + 20\nSo x belongs to class 2."
+    assert [each.verdict for each in findings(ROUND, work)] == ["correct", "wrong", "follows"]
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        "g1(x) = 0\ng2(x) = x + 2y - 5",
+        "g2(x) = x + 2y - 5\ng1(x) = 0",
+        "discriminant_functions = 0; x1 + 2x2 - 5",
+    ],
+)
+def test_a_class_at_the_origin_may_have_a_constant_function(work):
+    assert stepwise.check(ROUND | {"find": ["discriminant_functions"]}, work).score == 1
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["So x is in class {} by the Bayes rule.", "We conclude that it belongs to class {}."],
+)
+def test_a_decision_may_go_on_in_words(sentence):
+    works = (f"d1^2 = 1, d2^2 = 5\n{sentence.format(label)}" for label in "12")
+    assert [verdicts(ROUND, work, "new_class") for work in works] == [["correct"], ["wrong"]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "d1^2 = x^2/2 + y^2/2\nd2^2 = (x - 2)^2/2 + (y - 4)^2/2",
+        "P(ω2|ω1) = 0.057\nP(ω1|ω2) = 0.057",
+    ],
+)
+def test_distances_and_error_rates_are_not_mistaken_for_results(lines):
+    assert wrong_lines(UNEQUAL, f"Σ^-1 = I/2\n{lines}") == []
+
+
+@pytest.mark.parametrize(
+    ("means", "covariances"), [("(0, 0), (1, 1)", "1e-170I, 1e-170I"), ("(0, 0), (0, 0)", "I, I")]
+)
+def test_extreme_classes_are_still_marked(means, covariances):
+    problem = gaussians(means, covariances, new="(1, 2)")
+    [work] = stepwise.check(problem, "m1 = (0, 0)\n(1, 2)\nThe boundary is x + y = 7.").works
+    assert not work.failure

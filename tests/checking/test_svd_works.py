@@ -91,3 +91,17 @@ def test_a_miscopied_matrix_is_followed_through():
     problem = {"method": "svd", "data": "[2 1; 1 2; 1 -1]"}
     assert wrong_lines(problem, work) == [1]
     assert wrong_lines(problem, work.replace("(3, 3, 2)", "(3, 2, 3)")) == [1, 5]
+
+
+def test_the_closing_matrices_must_go_together():
+    work = "v1 = (1, 1)/√2, v2 = (1, -1)/√2\nU = [1 3; 3 -1]/√10\nV = [1 -1; 1 1]/√2"
+    assert wrong_lines(SQUARE, work) == [2]
+
+
+def test_the_error_of_another_rank_is_no_answer():
+    assert wrong_lines(DIAGONAL | {"components": 2}, "‖A-A1‖ = √13\n‖A-A2‖ = 2") == []
+
+
+def test_the_product_does_not_have_the_symmetric_matrixs_eigenvalues():
+    work = "A^T A = [5 4; 4 5]\nIts eigenvalues are λ1 = 3, λ2 = 1\nσ1 = √3, σ2 = 1"
+    assert wrong_lines({"method": "svd", "data": "[2 1; 1 2]"}, work) == [2]

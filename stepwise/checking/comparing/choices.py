@@ -1,46 +1,42 @@
 """The signs and bases that a piece of work has chosen, which its later lines must keep to."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from math import dist, hypot
-from operator import mul
-from typing import NamedTuple
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
 from stepwise.checking.comparing.matching import with_other_sign
 from stepwise.checking.comparing.mixtures import is_completion, looseness, mixed_axis
+from stepwise.checking.comparing.pairs import NEARLY_ONE, Axis, Pairs
 from stepwise.checking.comparing.tolerance import DIRECTIONS
 from stepwise.checking.replay.run import Run
-from stepwise.core.registry import is_basis
+from stepwise.core.work import Claim
 
-NEARLY_ONE = 0.99
 _OF_A_BASIS = ("parallel", "not-orthogonal")
 
 
-class Axis(NamedTuple):
-    direction: list[float]  # of unit length
-    looseness: float = 0.0
-    mixed_from: frozenset[int] = frozenset()  # for another basis of a repeated eigenvalue
-
-
 class Choices:
-    def __init__(self, right: Run) -> None:
+    def __init__(self, right: Run, claims: Sequence[Claim]) -> None:
         inputs = right.worked["eigenvectors"].inputs if "eigenvectors" in right.worked else {}
         self._are_orthogonal = bool(inputs.get("orthogonal")) and inputs["metric"] is None
         scores = (right.node(key).uses for key in ("projection", "new_projection"))
         self._direction_is_axis = any("direction" in uses for uses in scores)
-        # The singular vectors of one side are chosen, and fix those of the other.
-        self._sides = [key for key in right.worked if is_basis(key) and key not in VECTORS]
-        self._partners: defaultdict[int, list[Axis]] = defaultdict(list)
+        self.pairs = Pairs(right, claims)
         self._first: defaultdict[int, dict[int, Axis]] = defaultdict(dict)  # by `id` of the latest
         self._raw: dict[int, Axis] = {}
         self._unit: dict[int, Axis] = {}
         self._completions: defaultdict[str, dict[int, Axis]] = defaultdict(dict)
 
-    def conflict(self, key: str, fit: Fit, run: Run) -> tuple[int, str] | None:
+    def conflict(self, claim: Claim, fit: Fit, run: Run) -> tuple[int, str] | None:
         """Return the number of an item that contradicts an earlier choice, and a cause code."""
+        key = claim.key
         earlier: dict[int, dict[int, Axis]] = {}
         for item, index, axis in self._axes(key, fit, run):
+            if partners := self.pairs.partners(claim, index):
+                if any(map(axis.is_same, partners)):
+                    continue
+                return item.number, "" if item.mixture or partners[0].mixed_from else "sign-slip"
             own = self._chosen(key, run, index)
             chosen = earlier.setdefault(id(own), dict(own))
             code = self._conflict(key, item, index, axis, chosen)
@@ -53,27 +49,23 @@ class Choices:
             chosen[index] = axis
         return None
 
-    def is_paired(self, key: str, number: int) -> bool:
-        """Return whether a singular vector's partner has been written."""
-        return key in self._sides[1:] and bool(self._partners[number])
-
-    def oriented(self, key: str, fit: Fit, run: Run) -> Fit:
+    def oriented(self, claim: Claim, fit: Fit, run: Run) -> Fit:
         """Return a wrong singular vector against the sign that its partner calls for."""
 
         def turned(item: ItemFit) -> ItemFit:
-            if not self.is_paired(key, item.number) or item.mixture:
+            partners = self.pairs.partners(claim, item.number)
+            if not partners or item.mixture:
                 return item
-            own = Axis(mixed_axis(run, key, {item.number: float(item.factor)}))
-            is_opposite = _cosine(own, self._partners[item.number][-1]) < -NEARLY_ONE
-            return with_other_sign(item) if is_opposite else item
+            own = Axis(mixed_axis(run, claim.key, {item.number: float(item.factor)}))
+            return with_other_sign(item) if own.cosine(partners[-1]) < -NEARLY_ONE else item
 
-        return Fit(map(turned, fit.items)) if fit.items and key in self._sides[1:] else fit
+        return Fit(map(turned, fit.items)) if fit.items and claim.key in self.pairs.sides else fit
 
-    def record(self, key: str, fit: Fit, run: Run) -> None:
-        for _, index, axis in self._axes(key, fit, run):
-            if self._sides[1:] and key == self._sides[0] and not is_completion(key, run, index):
-                self._partners[index].append(axis)
-            chosen = self._chosen(key, run, index)
+    def record(self, claim: Claim, fit: Fit, run: Run) -> None:
+        for _, index, axis in self._axes(claim.key, fit, run):
+            if not is_completion(claim.key, run, index):
+                self.pairs.record(claim, index, axis)
+            chosen = self._chosen(claim.key, run, index)
             self._first[id(chosen)].setdefault(index, axis)
             is_sharper = index not in chosen or axis.looseness <= chosen[index].looseness
             if is_sharper or not axis.mixed_from:
@@ -93,14 +85,10 @@ class Choices:
     def _conflict(
         self, key: str, item: ItemFit, index: int, axis: Axis, chosen: dict[int, Axis]
     ) -> str | None:
-        if self.is_paired(key, index):
-            if any(_is_same(axis, partner) for partner in self._partners[index]):
-                return None
-            return "" if item.mixture or self._partners[index][0].mixed_from else "sign-slip"
-        if index in chosen and key not in DIRECTIONS and not (is_basis(key) and self._sides[1:]):
+        if index in chosen and key not in DIRECTIONS and key not in self.pairs.sides:
             earlier = chosen[index]
             if item.mixture is None:
-                return "sign-slip" if _cosine(axis, earlier) < -NEARLY_ONE else None
+                return "sign-slip" if axis.cosine(earlier) < -NEARLY_ONE else None
             slack = 2 * (axis.looseness + earlier.looseness)
             is_whole = len(item.written) >= len(item.mixture)
             return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
@@ -114,7 +102,7 @@ class Choices:
             return None
         if not _is_independent(axis, others):
             return "parallel"
-        leans = any(abs(_cosine(axis, o)) > axis.looseness + o.looseness for o in others)
+        leans = any(abs(axis.cosine(o)) > axis.looseness + o.looseness for o in others)
         must_be_orthogonal = self._are_orthogonal and key != "raw_eigenvectors"
         return "not-orthogonal" if leans and must_be_orthogonal else None
 
@@ -137,22 +125,12 @@ class Choices:
         return found
 
 
-def _cosine(first: Axis, second: Axis) -> float:
-    return float(sum(map(mul, first.direction, second.direction)))
-
-
-def _is_same(first: Axis, second: Axis) -> bool:
-    if not first.mixed_from and not second.mixed_from:
-        return _cosine(first, second) > -NEARLY_ONE
-    return dist(first.direction, second.direction) <= 2 * (first.looseness + second.looseness)
-
-
 def _is_independent(axis: Axis, others: list[Axis]) -> bool:
     basis: list[Axis] = []
     for vector in [*others, axis]:
         rest = vector.direction
         for earlier in basis:
-            part = _cosine(Axis(rest), earlier)
+            part = Axis(rest).cosine(earlier)
             rest = [x - part * y for x, y in zip(rest, earlier.direction, strict=True)]
         if length := hypot(*rest):
             basis.append(Axis([x / length for x in rest]))

@@ -34,7 +34,7 @@ def slips_in(key: str, found: Fit) -> list[str]:
 
 def _item_slips(key: str, item: ItemFit) -> list[str]:
     values, scales, slack = item.floats, [1.0], 0.0
-    if key in ANY_LENGTH and key != "characteristic_polynomial":
+    if key in ANY_LENGTH and key != "characteristic_polynomial" and any(values):
         length = length_of(item.written)
         scales, slack = [1.0, length / hypot(*values)], coarseness(item.written)
     if key in SIGNED:

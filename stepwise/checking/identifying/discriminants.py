@@ -16,7 +16,7 @@ def discriminants_in(script: Script) -> Iterator[Found]:
     for key in quadric_keys(script, are_equations=False):
         quadrics, last = Quadrics(script, key), None
         for chain in quadrics.chains:
-            entries = quadrics.coefficients(chain.form) or _constant(chain, quadrics)
+            entries = quadrics.coefficients(chain.form) or _constant(chain, last, quadrics)
             if last := _function(entries, chain, last, quadrics) if entries else None:
                 yield last
 
@@ -32,7 +32,12 @@ def _function(
     item = _class_of(name, classes)
     if quadrics.key in keys:
         return quadrics.found(entries, chain, Pin.KEY, item or 0)
-    if item is None or not chain.heads or quadrics.is_feature(spelling(name)):
+    if (
+        item is None
+        or not chain.heads
+        or name.kind == "power"
+        or quadrics.is_feature(spelling(name))
+    ):
         return None
     if keys or spelling(name).startswith(RESULTS[quadrics.key].symbol):
         return quadrics.found(entries, chain, Pin.SYMBOL, item)
@@ -43,14 +48,20 @@ def _function(
     )
 
 
-def _constant(chain: Chain, quadrics: Quadrics) -> Coefficients:
-    """Return the linear function of a class at the origin, which stands above the others."""
-    following = quadrics.after(chain)
-    if not (chain.is_number and following and following.pattern == chain.pattern != ""):
+def _constant(chain: Chain, before: Found | None, quadrics: Quadrics) -> Coefficients:
+    """Return the linear function of a class at the origin, which stands beside the others."""
+    item = _class_of(chain.sides[0].node, quadrics.script.right.problem.classes)
+    slots = quadrics.slots if item is None else quadrics.slots[item : item + 1]
+    if not chain.is_number or all(any(slot.values[quadrics.linear]) for slot in slots):
         return ()
-    other = quadrics.coefficients(following.form)
-    is_linear = bool(other) and not any(x.middle for x in other[: quadrics.linear.start])
-    return (*[ZERO] * (len(other) - 1), chain.entries[0]) if is_linear else ()
+    is_listed = chain.statement.is_listed and not chain.sides[1:]
+    for other in filter(None, (quadrics.after(chain), before.chain if before else None)):
+        is_one_list = is_listed or (other.statement.is_listed and not other.sides[1:])
+        is_alike = is_one_list or other.pattern == chain.pattern != ""
+        entries = quadrics.coefficients(other.form) if is_alike else ()
+        if entries and not any(x.middle for x in entries[: quadrics.linear.start]):
+            return (*[ZERO] * (len(entries) - 1), chain.entries[0])
+    return ()
 
 
 def _class_of(name: Node, classes: tuple[str, ...]) -> int | None:

@@ -48,7 +48,7 @@ class Appeal:
 
     def _is_remark(self) -> bool:
         found, findings, script = self._found, self._findings, self._script
-        if remarks.is_of_symmetric_matrix(found, script):
+        if remarks.is_of_symmetric_matrix(found, findings, script):
             return True
         if remarks.is_other_function(found, self._finding, findings):
             return True
@@ -83,7 +83,7 @@ class Appeal:
         found = self._found
         is_trial = found.key == "eigenvalues" and found.chain.is_number and not found.label
         in_prose = not self._script.is_answer_list and (is_trial or self._is_known_mistake)
-        is_other = remarks.is_sibling(found) or remarks.is_parallel_boundary(found, self._finding)
+        is_other = remarks.is_parallel_boundary(found, self._finding)
         is_worded = found.chain.is_verified and not found.chain.heads and not found.chain.slip
         return found.chain.is_explained or in_prose or is_other or is_worded
 

@@ -14,11 +14,13 @@ from stepwise.syntax.trees.nodes import is_constant
 _FROM_FUNCTIONS = ("boundary", "discriminants", "posterior")
 
 
-def is_of_symmetric_matrix(found: Found, script: Script) -> bool:
+def is_of_symmetric_matrix(found: Found, findings: Sequence[Finding], script: Script) -> bool:
     """Return whether it is true of a symmetric A, which is a way to its SVD without AᵀA."""
     values = script.right.values
     matrix = values.get("matrix") if "normal_matrix" in values else None
     if found.key not in ("eigenvalues", POLYNOMIAL) or not matrix or matrix != matrix.T:
+        return False
+    if any(f.key == "normal_matrix" and f.line <= found.chain.line for f in findings):
         return False
     import numpy
 
@@ -39,7 +41,8 @@ def is_other_function(found: Found, finding: Finding, findings: Sequence[Finding
     is_harmless = later == {"correct"}
     is_unlike = bool(wrong) and wrong >= {at for at, x in enumerate(expected[:-1]) if x}
     if found.pin is Pin.SYMBOL:
-        return is_harmless and (is_unlike or not wrong)
+        is_known = any(f.key == found.key and f.verdict == "correct" for f in findings)
+        return is_harmless and not is_known and (is_unlike or not wrong)
     is_used = "follows" in later and expected[0] <= 0  # and no squared distance
     return is_harmless or is_unlike or not (wrong or is_used)
 
@@ -77,12 +80,6 @@ def is_opening_definition(found: Found, others: Sequence[Found]) -> bool:
 def is_the_data(found: Found, script: Script) -> bool:
     data = script.right.problem.data
     return data is not None and found.mention.middles == list(map(float, data.entries()))
-
-
-def is_sibling(found: Found) -> bool:
-    """Return whether a matrix has a number of its own, as A₁ has beside A₂."""
-    is_numbered = any(head.subscript.isdigit() for head in found.chain.heads)
-    return is_numbered and RESULTS[found.key].shape == "matrix" and not found.positions
 
 
 def is_other_number(found: Found, findings: Sequence[Finding]) -> bool:

@@ -32,8 +32,9 @@ def working_of(run: Run) -> Iterator[tuple[str, Rows]]:
                     yield from ((key, rows) for rows in _from_input(run, key, name, value))
         elif key not in STATED and key not in RESULTS and _is_small(run.values.get(key)):
             yield key, rows_of(run.values[key])
-    for key, values in loaded(run.problem.method.checks or Checks()).working(run):
-        yield key, _column(list(values))
+    with suppress(ArithmeticError):  # floats may be too narrow for them
+        for key, values in loaded(run.problem.method.checks or Checks()).working(run):
+            yield key, _column(list(values))
     if "priors" in run.values:
         yield "data", _column(list(map(float, run.values["priors"])))  # the problem states them
     if "eigenvalues" in run.computed and run.has_at_most(MOST_ENTRIES, "eigenvalues"):

@@ -72,7 +72,6 @@ _QUANTITIES = {
         Message("Write each class's discriminant $@gx_i(x)$ as a polynomial in the features."),
         sizes="c",
         names="各类判别函数",
-        factors=(-1,),
         is_quadric=True,
         is_minor=True,
     ),

@@ -102,12 +102,21 @@ def _by_the_boundary(run: Run, step: Step[Any], _: object) -> Any:
     return step.with_inputs(scores=[sides, sides * 0]).value
 
 
+def _upright_functions(run: Run) -> list[Matrix]:
+    """Return the functions with the largest one winning, where a convention has the smallest."""
+    (a, b, *_), (c, d, *_) = run.worked[FUNCTIONS].value, run.computed[FUNCTIONS]
+    *slopes, _ = zip((a - b).entries(), (c - d).entries(), strict=True)
+    own, scaled = max(slopes, key=lambda pair: abs(float(pair[0])))
+    scale = scaled / own if float(own) * float(scaled) < 0 else ONE
+    return [function / scale for function in run.values[FUNCTIONS]]
+
+
 def _values_of_functions(run: Run, _: Step[Any], __: object) -> list[Matrix]:
-    return [_at_new_points(run, function) for function in run.values[FUNCTIONS]]
+    return [_at_new_points(run, function) for function in _upright_functions(run)]
 
 
 def _differences_of_functions(run: Run, _: Step[Any], __: object) -> list[Matrix]:
-    return [first - second for first, second in combinations(run.values[FUNCTIONS], 2)]
+    return [first - second for first, second in combinations(_upright_functions(run), 2)]
 
 
 class _Convention(NamedTuple):
@@ -129,6 +138,7 @@ def _conventions(right: Run, key: str) -> Iterator[_Convention]:
     scales: list[Real] = [ONE, Rational(2)] if key == FUNCTIONS else [ONE]
     if shares_square and inverses[0] == _identities(right, inverses)[0] * inverses[0][0, 0]:
         scales += [scale / inverses[0][0, 0] for scale in scales]  # for σ²I, books multiply by σ²
+    scales += [-scale for scale in scales if key == FUNCTIONS]
     are_shared = _are_alike(inputs["priors"]), _are_alike(inputs["determinants"]), shares_square
     choices = [(False, True)[: 1 + holds] for holds in (*are_shared, True)]
     for scale, terms in product(dict.fromkeys(scales), product(*choices)):

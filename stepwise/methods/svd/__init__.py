@@ -61,7 +61,7 @@ _QUANTITIES = {
         Message("Best approximation"),
         Message("Find the best approximation $@Ak$ of rank at most $k$."),
         sizes="nd",
-        names="Ak A1 A2 A3 Ahat Atilde bestapproximation 最佳逼近 最优近似 低秩近似",
+        names="Ak Ahat Atilde bestapproximation 最佳逼近 最优近似 低秩近似",
         cues="approximation truncated 近似 逼近 截断",
         marks=1,
     ),

@@ -24,22 +24,22 @@ _NOUN = (
 )
 _ORDINALS = ["first", "second", "third", "fourth"]
 _VERB = (
-    r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes)\b"
+    r"belong|assign|classif|allocat|predict|label|decision|decide|\b(?:put|goes|is|in)\b"
     r"|answer|[∈⇒→属判归]|分[到为入]|决策|选"
 )
-_LINK = r"\b(?:is|in|so|thus|hence)\b|therefore|[=:故]|所以|因此"
+_LINK = r"\b(?:so|thus|hence)\b|therefore|[=:故]|所以|因此"
 _SAYING, _LINKING = (
     re.compile(rf"(?i)(?:{each})(?:[^\d,]|(?<=[xH])\d){{0,22}}$") for each in (_VERB, _LINK)
 )
 _COMPARED = re.compile(r"[<>] [-\d. ]+, *$")
 _SUBJECT = re.compile(r" *(?!since|because|with|as\b|and|too|again|wins|因)[^\W\d]")
-_DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$|\| *$")
+_DENIAL = re.compile(r"(?i)(?:\bnot|than|不|而非)[^\d,]{0,14}$|(?:though|虽然)[^,]*$|\| *$")
 _ATTRIBUTE = re.compile(r"(?i) *(?:'|mean|sample|point|has|[:=|]|的|均值|样本|投影)")
 _CONSEQUENCE = re.compile(r", (?:so|thus|hence|therefore|故|所以|因此)")
 _CONDITION = re.compile(r"(?i)\b(?:if|when|otherwise|else|scores|values)\b|若|如果|否则|规则|时")
 _OF_A_POINT = re.compile(
     r"(?i)[<>≤≥∈点答]|\bx(?![a-z])|point|observ|sample|answer|decision|decide|assign|allocat"
-    r"|predict|样[本品]|结论"
+    r"|predict|classif|conclu|样[本品]|结论"
 )
 _MOST_POINTS = 20
 _BRIEF = 12  # characters, which leave no room for another subject
