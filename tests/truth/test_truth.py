@@ -51,6 +51,11 @@ CHOSEN = [
         "given": {"class_means": "(0, 0), (2, 1)", "covariance": "[2 1; 1 2]"},
         "find": "class_covariance",
     },
+    {
+        "method": "bayes",
+        "given": {"class_means": "(0, 0), (2, 1)", "class_covariance": "[2 1; 1 2], [1 0; 0 3]"},
+        "find": "discriminant_functions, boundary",
+    },
     {"method": "pca", **EXAMPLE, "given": {"direction": "(1, 2)"}},
     {
         "method": "pca",
