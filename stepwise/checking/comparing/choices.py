@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import dist, hypot
+from math import hypot
 
 from stepwise.checking.comparing.fits import Fit, ItemFit
 from stepwise.checking.comparing.freedoms import ALONG_AXES, VECTORS
@@ -89,9 +89,8 @@ class Choices:
             earlier = chosen[index]
             if item.mixture is None:
                 return "sign-slip" if axis.cosine(earlier) < -NEARLY_ONE else None
-            slack = 2 * (axis.looseness + earlier.looseness)
             is_whole = len(item.written) >= len(item.mixture)
-            return "" if is_whole and dist(axis.direction, earlier.direction) > slack else None
+            return "" if is_whole and not axis.is_same(earlier) else None
         # A run's axes are always a valid basis, so only the student's own basis is checked.
         others = [
             other

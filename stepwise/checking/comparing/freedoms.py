@@ -5,7 +5,7 @@ from math import hypot
 from operator import mul
 
 from stepwise.core.quantities import Freedom
-from stepwise.core.registry import QUANTITIES
+from stepwise.core.registry import QUANTITIES, is_basis
 
 
 class _Having:
@@ -23,6 +23,11 @@ ALONG_AXES = _Having(Freedom.AXIS)
 SIGNED = _Having(Freedom.AXIS | Freedom.SIGN)
 VECTORS = ("raw_eigenvectors", "eigenvectors")
 BY_AXIS = ("eigenvalues", *VECTORS)
+
+
+def is_side(key: str) -> bool:
+    """Return whether it is a basis of singular vectors, and not of eigenvectors."""
+    return is_basis(key) and key not in VECTORS
 
 
 def aligned(key: str, values: Sequence[float], target: Sequence[float]) -> list[float]:

@@ -6,9 +6,8 @@ from math import dist
 from operator import mul
 from typing import NamedTuple
 
-from stepwise.checking.comparing.freedoms import VECTORS
+from stepwise.checking.comparing.freedoms import is_side
 from stepwise.checking.replay.run import Run
-from stepwise.core.registry import is_basis
 from stepwise.core.work import Claim
 
 NEARLY_ONE = 0.99
@@ -30,7 +29,7 @@ class Axis(NamedTuple):
 
 class Pairs:
     def __init__(self, right: Run, claims: Sequence[Claim]) -> None:
-        sides = [key for key in right.worked if is_basis(key) and key not in VECTORS]
+        sides = list(filter(is_side, right.worked))
         self.sides = sides if sides[1:] else []  # the chosen one first
         self._chosen, self._fixed = (
             [claim for claim in claims if [claim.key] == self.sides[at : at + 1]] for at in (0, 1)

@@ -157,7 +157,8 @@ class Tracer:
             for at, value in enumerate(item.expected)
             if item.wrong and at not in item.wrong and value
         ]
-        unjudged = (chain for chain in window if chain not in self._judged)
+        unjudged = [chain for chain in window if chain not in self._judged]
+        worked = [chain for chain in unjudged if chain.is_number and chain.earlier]
         problem = self._script.right.problem
         sizes = (problem.sample_count, problem.feature_count, *problem.class_sizes)
         suspects = [c for c in unjudged if _is_stray_number(c, [*known, *right], sizes)]
@@ -165,7 +166,7 @@ class Tracer:
             total := self._wrong_total(pairs, suspects)
         ):
             return total
-        if total := self._wrong_sum(pairs, [c for c in window if c not in self._judged], known):
+        if total := self._wrong_sum(pairs, worked, known):
             return total
         may_be_norm = set(finding.mistakes) <= {"not-normalized"} and not right
         is_scaled = may_be_norm and len(pairs) > 1 and all(x.size != 1 for x, _ in pairs)
@@ -181,16 +182,16 @@ class Tracer:
             return None
         # A free entry of a direction is chosen, and so cannot be wrong.
         computed = [c for c in suspects if c.earlier or (finding.key or "") not in ANY_LENGTH]
-        named = [c for c in window if c.is_number and c.earlier and c not in self._judged]
-        entries = [c for c in named if finding.key in self._script.names.keys(c)]  # as s₁₂ is
+        entries = [c for c in worked if finding.key in self._script.names.keys(c)]  # as s₁₂ is
         return self._copied_number(finding, pairs, window, [*entries, *computed])
 
-    def _wrong_sum(self, pairs: Pairs, window: list[Chain], known: list[float]) -> Chain | None:
+    def _wrong_sum(self, pairs: Pairs, sums: list[Chain], known: list[float]) -> Chain | None:
         """Return the sum that gives the one wrong number, once it is divided by a count."""
+        if len({right for _, right in pairs}) > 1:
+            return None
         problem, (entry, right) = self._script.right.problem, pairs[0]
         sizes = (*problem.class_sizes, problem.sample_count)
         counts = {size - less for size in sizes for less in (0, 1) if size - less > 1}
-        sums = [c for c in window if c.is_number and c.earlier and len({x for _, x in pairs}) == 1]
         for chain, count in product(sums, counts):
             total = chain.entries[0].middle
             is_source = is_close(total / count, entry.middle, entry.radius)

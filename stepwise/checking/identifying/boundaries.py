@@ -9,11 +9,11 @@ from stepwise.checking.identifying.script import Script
 from stepwise.checking.identifying.slots import Slot, misses
 from stepwise.checking.working.chains import Chain, flat
 from stepwise.checking.working.equations import ZERO_SIDE
+from stepwise.checking.working.walk import ORDERS
 from stepwise.syntax.names import meanings
 from stepwise.syntax.trees.intervals import ONE, ZERO, Interval, Terms
 from stepwise.syntax.trees.nodes import Node, names_in, spelling
 
-_ORDERS = ("<", ">", "≤", "≥")
 _FILLERS = ("the", "is", "are", "at", "lies", "point", "points", "为", "為", "是")
 _TELLING_TERMS = 3  # besides the one that sets the scale
 _NEAR = 3  # rows
@@ -69,7 +69,7 @@ def _implied(chain: Chain, is_spoken: bool, quadrics: Quadrics) -> Terms | None:
     """Return what is zero on the border of a rule such as x + y > 3, of x₂ = 1, or of h(x) = …"""
     bound = quadrics.after(chain)
     if chain.form and bound and bound.statement is chain.statement:
-        is_rule = bound.is_number and bound.sides[0].relation in _ORDERS
+        is_rule = bound.is_number and bound.sides[0].relation in ORDERS
         return chain.form + -Terms.of(bound.entries[0]) if is_rule else None
     if chain.is_number and chain.heads and is_spoken and quadrics.order > 1:
         return Terms({(spelling(chain.heads[0]),): ONE, (): -chain.entries[0]})

@@ -53,12 +53,12 @@ def _likeliest(script: Script, chain: Chain) -> Proposal | None:
 
 def _is_likelier(script: Script, other: Proposal, usual: Proposal) -> bool:
     """Return whether a wrong Sᵢ is rather the class's scatter than its covariance."""
+    if {RESULTS[each.first.key].shape for each in (usual, other)} != {"matrices"}:
+        return False
     names, own = script.names, usual.first.chain
     letter = names.of[own][0].rstrip("0123456789")
     others = (c for c, (name, _) in names.of.items() if name.rstrip("0123456789") != letter)
     is_taken = any(usual.first.key in names.keys(chain)[:1] for chain in others if chain.values)
-    if {RESULTS[each.first.key].shape for each in (usual, other)} != {"matrices"}:
-        return False
     near, far = (script.fit(each.first).items[0].distance for each in (other, usual))
     return is_taken or script.is_answer_list or near < far
 

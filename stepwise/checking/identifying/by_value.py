@@ -166,7 +166,7 @@ class Matcher:
         entry, chain = mention.entries[0], mention.owners[0]
         hints = chain.statement.hints
         is_spoken_for = bool(hints) and QUANTITIES[hints[0]].shape == "number"
-        is_percentage = chain.worked_sides[-1].node.kind == "percent"
+        is_percentage = chain.is_percentage
         # A round result of a formula that holds has as many digits as the formula gives.
         unrounded = flat(chain.earlier[0])[:1] if chain.earlier and chain.is_verified else []
         weight = max(map(digits, (entry, *unrounded)))
@@ -174,9 +174,9 @@ class Matcher:
             bonus, (value,) = self._bonus(mention, slot), slot.expected([entry])
             if is_spoken_for and not bonus and slot.key not in hints:
                 continue
-            if is_percentage and not slot.is_working and QUANTITIES[slot.key].law != "shares":
-                continue
             is_share = not slot.is_working and QUANTITIES[slot.key].law == "shares"
+            if is_percentage and not (slot.is_working or is_share):
+                continue
             if is_share and entry.middle > 1 and not (is_percentage or entry.is_rounded):
                 continue  # a whole number is no percentage unless it says so
             if _is_length(chain) and not (slot.is_working or bonus):

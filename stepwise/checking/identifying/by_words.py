@@ -67,8 +67,7 @@ class Vacancies:
             fits = mention.width == 1 and len(mention.entries) <= self._script.right.problem.order
             return Found(key, mention, Pin.WORDS) if fits else None
 
-        is_percentage = mention.owners[0].worked_sides[-1].node.kind == "percent"
-        if is_percentage and RESULTS[key].law not in ("shares", "probabilities"):
+        if mention.owners[0].is_percentage and RESULTS[key].law not in ("shares", "probabilities"):
             return None
 
         def distance(slot: Slot) -> float:

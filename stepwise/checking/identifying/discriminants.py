@@ -50,9 +50,11 @@ def _function(
 
 def _constant(chain: Chain, before: Found | None, quadrics: Quadrics) -> Coefficients:
     """Return the linear function of a class at the origin, which stands beside the others."""
+    if not chain.is_number:
+        return ()
     item = _class_of(chain.sides[0].node, quadrics.script.right.problem.classes)
     slots = quadrics.slots if item is None else quadrics.slots[item : item + 1]
-    if not chain.is_number or all(any(slot.values[quadrics.linear]) for slot in slots):
+    if all(any(slot.values[quadrics.linear]) for slot in slots):
         return ()
     is_listed = chain.statement.is_listed and not chain.sides[1:]
     for other in filter(None, (quadrics.after(chain), before.chain if before else None)):

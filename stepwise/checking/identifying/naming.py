@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import takewhile
 
-from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED, VECTORS
+from stepwise.checking.comparing.freedoms import ANY_LENGTH, SIGNED, is_side
 from stepwise.checking.identifying.mentions import Found, Mention, Pin
 from stepwise.checking.working.chains import Chain, shape_of, transposed
 from stepwise.core.errors import InputError
@@ -111,11 +111,10 @@ class Names:
         name, found = self.of[chain]
         if found and (other := second_meaning(name, self._scope)):
             found = (*found, (found[0][0]._replace(key=other),))
+        is_number = name == "Lambda" and chain.is_number
+        is_wilks = is_number and not (chain.has_both_signs or self.listed_after(chain))
         for meaning in (each for each in found if RESULTS[each[0].key].shape != "labels"):
-            is_one_number = chain.is_number and not (
-                chain.has_both_signs or self.listed_after(chain)
-            )
-            if is_one_number and RESULTS[meaning[0].key].shape == "numbers" and name == "Lambda":
+            if is_wilks and RESULTS[meaning[0].key].shape == "numbers":
                 continue  # Wilks' Λ is no diagonal matrix
             try:
                 yield from self._readings(chain, meaning, self._pin(chain, name, meaning[0].key))
@@ -169,7 +168,7 @@ class Names:
     def _equated(self, chain: Chain, target: Target) -> Iterable[Target]:
         """Return each item that the chain's names give one value, as λ₁ = λ₂ = 2 does."""
         others = (m[0] for head in chain.heads[1:] for m in self._meanings(head))
-        if is_basis(target.key) and target.key not in VECTORS:  # as in U = V, for a symmetric A
+        if is_side(target.key):  # as in U = V, for a symmetric A
             sides = (x for x in others if is_basis(x.key) and x.transposed == target.transposed)
             return dict.fromkeys([target, *sides])
         parts = [other for other in others if other.key == target.key and other.is_part]

@@ -136,14 +136,11 @@ class Round:
         """Return the results that the work has apart from the values that are named as others."""
         plain = (m for m in matches if m.is_evident and not m.wrong and not m.slot.is_working)
         keys = {match.mention.owners[0]: match.slot.key for match in plain}
-        named = (p for c, p in self._named.items() if c not in keys and p.first.pin > Pin.WORDS)
-        return {
-            *(
-                key
-                for chain, key in keys.items()
-                if chain not in self._doubtful and not RESULTS[key].class_names
-            ),
-            *(each.first.key for each in (*named, *(p for p in self._named.values() if p.holds))),
+        unnamed = (key for chain, key in keys.items() if chain not in self._doubtful)
+        return {key for key in unnamed if not RESULTS[key].class_names} | {
+            proposal.first.key
+            for chain, proposal in self._named.items()
+            if proposal.holds or (chain not in keys and proposal.first.pin > Pin.WORDS)
         }
 
     def _accept(self, match: Match, named: Found | None) -> None:

@@ -64,6 +64,10 @@ class Chain:
         return bool(self.values) and shape_of(self.cells) == (1, 1)
 
     @property
+    def is_percentage(self) -> bool:
+        return self.worked_sides[-1].node.kind == "percent"
+
+    @property
     def is_finite(self) -> bool:
         return all(isfinite(entry.middle) for entry in self.entries)
 

@@ -86,15 +86,12 @@ class UsualMeanings:
 
     def _inverted_diagonals(self, shape: tuple[int, int]) -> Iterator[Value]:
         """Yield Σ⁺ of the full, the thin and the compact decomposition."""
-        values = (
-            list(map(float, self._value("singular_values")))
-            if max(shape) <= limits.WRITTEN_ORDER
-            else []
-        )
+        if max(shape) > limits.WRITTEN_ORDER:
+            return
+        values = list(map(float, self._value("singular_values")))
         inverted = [1 / value for value in values if value]
-        for height, width in (
-            (shape[::-1], (len(values),) * 2, (len(inverted),) * 2) if inverted else ()
-        ):
+        shapes = shape[::-1], (len(values),) * 2, (len(inverted),) * 2
+        for height, width in shapes if inverted else ():
             yield Grid.of(
                 (Interval(inverted[i] if i == j < len(inverted) else 0) for j in range(width))
                 for i in range(height)

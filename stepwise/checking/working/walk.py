@@ -25,7 +25,7 @@ from stepwise.syntax.trees.nodes import (
 )
 
 EQUALITIES = ("=", "≈", "∝")
-_ORDERS = {"<": 1, "≤": 1, ">": -1, "≥": -1}
+ORDERS = {"<": 1, "≤": 1, ">": -1, "≥": -1}
 
 
 def checked_chains(statements: Sequence[Statement], usual: UsualMeanings) -> list[Chain]:
@@ -248,7 +248,7 @@ class _Walk:
 
     def _check_order(self, left: Chain, right: Chain) -> None:
         first, second = left.sides[-1], right.sides[0]
-        sign, statement = _ORDERS.get(second.relation), left.statement
+        sign, statement = ORDERS.get(second.relation), left.statement
         if not sign or not is_constant(first.node) or not is_constant(second.node):
             return
         if has_parameter(first.node) or has_parameter(second.node):

@@ -36,10 +36,14 @@ def _reciprocals(_: Run, values: list[Real]) -> list[Real]:
     return [value.reciprocal() if value else value for value in values]
 
 
+def _far_side(right: Run) -> str:
+    return "right_vectors" if right.problem.pairs_samples else "left_vectors"
+
+
 def _own_mistakes(right: Run) -> Iterator[Alternative]:
     yield at("root-forgotten", "singular_values", skipped, "eigenvalues", is_common=True)
     yield at("root-forgotten", "approximation_error", lambda _, __, error: error * error)
-    far = "right_vectors" if right.problem.pairs_samples else "left_vectors"
+    far = _far_side(right)
     yield at("not-divided", far, each, _times_singular_value, is_common=True)
     if right.problem["components"]:
         yield at("smallest-kept", "approximation", _from_the_end)
@@ -64,7 +68,7 @@ def _own_routes(right: Run) -> Iterator[Alternative]:
 
 def _images(right: Run) -> Iterator[tuple[str, list[float]]]:
     """Yield each Av, of either sign, before it is divided by its singular value."""
-    far = "right_vectors" if right.problem.pairs_samples else "left_vectors"
+    far = _far_side(right)
     if right.is_worked(far) and right.has_at_most(MOST_ENTRIES, far):
         for image in right.worked[far].working["images"]:
             yield from ((far, [sign * float(x) for x in image.entries()]) for sign in (1, -1))
